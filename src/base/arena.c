@@ -1,0 +1,98 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ALIGN_BYTES = 8,
+    MIN_CHUNK_BYTES = 32 << 10,
+    MAX_CHUNK_BYTES = 4 << 20,
+    LIMIT_MIB = 2048,
+};
+
+struct arena_chunk {
+    arena_chunk *previous;
+    char bytes[];
+};
+
+/* Chunks grow with the arena, so small compilations touch few pages and large ones call calloc
+ * rarely. */
+static void add_chunk(arena *memory, size_t least_bytes) {
+    size_t bytes = memory->total_bytes / 2;
+    bytes = bytes < MIN_CHUNK_BYTES ? MIN_CHUNK_BYTES : bytes;
+    bytes = bytes > MAX_CHUNK_BYTES ? MAX_CHUNK_BYTES : bytes;
+    bytes = bytes < least_bytes ? least_bytes : bytes;
+    arena_chunk *chunk = calloc(1, sizeof *chunk + bytes);
+    if (!chunk)
+        arena_fail(memory, RN_ERROR_MEMORY, "out of memory while compiling");
+    chunk->previous = memory->chunks;
+    memory->chunks = chunk;
+    memory->next = chunk->bytes;
+    memory->free_bytes = bytes;
+    memory->total_bytes += bytes;
+}
+
+void *arena_alloc(arena *memory, size_t count, size_t item_bytes) {
+    const size_t limit_bytes = (size_t)LIMIT_MIB << 20;
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, item_bytes, &bytes) || bytes > limit_bytes ||
+        memory->total_bytes + bytes > limit_bytes)
+        arena_fail(memory, RN_ERROR_MEMORY, "compiling needs more than the limit of %d MiB",
+                   LIMIT_MIB);
+    bytes = (bytes + ALIGN_BYTES - 1) & ~(size_t)(ALIGN_BYTES - 1);
+    if (bytes > memory->free_bytes || !memory->next)
+        add_chunk(memory, bytes);
+    char *start = memory->next;
+    memory->next += bytes;
+    memory->free_bytes -= bytes;
+    return start;
+}
+
+void *arena_grow(arena *memory, const void *items, uint32_t *capacity, size_t item_bytes) {
+    size_t wanted = *capacity ? (size_t)*capacity * 2 : 8;
+    void *larger = arena_alloc(memory, wanted, item_bytes);
+    if (items)
+        memcpy(larger, items, *capacity * item_bytes);
+    *capacity = (uint32_t)wanted;
+    return larger;
+}
+
+char *arena_string(arena *memory, const char *bytes, size_t length) {
+    char *copy = ARENA_ARRAY(memory, char, length + 1);
+    if (length)
+        memcpy(copy, bytes, length);
+    return copy;
+}
+
+char *arena_printf(arena *memory, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *result = ARENA_ARRAY(memory, char, bytes);
+    va_start(arguments, format);
+    (void)vsnprintf(result, bytes, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+void arena_free(arena *memory) {
+    while (memory->chunks) {
+        arena_chunk *previous = memory->chunks->previous;
+        free(memory->chunks);
+        memory->chunks = previous;
+    }
+    memory->next = NULL;
+    memory->free_bytes = 0;
+    memory->total_bytes = 0;
+}
+
+void arena_fail(arena *memory, rn_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_vformat(format, arguments);
+    va_end(arguments);
+    memory->status = status;
+    longjmp(*memory->trap, 1);
+}

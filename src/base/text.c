@@ -1,0 +1,43 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void reserve(text *out, size_t more_bytes) {
+    if (out->length + more_bytes < out->capacity)
+        return;
+    out->capacity = 2 * (out->length + more_bytes) + 64;
+    char *larger = ARENA_ARRAY(out->memory, char, out->capacity);
+    if (out->bytes)
+        memcpy(larger, out->bytes, out->length);
+    out->bytes = larger;
+}
+
+void text_add_bytes(text *out, const char *bytes, size_t length) {
+    reserve(out, length);
+    if (length)
+        memcpy(out->bytes + out->length, bytes, length);
+    out->length += length;
+    out->bytes[out->length] = '\0';
+}
+
+void text_add(text *out, const char *string) {
+    text_add_bytes(out, string, strlen(string));
+}
+
+void text_printf(text *out, const char *format, ...) {
+    size_t length = 0;
+    do {
+        reserve(out, length);
+        va_list arguments;
+        va_start(arguments, format);
+        length = (size_t)vsnprintf(out->bytes + out->length, out->capacity - out->length, format,
+                                   arguments);
+        va_end(arguments);
+    } while (out->length + length >= out->capacity);
+    out->length += length;
+}
+
+const char *text_string(const text *out) {
+    return out->bytes ? out->bytes : "";
+}

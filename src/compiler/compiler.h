@@ -1,0 +1,101 @@
+/* The compiler as the runtime and the command see it: source in, device source text out. It needs
+ * no device. Calls on one unit may come from several threads. */
+#ifndef RUNNEL_COMPILER_COMPILER_H
+#define RUNNEL_COMPILER_COMPILER_H
+
+#include "front/front.h"
+
+typedef struct compiler_unit compiler_unit;
+
+typedef enum compiler_target {
+    /* C with vector types, for gcc or clang with compiler_target_flags(). The entry is a
+     * compiler_cpu_entry. */
+    COMPILER_C_GENERIC,     /* 128-bit vectors, on any CPU */
+    COMPILER_C_AVX2,        /* x86-64-v3 */
+    COMPILER_C_AVX512,      /* x86-64-v4 */
+    COMPILER_C_AVX512_VBMI, /* with VBMI and VPOPCNTDQ too */
+    /* CUDA C that needs no header. The entry takes the kernel's parameters, each as its field in
+     * the argument block, and then the kernel_launch by value. */
+    COMPILER_CUDA,
+} compiler_target;
+
+/* Runs the box from launch->begin to launch->end. `scratch` is the calling thread's own, aligned
+ * to 64 bytes: compiler_plan.scratch_bytes, then the launch's dynamic local memory. `arguments` is
+ * aligned to 128 bytes. */
+typedef void compiler_cpu_entry(const unsigned char *arguments, const kernel_launch *launch,
+                                unsigned char *scratch);
+
+enum {
+    COMPILER_MAX_GROUP_ITEMS = 1024,
+    COMPILER_SUBGROUP_ITEMS = 32,
+    COMPILER_SMALL_ITEMS = 1 << 30,
+    COMPILER_SMALL_BYTES = 0x7f000000,
+    COMPILER_KNOWN_WORDS = 16,
+};
+
+/* What a kernel needs, whatever the device. */
+typedef struct compiler_traits {
+    /* It can tell which group an item is in: it has barriers, local memory or subgroups, or asks
+     * for local or group ids. Otherwise a back end may run its items in any arrangement. */
+    bool uses_groups;
+    bool uses_printf;
+    uint32_t local_bytes; /* declared in the source, without `local` pointer arguments */
+} compiler_traits;
+
+/* Promises about a launch that code may rely on. All zero is the generic variant, which is right
+ * for every launch. It has no padding, so it can be compared and hashed as bytes. */
+typedef struct compiler_variant {
+    uint32_t rank;
+    uint32_t local_size[3]; /* only for kernels that use groups */
+    /* On each axis, offset + size <= COMPILER_SMALL_ITEMS, and no buffer or texture argument
+     * reaches more than COMPILER_SMALL_BYTES. */
+    bool is_small;
+    bool is_aligned;    /* every buffer argument's address is a multiple of 16 */
+    bool has_no_offset; /* the global offset is zero */
+    bool is_whole;      /* `begin` is zero; for GPUs */
+    /* The first words of the first `known_count` texture and sampler parameters, in order. */
+    uint32_t known_count;
+    uint32_t known_words[COMPILER_KNOWN_WORDS];
+} compiler_variant;
+
+/* How to launch generated code. Plain bytes, to be cached beside the binary. */
+typedef struct compiler_plan {
+    /* For a kernel that does not use groups, `lanes` consecutive items along `lane_axis` go
+     * together. On the CPU, boxes should start at multiples of it. On a GPU the axis is 0, blocks
+     * may have any shape, and thread t takes the items from begin + t * lanes - skew. */
+    uint32_t lanes, lane_axis;
+    /* GPUs: -1 and a skew of 0, or a buffer parameter that item i accesses at i * anchor_bytes.
+     * Any skew is right; (address / anchor_bytes + global_offset[0]) % lanes is fastest. */
+    int32_t anchor_param;
+    uint32_t anchor_bytes;
+    uint64_t scratch_bytes; /* CPU; a multiple of 64 */
+    uint64_t item_cost;     /* rough instructions for one work-item; loops are guessed */
+} compiler_plan;
+
+typedef struct compiler_output {
+    char *text; /* terminated; the caller frees it */
+    size_t length;
+    compiler_plan plan;
+} compiler_output;
+
+/* The entry's symbol is this and the kernel's name. */
+#define COMPILER_ENTRY_PREFIX "kernel_"
+
+rn_status compiler_parse(const front_source *sources, uint32_t source_count, compiler_unit **unit);
+void compiler_free(compiler_unit *unit);
+
+/* For signatures, the digest and printf formats, which never change. */
+const front_unit *compiler_front(const compiler_unit *unit);
+
+rn_status compiler_kernel_traits(compiler_unit *unit, uint32_t kernel, compiler_traits *traits);
+
+/* One source file with an entry for each listed kernel. The plan is the last one's. */
+rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32_t kernel_count,
+                            compiler_target target, const compiler_variant *variant,
+                            compiler_output *output);
+
+/* The options that the target's compiler needs, ended by null: code generation only, without
+ * files, linking or the GPU's architecture. C output links with -lm. */
+const char *const *compiler_target_flags(compiler_target target);
+
+#endif

@@ -1,0 +1,42 @@
+/* The front end: source text to kernel signatures and IR. Failures leave through the arena's trap,
+ * after which the unit is not used again. */
+#ifndef RUNNEL_FRONT_FRONT_H
+#define RUNNEL_FRONT_FRONT_H
+
+#include "ir/kernel.h"
+
+typedef struct front_source {
+    /* The name is used in messages, for its extension, and as the base of quoted includes. Text
+     * is copied. Without bytes, the file of that name is read. */
+    source_file file;
+    const source_file *headers; /* found by name before any folder is searched */
+    uint32_t header_count;
+    const char *const *defines; /* "NAME", "NAME=VALUE" or "NAME(ARGS)=VALUE" */
+    uint32_t define_count;
+    const char *const *include_dirs;
+    uint32_t include_dir_count;
+    bool fast_math;
+    bool single_precision_constants;
+    bool is_library; /* part of the built-in library: includes come from the embedded files */
+} front_source;
+
+typedef struct front_unit front_unit;
+
+/* Preprocesses, parses and checks every source, and links them as C links translation units. */
+front_unit *front_parse(arena *memory, const front_source *sources, uint32_t source_count);
+
+/* 128 bits that change whenever anything that can affect generated code does, includes too. */
+void front_digest(const front_unit *unit, uint64_t digest[2]);
+
+uint32_t front_kernel_count(const front_unit *unit);
+const kernel_signature *front_kernel_signature(const front_unit *unit, uint32_t kernel);
+
+/* Lowers a kernel, and all that it calls, once. The result has one parameter for each of the
+ * signature's, and may use variables, slots, jumps and calls. Recursion is an error. */
+ir_function *front_lower_kernel(front_unit *unit, uint32_t kernel);
+
+/* Lowers a function of the built-in library, or gives null. Here and in calls to `is_builtin`
+ * functions, a vector parameter or result is its components in order. */
+ir_function *front_lower_function(front_unit *unit, const char *name);
+
+#endif

@@ -1,0 +1,214 @@
+/* The intermediate representation: a structured tree of typed single-assignment scalars.
+ *
+ * Vectors and structs do not exist here: the front end takes them apart, and only a load or store
+ * moves several components at once. `lanes` is a separate dimension, added by the widen pass.
+ * A value is visible after its node, in that block and the blocks nested in it. */
+#ifndef RUNNEL_IR_IR_H
+#define RUNNEL_IR_IR_H
+
+#include "base/source.h"
+#include "base/text.h"
+
+#include <stdbool.h>
+
+typedef enum ir_kind {
+    IR_VOID,
+    IR_BOOL, /* never in memory */
+    IR_I8,
+    IR_I16,
+    IR_I32,
+    IR_I64,
+    IR_F32,
+    IR_F64,
+    IR_PTR, /* 8 bytes */
+} ir_kind;
+
+typedef struct ir_type {
+    ir_kind kind;
+    uint32_t lanes; /* 1 for a scalar */
+} ir_type;
+
+typedef enum ir_op {
+#define OP(name, spelling, form, kinds, flags, cost) IR_##name,
+#include "ir/ops.def"
+#undef OP
+    IR_OP_COUNT
+} ir_op;
+
+typedef enum ir_form {
+    IR_FORM_UNARY, /* operands and result have one type */
+    IR_FORM_BINARY,
+    IR_FORM_TERNARY,
+    IR_FORM_COMPARE, /* two operands of one type give a BOOL */
+    IR_FORM_CONVERT, /* one operand gives another kind */
+    IR_FORM_SPECIAL,
+} ir_form;
+
+enum ir_op_flag {
+    IR_PURE = 1, /* depends on its operands alone, and may run speculatively */
+    IR_COMMUTES = 2,
+    IR_SIGNED = 4,      /* reads integer operands as signed */
+    IR_READS = 8,       /* memory */
+    IR_WRITES = 16,     /* has an effect, so it stays even when unused */
+    IR_CONVERGENT = 32, /* depends on which items run it together */
+};
+
+typedef struct ir_op_info {
+    const char *spelling;
+    ir_form form;
+    uint32_t kinds; /* a bit for each ir_kind that the operands may have */
+    uint32_t flags;
+    uint32_t cost;
+} ir_op_info;
+
+extern const ir_op_info ir_ops[IR_OP_COUNT];
+
+typedef enum ir_space {
+    IR_PRIVATE,
+    IR_LOCAL,
+    IR_GLOBAL,
+    IR_CONSTANT, /* unchanged while the kernel runs; includes by-value arguments */
+} ir_space;
+
+/* What a work-item can ask about itself and its launch. All are I64 but the last. */
+typedef enum ir_query {
+    IR_GLOBAL_ID,
+    IR_LOCAL_ID,
+    IR_GROUP_ID,
+    IR_GLOBAL_SIZE,
+    IR_LOCAL_SIZE,
+    IR_GROUP_COUNT,
+    IR_GLOBAL_OFFSET,
+    IR_WORK_DIM,
+    IR_SUBGROUP_SIZE, /* subgroups are runs of this many items in linear local order */
+    IR_PRINTF_BUFFER, /* PTR */
+} ir_query;
+
+/* ADD, EXCHANGE and COMPARE_EXCHANGE also take floats; the last compares their bits. */
+typedef enum ir_atomic {
+    IR_ATOMIC_LOAD,
+    IR_ATOMIC_STORE,
+    IR_ATOMIC_EXCHANGE,
+    IR_ATOMIC_COMPARE_EXCHANGE,
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+    IR_ATOMIC_SMIN,
+    IR_ATOMIC_SMAX,
+    IR_ATOMIC_UMIN,
+    IR_ATOMIC_UMAX,
+} ir_atomic;
+
+/* Atomics are relaxed; acquire and release orders are fences beside them. */
+typedef enum ir_fence {
+    IR_FENCE_SUBGROUP, /* also makes the subgroup's active items meet */
+    IR_FENCE_GROUP,
+    IR_FENCE_DEVICE,
+} ir_fence;
+
+typedef struct ir_access {
+    ir_space space;
+    uint32_t align_bytes; /* promised for the whole address */
+    int32_t displacement_bytes;
+    ir_atomic atomic;
+    bool is_volatile;
+} ir_access;
+
+typedef struct ir_object {
+    ir_space space; /* private or local */
+    uint32_t size_bytes, align_bytes;
+} ir_object;
+
+typedef struct ir_data {
+    const char *name;
+    const uint8_t *bytes;
+    uint32_t size_bytes, align_bytes;
+} ir_data;
+
+typedef struct ir_node ir_node;
+typedef struct ir_function ir_function;
+
+typedef struct ir_list {
+    ir_node **items;
+    uint32_t count;
+} ir_list;
+
+typedef struct ir_block {
+    ir_node *first, *last;
+    ir_node *owner; /* null for a function's body */
+    ir_list params, yields;
+} ir_block;
+
+struct ir_node {
+    ir_op op;
+    uint32_t id;  /* dense in its function, for side tables */
+    ir_type type; /* of the node as a value; VOID where it has `results` instead */
+    ir_list args, results;
+    ir_node *previous, *next;
+    ir_block *parent; /* null for a constant */
+    ir_block *blocks; /* IF: then, else. LOOP, SCOPE: the body */
+    const char *name; /* the user's, if any */
+    const source_place *place;
+    uint32_t depth;    /* blocks around it; 0 in a function's body */
+    bool may_contract; /* a float MUL, ADD or SUB that may join a multiply-add */
+    union {
+        uint64_t bits; /* CONST, zero-extended; the same in every lane */
+        struct {
+            ir_node *owner; /* null for a function's parameter */
+            uint32_t index;
+        } part; /* PARAM, RESULT */
+        struct {
+            ir_query what;
+            uint32_t axis;
+        } query;
+        ir_access access;
+        ir_object object;
+        const ir_data *data;
+        ir_function *callee;
+        ir_fence fence;
+        const ir_node *target; /* EXIT */
+        uint32_t unroll;       /* LOOP: the user's `#pragma unroll` count; IR_UNROLL_FULLY; or 0 */
+    };
+};
+
+enum {
+    IR_UNROLL_FULLY = 1 << 30
+};
+
+struct ir_function {
+    const char *name;
+    ir_block body; /* its params are the function's, and its yields the results */
+    uint32_t node_count;
+    /* Stands for the built-in library's function of this name and has no body. A device may have
+     * its own. */
+    bool is_builtin;
+    ir_function *prepared; /* the passes' cache */
+};
+
+#define IR_EACH(node, block) for (ir_node *node = (block)->first; node; node = node->next)
+#define IR_EACH_REVERSE(node, block)                                                               \
+    for (ir_node *node = (block)->last; node; node = node->previous)
+
+static inline ir_type ir_scalar(ir_kind kind) {
+    return (ir_type){kind, 1};
+}
+
+static inline bool ir_is_int(ir_kind kind) {
+    return kind >= IR_I8 && kind <= IR_I64;
+}
+
+static inline bool ir_is_float(ir_kind kind) {
+    return kind == IR_F32 || kind == IR_F64;
+}
+
+uint32_t ir_kind_bytes(ir_kind kind);
+ir_kind ir_int_kind(uint32_t bytes);
+
+/* Appends a readable listing. */
+void ir_print(text *out, const ir_function *function);
+
+/* Fails with RN_ERROR_INTERNAL, naming `stage`, if a rule of this file is broken. */
+void ir_validate(arena *memory, const ir_function *function, const char *stage);
+
+#endif

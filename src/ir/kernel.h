@@ -1,0 +1,99 @@
+/* What every stage and back end agrees on about a kernel: its parameters, and the two blocks of
+ * bytes that a launch hands to compiled code. */
+#ifndef RUNNEL_IR_KERNEL_H
+#define RUNNEL_IR_KERNEL_H
+
+#include "ir/ir.h"
+
+enum {
+    KERNEL_MAX_ARGUMENT_BYTES = 4096
+};
+
+typedef enum kernel_scalar {
+    KERNEL_UNTYPED, /* void, or a struct, union or pointer: raw bytes */
+    KERNEL_I8,
+    KERNEL_U8,
+    KERNEL_I16,
+    KERNEL_U16,
+    KERNEL_I32,
+    KERNEL_U32,
+    KERNEL_I64,
+    KERNEL_U64,
+    KERNEL_F16,
+    KERNEL_F32,
+    KERNEL_F64,
+} kernel_scalar;
+
+typedef struct kernel_element {
+    kernel_scalar scalar;
+    uint32_t components;              /* 1, 2, 3, 4, 8 or 16; three take the room of four */
+    uint32_t size_bytes, align_bytes; /* both 1 for void */
+} kernel_element;
+
+/* Each parameter is one IR parameter, and one field of the argument block. */
+typedef enum kernel_role {
+    KERNEL_VALUE,      /* the bytes. In IR a scalar is itself (a half is I16); a vector or struct
+                          is a constant PTR to the field */
+    KERNEL_BUFFER,     /* an 8-byte address; a PTR */
+    KERNEL_LOCAL,      /* an 8-byte offset into the launch's dynamic local memory; a PTR */
+    KERNEL_STREAM_IN,  /* as a buffer; work-item i takes element i */
+    KERNEL_STREAM_OUT, /* likewise */
+    KERNEL_TEXTURE,    /* a kernel_texture; a constant PTR to the field */
+    KERNEL_SAMPLER,    /* 4 bytes of CLK_ sampler flags; an I32 */
+} kernel_role;
+
+typedef enum kernel_texture_shape {
+    KERNEL_TEXTURE_1D,
+    KERNEL_TEXTURE_1D_BUFFER,
+    KERNEL_TEXTURE_1D_ARRAY,
+    KERNEL_TEXTURE_2D,
+    KERNEL_TEXTURE_2D_ARRAY,
+    KERNEL_TEXTURE_3D,
+} kernel_texture_shape;
+
+typedef struct kernel_param {
+    const char *name;
+    const char *type_name; /* as the user wrote it, without qualifiers: "float4*", "struct body" */
+    kernel_role role;
+    kernel_element element; /* of the value, or of what is pointed at */
+    ir_space space;         /* of what is pointed at */
+    kernel_texture_shape texture_shape;
+    bool is_const; /* points at const, or is a read_only texture */
+    bool is_write_only, is_restrict, is_volatile;
+    uint32_t offset_bytes, size_bytes, align_bytes; /* its field in the argument block */
+    source_place place;
+} kernel_param;
+
+typedef struct kernel_signature {
+    const char *name;
+    const kernel_param *params;
+    uint32_t param_count;
+    uint32_t argument_bytes;
+    uint32_t required_local_size[3]; /* zeros if the kernel does not say */
+    const char *attributes;          /* as clGetKernelInfo gives them */
+    bool is_stream;
+    source_place place;
+} kernel_signature;
+
+/* A texture argument. The built-in library's sampling code is all that reads it. */
+typedef struct kernel_texture {
+    uint32_t format; /* first, because variants are specialised on it */
+    int32_t size[3];
+    uint64_t address;
+    uint64_t row_bytes, slice_bytes;
+    uint64_t handles[3]; /* the back end's own */
+} kernel_texture;
+
+/* The launch block. Axes past `rank` have size 1 and offset 0. */
+typedef struct kernel_launch {
+    uint64_t global_size[3], global_offset[3], local_size[3], group_count[3];
+    /* The part of the launch that this call of the code covers, from the offset: in groups if the
+     * kernel uses groups, else in work-items. A GPU's grid starts at `begin`, and may pass `end`
+     * only if the kernel does not use groups. */
+    uint64_t begin[3], end[3];
+    uint64_t rank;
+    uint64_t skew;          /* see compiler_plan.anchor_param */
+    uint64_t printf_buffer; /* an address; the layout is in front/printf.h */
+} kernel_launch;
+
+#endif
