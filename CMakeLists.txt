@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(runnel VERSION 0.1.0 LANGUAGES C)
 
+option(RUNNEL_TESTS "Build the tests" ON)
 option(RUNNEL_WERROR "Treat warnings as errors" OFF)
 option(RUNNEL_SANITIZE "Build with ASan and UBSan, and validate the IR after every pass" OFF)
 if(NOT CMAKE_BUILD_TYPE)
@@ -44,3 +45,9 @@ file(GLOB compiler_sources CONFIGURE_DEPENDS
 add_library(runnel_compiler STATIC ${compiler_sources} embedded_files.c)
 target_include_directories(runnel_compiler PUBLIC include src)
 target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads m)
+
+if(RUNNEL_TESTS)
+  enable_testing()
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+# Each folder of tests has its own CMakeLists.txt.
