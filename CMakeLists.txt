@@ -24,6 +24,9 @@ if(RUNNEL_SANITIZE)
   add_compile_definitions(RUNNEL_VALIDATE_IR)
 endif()
 
+include(GNUInstallDirs)
+add_custom_target(product) # what plain `make` builds and `make install` installs
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
@@ -48,6 +51,9 @@ target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads 
 
 if(RUNNEL_TESTS)
   enable_testing()
+  # CTest reads this file first, so no test touches the user's kernel cache.
+  file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
+       "set(ENV{RUNNEL_CACHE_DIR} \"${PROJECT_BINARY_DIR}/kernel-cache\")\n")
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
   add_subdirectory(tests)
 endif()
