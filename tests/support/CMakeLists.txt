@@ -1,0 +1,5 @@
+# What every test may use. It needs neither the compiler nor the runtime.
+add_library(test_support STATIC seeded.c test.c)
+target_include_directories(test_support PUBLIC .. ${PROJECT_SOURCE_DIR}/include
+                                               ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA m)
