@@ -1,0 +1,87 @@
+/* Devices: finding, opening and describing them. runnel.h has the rules for every call. */
+#ifndef RUNNEL_DEVICE_H
+#define RUNNEL_DEVICE_H
+
+#include <runnel/status.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct rn_device rn_device;
+
+typedef struct rn_device_name {
+    char text[32]; /* "cpu", "cuda:0" */
+} rn_device_name;
+
+typedef enum rn_device_kind {
+    RN_DEVICE_CPU = 0,
+    RN_DEVICE_GPU = 1,
+} rn_device_kind;
+
+/* Bits of rn_device_info.features. */
+typedef enum rn_feature {
+    RN_FEATURE_DOUBLE = 1 << 0,
+    RN_FEATURE_HALF = 1 << 1,
+    RN_FEATURE_ATOMICS_64 = 1 << 2,
+    RN_FEATURE_SUBGROUPS = 1 << 3,
+    RN_FEATURE_TEXTURES = 1 << 4,
+    RN_FEATURE_PRINTF = 1 << 5,
+    RN_FEATURE_ADDRESSES = 1 << 6,   /* rn_buffer_address() */
+    RN_FEATURE_WRAP_HOST = 1 << 7,   /* rn_buffer_desc.host_memory */
+    RN_FEATURE_HOST_MEMORY = 1 << 8, /* buffers are host memory: mapping and wrapping are free */
+} rn_feature;
+
+typedef struct rn_device_info {
+    const char *name;    /* as rn_device_list() gives it */
+    const char *backend; /* "cpu", "cuda" */
+    const char *model;   /* "NVIDIA H100 80GB HBM3" */
+    const char *vendor;
+    const char *target; /* what kernels are compiled for: "avx2", "sm_90" */
+    rn_device_kind kind;
+    uint32_t features;
+    uint32_t compute_units; /* threads on a CPU, multiprocessors on a GPU */
+    uint32_t clock_mhz;     /* 0 if unknown */
+    uint32_t vector_bytes;  /* the widest register or access */
+    uint32_t subgroup_items;
+    uint32_t max_group_items;
+    uint32_t max_local_size[3];
+    uint32_t max_argument_bytes;
+    uint32_t buffer_align_bytes; /* of every buffer that is neither a view nor wrapped */
+    uint32_t cache_line_bytes;
+    uint32_t max_texture_extent; /* 1D and 2D */
+    uint32_t max_texture_extent_3d;
+    uint32_t max_texture_layers;
+    uint64_t max_texture_buffer_texels;
+    uint64_t max_local_bytes;
+    uint64_t max_buffer_bytes;
+    uint64_t memory_bytes;
+    uint64_t cache_bytes;  /* the last level; 0 if unknown */
+    uint64_t printf_bytes; /* room for the printf calls of one launch */
+} rn_device_info;
+
+/* "MAJOR.MINOR.PATCH", owned by the library. Does not block. */
+RN_API const char *rn_version(void);
+
+/* Returns how many devices there are, and writes the first `capacity` names, best first. `cpu` is
+ * always among them. Blocks while it loads every driver. */
+RN_API size_t rn_device_list(rn_device_name *names, size_t capacity);
+
+/* Opens `cpu` or `cuda`, each with an optional `:N`, and loads that driver alone. With a null or
+ * empty name RUNNEL_DEVICE decides, else the best GPU, else `cpu`. Each call makes a separate
+ * device, whose objects do not mix with another's. The caller releases it. Blocks. */
+RN_API rn_status rn_device_open(const char *name, rn_device **device);
+
+/* May block until the device's work is done. */
+RN_API void rn_device_release(rn_device *device);
+
+/* Null for null. Does not block. */
+RN_API const rn_device_info *rn_device_describe(const rn_device *device);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
