@@ -17,6 +17,9 @@ typedef struct front_source {
     uint32_t include_dir_count;
     bool fast_math;
     bool single_precision_constants;
+    bool warnings_are_errors;  /* #warning, and enabling an unknown extension */
+    bool is_partial;           /* only checked, not linked: what it declares may stay undefined */
+    uint32_t language_version; /* __OPENCL_C_VERSION__; 0 is 120 */
     bool is_library; /* part of the built-in library: includes come from the embedded files */
 } front_source;
 
