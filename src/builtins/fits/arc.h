@@ -1,4 +1,5 @@
 /* Minimax polynomials. Written by fit.py: do not edit. */
+/* clang-format off */
 #if REAL_BITS == 32
 
 /* (asin(s) - s) / s^3 at x = s^2; error 2^-27.6 */

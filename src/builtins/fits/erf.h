@@ -1,4 +1,5 @@
 /* Minimax polynomials. Written by fit.py: do not edit. */
+/* clang-format off */
 #if REAL_BITS == 32
 
 /* log(erfc(x)) / x; error 2^-24.8 */

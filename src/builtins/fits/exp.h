@@ -1,4 +1,5 @@
 /* Minimax polynomials. Written by fit.py: do not edit. */
+/* clang-format off */
 #if REAL_BITS == 32
 
 /* (e^x - 1) / x; error 2^-23.4 */

@@ -171,5 +171,5 @@ for header in sys.argv[1:] or HEADERS:
     single, double = ("".join(item(bits) if callable(item) else polynomial(item, bits)
                               for item in HEADERS[header]) for bits in PRECISION)
     pathlib.Path(__file__).with_name(header + ".h").write_text(
-        "/* Minimax polynomials. Written by fit.py: do not edit. */\n"
+        "/* Minimax polynomials. Written by fit.py: do not edit. */\n/* clang-format off */\n"
         f"#if REAL_BITS == 32\n\n{single}#else\n\n{double}#endif\n")

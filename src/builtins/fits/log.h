@@ -1,4 +1,5 @@
 /* Minimax polynomials. Written by fit.py: do not edit. */
+/* clang-format off */
 #if REAL_BITS == 32
 
 /* (log(1 + x) - x) / x^2; error 2^-25.0 */

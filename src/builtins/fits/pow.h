@@ -1,4 +1,5 @@
 /* Minimax polynomials. Written by fit.py: do not edit. */
+/* clang-format off */
 #if REAL_BITS == 32
 
 /* log2((1 + s) / (1 - s)) from its s^3 term on, over s^3, at x = s^2; error 2^-30.2 */
