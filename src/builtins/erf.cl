@@ -12,7 +12,7 @@ real BUILTIN(erf)(real x) {
 real BUILTIN(erfc)(real x) {
     real a = at_most(fabs(x), PICK(10.25f, 28));
     real inverse = 1 / (a + 3);
-    real scaled = 3 * inverse * mad(a * inverse, erfc_fit((a - 3) * inverse), (real)1);
+    real scaled = a == 0 ? 1 : inverse * erfc_fit((a - 3) * inverse);
     real square = a * a;
     real result = exp(-square) * mad(fma(-a, a, square), scaled, scaled);
     return x < 0 ? 2 - result : result;

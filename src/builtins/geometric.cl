@@ -41,7 +41,7 @@ real4 OF_WIDTH(cross, 4)(real4 a, real4 b) {
 /* A power of two that brings a vector with this sum of squares well into range. */
 static real rescuing_scale(real squares) {
     real small = squares < PICK(0x1p-100f, 0x1p-960) ? PICK(0x1p100f, 0x1p600) : 1;
-    return squares == REAL_INFINITY ? PICK(0x1p-100f, 0x1p-600) : small;
+    return squares == REAL_INFINITY ? PICK(0x1p-66f, 0x1p-514) : small;
 }
 
 static real inverse_power_of_two(real power) {

@@ -40,7 +40,7 @@ static real quadrant_cos(real2 angle) {
 }
 
 static real quadrant_tan(real2 angle) {
-    real sine = near_sin(angle.x);
-    real cosine = near_cos(angle.x);
-    return (is_odd_quadrant(angle) ? -cosine : sine) / (is_odd_quadrant(angle) ? sine : cosine);
+    real r = angle.x;
+    real tangent = mad(r * (r * r), tan_fit(r * r), r);
+    return is_odd_quadrant(angle) ? -1 / tangent : tangent;
 }

@@ -15,17 +15,18 @@ static real erf_fit(real x) {
     return mad(mad(even, x, odd), x, -0x1.20dd76p+0f);
 }
 
-/* (erfc(a) e^(a^2) (a + 3) / 3 - 1) / ((1 + x) / 2) at x = (a - 3) / (a + 3); error 2^-23.3 */
+/* erfc(a) e^(a^2) (a + 3) at x = (a - 3) / (a + 3); error 2^-23.4 */
 static real erfc_fit(real x) {
     real xx = x * x;
-    real odd = 0x1.2b5c7p-14f;
-    odd = mad(odd, xx, -0x1.93b7b6p-9f);
-    odd = mad(odd, xx, 0x1.838f6cp-4f);
-    odd = mad(odd, xx, 0x1.63df96p-1f);
-    real even = 0x1.06b56ep-9f;
-    even = mad(even, xx, -0x1.e7736ap-7f);
-    even = mad(even, xx, -0x1.34d27ep-2f);
-    return mad(mad(even, x, odd), x, -0x1.48b3ecp+0f);
+    real odd = 0x1.953a34p-9f;
+    odd = mad(odd, xx, -0x1.b91014p-6f);
+    odd = mad(odd, xx, -0x1.3de696p-2f);
+    odd = mad(odd, xx, -0x1.c44c5cp-1f);
+    real even = 0x1.71cb5cp-14f;
+    even = mad(even, xx, -0x1.a48084p-10f);
+    even = mad(even, xx, 0x1.e9ef9p-4f);
+    even = mad(even, xx, 0x1.2e318ap-1f);
+    return mad(mad(even, x, odd), x, 0x1.12f22p+0f);
 }
 
 #else
@@ -57,30 +58,31 @@ static real erf_fit(real x) {
     return mad(mad(even, x, odd), x, -0x1.20dd750429b6cp+0);
 }
 
-/* (erfc(a) e^(a^2) (a + 3) / 3 - 1) / ((1 + x) / 2) at x = (a - 3) / (a + 3); error 2^-53.8 */
+/* erfc(a) e^(a^2) (a + 3) at x = (a - 3) / (a + 3); error 2^-53.9 */
 static real erfc_fit(real x) {
     real xx = x * x;
-    real odd = 0x1.d04406fb77bedp-31;
-    odd = mad(odd, xx, 0x1.78ff6274e2238p-28);
-    odd = mad(odd, xx, -0x1.0146a2eea33edp-23);
-    odd = mad(odd, xx, 0x1.1dd58adfde02ap-20);
-    odd = mad(odd, xx, -0x1.f1ed3fcd5d8cbp-18);
-    odd = mad(odd, xx, 0x1.714c576a1dbcep-15);
-    odd = mad(odd, xx, -0x1.1f4e1912eedcep-13);
-    odd = mad(odd, xx, -0x1.8504ffadea48bp-9);
-    odd = mad(odd, xx, 0x1.837d66b8336bdp-4);
-    odd = mad(odd, xx, 0x1.63dfa8c60f5e3p-1);
-    real even = -0x1.3a1b71738d36ep-29;
-    even = mad(even, xx, 0x1.a82b248589a99p-26);
-    even = mad(even, xx, -0x1.428904f9f9148p-23);
-    even = mad(even, xx, 0x1.a10f045733373p-21);
-    even = mad(even, xx, -0x1.1ba04139c96a5p-18);
-    even = mad(even, xx, 0x1.d07413f25cd7dp-16);
-    even = mad(even, xx, -0x1.df498e91152a1p-13);
-    even = mad(even, xx, 0x1.1b13b29e6c7b9p-9);
-    even = mad(even, xx, -0x1.e8cb853101f78p-7);
-    even = mad(even, xx, -0x1.34d16fd9a1317p-2);
-    return mad(mad(even, x, odd), x, -0x1.48b3ec16eb16ap+0);
+    real odd = -0x1.dc75f10ffeb3ap-29;
+    odd = mad(odd, xx, 0x1.4a272222e94c6p-25);
+    odd = mad(odd, xx, -0x1.d29002e2b0c0fp-23);
+    odd = mad(odd, xx, 0x1.0899f272d7c1dp-20);
+    odd = mad(odd, xx, -0x1.3e41ef1a274b3p-18);
+    odd = mad(odd, xx, 0x1.fdf54b5fb3fa4p-16);
+    odd = mad(odd, xx, -0x1.2238db14946f6p-12);
+    odd = mad(odd, xx, 0x1.8dae399666d2ap-9);
+    odd = mad(odd, xx, -0x1.b78993d56419p-6);
+    odd = mad(odd, xx, -0x1.3deb21415e7d9p-2);
+    odd = mad(odd, xx, -0x1.c44c471baa368p-1);
+    real even = -0x1.2f832e548b9a7p-29;
+    even = mad(even, xx, 0x1.8634c3503a492p-25);
+    even = mad(even, xx, -0x1.b31d4be418743p-22);
+    even = mad(even, xx, 0x1.72cc778dfc7bap-19);
+    even = mad(even, xx, -0x1.2515798baffb5p-16);
+    even = mad(even, xx, 0x1.c324d104c6738p-14);
+    even = mad(even, xx, -0x1.1f78df0c55cf8p-11);
+    even = mad(even, xx, -0x1.3dd3e72c09471p-10);
+    even = mad(even, xx, 0x1.e995f11b1c41bp-4);
+    even = mad(even, xx, 0x1.2e326945de289p-1);
+    return mad(mad(even, x, odd), x, 0x1.12f21ddd9f5e2p+0);
 }
 
 #endif

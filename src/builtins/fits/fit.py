@@ -111,7 +111,7 @@ def log_ratio(s):
 
 def scaled_erfc(t):
     x = 3 * (1 + t) / (1 - t)
-    return erfc(x) * exp(x * x) * (x + 3) / 3
+    return erfc(x) * exp(x * x) * (x + 3)
 
 
 def stirling(u):
@@ -150,14 +150,14 @@ HEADERS = {
             lambda z: z * z * ln2 / 2),
     ],
     "trig": [odd_fit("sin", (3, 6), TRIG_REACH),
-             even_fit("cos", (3, 6), TRIG_REACH), turn_digits],
+             even_fit("cos", (3, 6), TRIG_REACH),
+             odd_fit("tan", (6, 14), TRIG_REACH), turn_digits],
     "arc": [odd_fit("asin", (5, 12), mpf(0.5)), odd_fit("atan", (8, 19), mpf(1))],
     "erf": [
         Fit("erf_fit", "log(erfc(x)) / x", (8, 22), [0, (4, 6)],
             lambda x: log(erfc(x)) / x, lambda x: x * erfc(x) / erf(x)),
-        Fit("erfc_fit", "(erfc(a) e^(a^2) (a + 3) / 3 - 1) / ((1 + x) / 2) at x = (a - 3) / (a + 3)",
-            (8, 21), [-1, (0.55, 0.81)], lambda t: (scaled_erfc(t) - 1) * 2 / (1 + t),
-            lambda t: (1 + t) / 2 / scaled_erfc(t)),
+        Fit("erfc_fit", "erfc(a) e^(a^2) (a + 3) at x = (a - 3) / (a + 3)", (9, 22),
+            [-1, (0.55, 0.81)], scaled_erfc, lambda t: 1 / scaled_erfc(t)),
     ],
     "gamma": [
         Fit("inverse_gamma_fit", "(1 / gamma(1 + x) - 1) / x", (8, 15), [-0.5, 0.5],

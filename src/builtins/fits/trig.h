@@ -18,6 +18,17 @@ static real cos_fit(real x) {
     return p;
 }
 
+/* (tan(s) - s) / s^3 at x = s^2; error 2^-25.3 */
+static real tan_fit(real x) {
+    real p = 0x1.414062p-7f;
+    p = mad(p, x, 0x1.3c132ap-9f);
+    p = mad(p, x, 0x1.978248p-6f);
+    p = mad(p, x, 0x1.b487aep-5f);
+    p = mad(p, x, 0x1.11359p-3f);
+    p = mad(p, x, 0x1.5554b8p-2f);
+    return p;
+}
+
 /* 1 / (2 pi) is the sum of turn_digits[k] * 2^(-24 k). */
 static __constant real turn_digits[] = {
     0x1.45f3p-3f,
@@ -52,6 +63,25 @@ static real cos_fit(real x) {
     p = mad(p, x, 0x1.555555554da2fp-5);
     p = mad(p, x, -0x1.fffffffffff79p-2);
     return p;
+}
+
+/* (tan(s) - s) / s^3 at x = s^2; error 2^-55.2 */
+static real tan_fit(real x) {
+    real xx = x * x;
+    real odd = 0x1.80560fe07bd7ep-16;
+    odd = mad(odd, xx, 0x1.bb8667d5c96bcp-14);
+    odd = mad(odd, xx, 0x1.39a00520b2808p-13);
+    odd = mad(odd, xx, 0x1.3926d90903806p-11);
+    odd = mad(odd, xx, 0x1.d6dc421443df2p-9);
+    odd = mad(odd, xx, 0x1.664f4a75b1d99p-6);
+    odd = mad(odd, xx, 0x1.111111111e297p-3);
+    real even = -0x1.c0fd13add53e7p-15;
+    even = mad(even, xx, -0x1.74a2f0faa6b4ep-15);
+    even = mad(even, xx, 0x1.c4dd2390061ddp-13);
+    even = mad(even, xx, 0x1.7d36f7ebe71d9p-10);
+    even = mad(even, xx, 0x1.226dfc39e8159p-7);
+    even = mad(even, xx, 0x1.ba1ba1b00bee4p-5);
+    return mad(mad(even, x, odd), x, 0x1.5555555555497p-2);
 }
 
 /* 1 / (2 pi) is the sum of turn_digits[k] * 2^(-53 k). */
