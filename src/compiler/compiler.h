@@ -53,6 +53,8 @@ typedef struct compiler_variant {
     bool is_aligned;    /* every buffer argument's address is a multiple of 16 */
     bool has_no_offset; /* the global offset is zero */
     bool is_whole;      /* `begin` is zero; for GPUs */
+    bool is_disjoint;   /* no two buffer or texture arguments overlap, unless both are const */
+    bool unused[3];
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
     uint32_t known_words[COMPILER_KNOWN_WORDS];

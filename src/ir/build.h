@@ -13,6 +13,7 @@ typedef struct ir_builder {
     const source_place *place; /* given to new nodes; must outlive them */
     bool may_contract;         /* given to new float arithmetic */
     VEC(ir_block *) open;      /* the blocks under construction, outermost first */
+    bool hoists;               /* moves what does not change out of the loops directly around it */
     ir_shared *shared;
 } ir_builder;
 
@@ -75,5 +76,23 @@ ir_list ir_end_loop(ir_builder *b, ir_list next_values);
 ir_node *ir_begin_scope(ir_builder *b);
 void ir_end_scope(ir_builder *b);
 void ir_exit(ir_builder *b, const ir_node *scope_or_loop);
+
+/* For passes. */
+
+/* Makes a node like `model`, whose op, type, args, payload and, for a load or call, result types
+ * count. Not for parameters or nodes with blocks. Scalars among vector operands are splatted. */
+ir_node *ir_emit(ir_builder *b, const ir_node *model);
+ir_node *ir_access_node(ir_builder *b, ir_op op, ir_access access, ir_list args, ir_type type,
+                        uint32_t count);
+/* A pure node with one operand and no payload. */
+ir_node *ir_apply(ir_builder *b, ir_op op, ir_type type, ir_node *x);
+ir_node *ir_binary_const(ir_builder *b, ir_op op, ir_node *x, int64_t value);
+ir_node *ir_splat(ir_builder *b, ir_node *x, uint32_t lanes);
+ir_node *ir_ramp(ir_builder *b, ir_type type, int64_t start, int64_t step);
+ir_node *ir_begin_items(ir_builder *b);
+void ir_end_items(ir_builder *b);
+
+/* Whether a value made earlier can be used here. */
+bool ir_is_visible(const ir_builder *b, const ir_node *value);
 
 #endif

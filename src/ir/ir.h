@@ -81,6 +81,11 @@ typedef enum ir_query {
     IR_GLOBAL_OFFSET,
     IR_WORK_DIM,
     IR_SUBGROUP_SIZE, /* subgroups are runs of this many items in linear local order */
+    IR_BOX_BEGIN,     /* this and the next two are fields of kernel_launch */
+    IR_BOX_END,
+    IR_SKEW,
+    IR_THREAD_ID,     /* a GPU thread's place in the hardware's grid */
+    IR_LANE,          /* the item's place among those that run together */
     IR_PRINTF_BUFFER, /* PTR */
 } ir_query;
 
@@ -113,7 +118,17 @@ typedef struct ir_access {
     int32_t displacement_bytes;
     ir_atomic atomic;
     bool is_volatile;
+    /* With lanes but one address: from one lane's address to the next. */
+    int32_t stride_bytes;
+    /* In a register: how many of the low lanes are accessed. */
+    uint32_t lane_count;
 } ir_access;
+
+/* What is known of an integer or BOOL in every lane, enabled or not. A BOOL is 0 or 1. */
+typedef struct ir_facts {
+    int64_t low, high; /* read as signed */
+    uint32_t trailing_zeros;
+} ir_facts;
 
 typedef struct ir_object {
     ir_space space; /* private or local */
@@ -152,6 +167,7 @@ struct ir_node {
     const source_place *place;
     uint32_t depth;    /* blocks around it; 0 in a function's body */
     bool may_contract; /* a float MUL, ADD or SUB that may join a multiply-add */
+    ir_facts facts;
     union {
         uint64_t bits; /* CONST, zero-extended; the same in every lane */
         struct {
@@ -162,6 +178,11 @@ struct ir_node {
             ir_query what;
             uint32_t axis;
         } query;
+        struct {
+            int64_t start, step;
+        } ramp;
+        const int8_t *picks; /* PERMUTE: for each lane an index into both operands, or -1 */
+        ir_op conversion;    /* CONVERT_LOW */
         ir_access access;
         ir_object object;
         const ir_data *data;
@@ -201,6 +222,57 @@ static inline bool ir_is_int(ir_kind kind) {
 static inline bool ir_is_float(ir_kind kind) {
     return kind == IR_F32 || kind == IR_F64;
 }
+
+/* The operands of LOAD, STORE, ATOMIC, GATHER and SCATTER. */
+enum {
+    IR_POINTER,
+    IR_OFFSET,
+    IR_ENABLED,
+    IR_FIRST_VALUE
+};
+
+static inline ir_node *ir_arg(const ir_node *node, uint32_t index) {
+    return node->args.items[index];
+}
+
+static inline ir_list ir_list_from(ir_list list, uint32_t first) {
+    return (ir_list){list.items + first, list.count - first};
+}
+
+static inline bool ir_has_flag(const ir_node *node, enum ir_op_flag flag) {
+    return (ir_ops[node->op].flags & flag) != 0;
+}
+
+static inline uint32_t ir_block_count(const ir_node *node) {
+    return node->op == IR_IF ? 2 : node->blocks != NULL;
+}
+
+static inline bool ir_same_type(ir_type a, ir_type b) {
+    return a.kind == b.kind && a.lanes == b.lanes;
+}
+
+bool ir_is_access(const ir_node *node);
+/* What an access moves: a load's results, or the values of the others. */
+ir_list ir_access_values(const ir_node *access);
+
+/* The node after `node` in a walk over everything in `root`, outer nodes first. */
+ir_node *ir_walk_next(const ir_node *node, const ir_block *root);
+#define IR_EACH_NESTED(node, block)                                                                \
+    for (ir_node *node = (block)->first; node; node = ir_walk_next(node, block))
+
+bool ir_block_contains(const ir_block *block, ir_op op);
+/* The sum of the costs of everything in it, each loop counted once. */
+uint32_t ir_block_cost(const ir_block *block);
+
+uint32_t ir_kind_bits(ir_kind kind);
+uint64_t ir_kind_mask(ir_kind kind);
+/* Reads the low bits of `bits` as a signed number; a BOOL as 0 or 1. */
+int64_t ir_sign_extend(ir_kind kind, uint64_t bits);
+/* Whether it is the integer or BOOL constant `value`. */
+bool ir_is_const(const ir_node *node, int64_t value);
+/* A constant's value. */
+int64_t ir_const_int(const ir_node *node);
+double ir_const_float(const ir_node *node);
 
 uint32_t ir_kind_bytes(ir_kind kind);
 ir_kind ir_int_kind(uint32_t bytes);

@@ -1,0 +1,108 @@
+/* The table of operations, and questions about kinds, nodes and blocks. */
+#include "ir/ir.h"
+
+#include <string.h>
+
+enum {
+    PURE = IR_PURE,
+    COMMUTES = IR_COMMUTES,
+    SIGNED = IR_SIGNED,
+    READS = IR_READS,
+    WRITES = IR_WRITES,
+    CONVERGENT = IR_CONVERGENT,
+
+    INT = 1 << IR_I8 | 1 << IR_I16 | 1 << IR_I32 | 1 << IR_I64,
+    FLOAT = 1 << IR_F32 | 1 << IR_F64,
+    NUMBER = INT | FLOAT,
+    BITS = INT | 1 << IR_BOOL,
+    ANY = BITS | FLOAT | 1 << IR_PTR,
+};
+
+const ir_op_info ir_ops[IR_OP_COUNT] = {
+#define OP(name, spelling, form, kinds, flags, cost) {spelling, IR_FORM_##form, kinds, flags, cost},
+#include "ir/ops.def"
+#undef OP
+};
+
+uint32_t ir_kind_bytes(ir_kind kind) {
+    static const uint32_t bytes[] = {
+        [IR_VOID] = 1, [IR_BOOL] = 1, [IR_I8] = 1,  [IR_I16] = 2, [IR_I32] = 4,
+        [IR_I64] = 8,  [IR_F32] = 4,  [IR_F64] = 8, [IR_PTR] = 8};
+    return bytes[kind];
+}
+
+uint32_t ir_kind_bits(ir_kind kind) {
+    return kind == IR_BOOL ? 1 : 8 * ir_kind_bytes(kind);
+}
+
+uint64_t ir_kind_mask(ir_kind kind) {
+    return UINT64_MAX >> (64 - ir_kind_bits(kind));
+}
+
+ir_kind ir_int_kind(uint32_t bytes) {
+    return (ir_kind)(IR_I8 + __builtin_ctz(bytes));
+}
+
+int64_t ir_sign_extend(ir_kind kind, uint64_t bits) {
+    uint64_t mask = ir_kind_mask(kind);
+    bool is_negative = kind != IR_BOOL && (bits & (mask ^ mask >> 1));
+    return (int64_t)(is_negative ? bits | ~mask : bits & mask);
+}
+
+bool ir_is_const(const ir_node *node, int64_t value) {
+    return node->op == IR_CONST && !ir_is_float(node->type.kind) &&
+           node->bits == ((uint64_t)value & ir_kind_mask(node->type.kind));
+}
+
+int64_t ir_const_int(const ir_node *node) {
+    return ir_sign_extend(node->type.kind, node->bits);
+}
+
+double ir_const_float(const ir_node *node) {
+    if (node->type.kind == IR_F32) {
+        uint32_t bits = (uint32_t)node->bits;
+        float single = 0;
+        memcpy(&single, &bits, sizeof single);
+        return single;
+    }
+    double value = 0;
+    memcpy(&value, &node->bits, sizeof value);
+    return value;
+}
+
+bool ir_is_access(const ir_node *node) {
+    return node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_ATOMIC ||
+           node->op == IR_GATHER || node->op == IR_SCATTER;
+}
+
+ir_list ir_access_values(const ir_node *access) {
+    return access->results.count ? access->results : ir_list_from(access->args, IR_FIRST_VALUE);
+}
+
+ir_node *ir_walk_next(const ir_node *node, const ir_block *root) {
+    for (uint32_t i = 0; i < ir_block_count(node); i++)
+        if (node->blocks[i].first)
+            return node->blocks[i].first;
+    for (; !node->next; node = node->parent->owner) {
+        const ir_block *block = node->parent;
+        if (block == root)
+            return NULL;
+        if (block->owner->op == IR_IF && block == block->owner->blocks && block[1].first)
+            return block[1].first;
+    }
+    return node->next;
+}
+
+bool ir_block_contains(const ir_block *block, ir_op op) {
+    IR_EACH_NESTED (node, block)
+        if (node->op == op)
+            return true;
+    return false;
+}
+
+uint32_t ir_block_cost(const ir_block *block) {
+    uint32_t cost = 0;
+    IR_EACH_NESTED (node, block)
+        cost += ir_ops[node->op].cost;
+    return cost;
+}
