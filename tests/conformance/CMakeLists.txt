@@ -1,0 +1,14 @@
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.cl)
+runnel_test_program(test_conformance SOURCES host.c main.c nvrtc.c LIBRARIES test_twin
+                    EMBED host.cl ${kernels})
+
+runnel_test_run(conformance_cpu COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cpu)
+foreach(isa avx512 avx2 generic)
+  runnel_test_run(conformance_cpu_${isa} COMMAND test_conformance
+                  ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
+endforeach()
+runnel_test_run(conformance_cpu_clang
+                COMMAND test_conformance faults control conversions:*float indexing:*uchar
+                ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CC=clang)
+runnel_test_run(conformance_cuda COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cuda)
+runnel_test_run(conformance_nvrtc COMMAND test_conformance --nvrtc)

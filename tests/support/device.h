@@ -1,0 +1,11 @@
+/* The device under test. */
+#ifndef RUNNEL_TESTS_SUPPORT_DEVICE_H
+#define RUNNEL_TESTS_SUPPORT_DEVICE_H
+
+#include <runnel/runnel.h>
+
+/* Opens RUNNEL_DEVICE, by default `cpu`, for the caller to release. Where the machine lacks that
+ * device, the whole program ends as skipped. */
+rn_device *test_open_device(void);
+
+#endif
