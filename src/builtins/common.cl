@@ -1,22 +1,6 @@
-/* The common functions. */
-//@ degrees radians mix step smoothstep sign
+/* The common functions that the front end leaves to the library. */
+//@ smoothstep sign
 #include "real.h"
-
-real BUILTIN(degrees)(real x) {
-    return x * PICK(57.29577951f, 57.29577951308232);
-}
-
-real BUILTIN(radians)(real x) {
-    return x * PICK(0.01745329252f, 0.017453292519943295);
-}
-
-real BUILTIN(mix)(real x, real y, real share) {
-    return mad(y - x, share, x);
-}
-
-real BUILTIN(step)(real edge, real x) {
-    return x < edge ? 0 : 1;
-}
 
 real BUILTIN(smoothstep)(real from, real to, real x) {
     real t = clamp((x - from) / (to - from), (real)0, (real)1);

@@ -1,11 +1,11 @@
-/* The bits of the half that a number rounds to, in each rounding mode. */
+/* The bits of the half that a number rounds to, toward zero (rtz), up (rtp) or down (rtn). */
 //@ to_half
 #include "real.h"
 
 #define HALF_INFINITY 0x7c00
 #define HALF_NAN 0x7e00
 
-/* Scaled so that the last place of a half is 1, x is rounded by rint, trunc, ceil or floor. A
+/* Scaled so that the last place of a half is 1, x is rounded by trunc, ceil or floor. A
  * carry runs on into the exponent. Finite numbers stop short of infinity if `saturates`. */
 #define TO_HALF(name, to_integer, saturates)                                                       \
     ushort name(real x) {                                                                          \
@@ -23,7 +23,6 @@
 #define IN_MODE(mode) to_half_f64_##mode
 #endif
 
-TO_HALF(IN_MODE(rte), rint, false)
 TO_HALF(IN_MODE(rtz), trunc, true)
 TO_HALF(IN_MODE(rtp), ceil, x < 0)
 TO_HALF(IN_MODE(rtn), floor, x > 0)

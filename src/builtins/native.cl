@@ -1,6 +1,5 @@
-/* The native_ functions, but for the trigonometric ones. All are accurate enough for half_. */
+/* The native_ exponentials, logarithms and power. */
 //@ native_exp native_exp2 native_exp10 native_log native_log2 native_log10 native_powr
-//@ native_sqrt native_rsqrt native_recip native_divide
 #include "real.h"
 
 #define SAME_AS_FULL(name)                                                                         \
@@ -14,17 +13,7 @@ SAME_AS_FULL(exp10)
 SAME_AS_FULL(log)
 SAME_AS_FULL(log2)
 SAME_AS_FULL(log10)
-SAME_AS_FULL(sqrt)
-SAME_AS_FULL(rsqrt)
 
 real BUILTIN(native_powr)(real x, real y) {
     return exp2(y * log2(x));
-}
-
-real BUILTIN(native_recip)(real x) {
-    return 1 / x;
-}
-
-real BUILTIN(native_divide)(real x, real y) {
-    return x / y;
 }
