@@ -48,5 +48,6 @@ file(APPEND ${PROJECT_BINARY_DIR}/CTestCustom.cmake
 
 add_subdirectory(support)
 if(TARGET runnel)
+  add_subdirectory(accuracy)
   add_subdirectory(conformance)
 endif()

@@ -1,0 +1,14 @@
+add_library(test_references STATIC arguments.c format.c functions.c)
+target_link_libraries(test_references PUBLIC test_device)
+
+runnel_test_program(test_accuracy SOURCES accuracy.c LIBRARIES test_references EMBED sweep.cl)
+runnel_test_program(test_every_float SOURCES every_float.c LIBRARIES test_references
+                    EMBED every_float.cl)
+
+# The generic target is the one that does not fuse mad().
+runnel_test_run(accuracy_cpu COMMAND test_accuracy ENVIRONMENT RUNNEL_DEVICE=cpu)
+foreach(isa avx2 generic)
+  runnel_test_run(accuracy_cpu_${isa} COMMAND test_accuracy
+                  ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
+endforeach()
+runnel_test_run(accuracy_cuda COMMAND test_accuracy ENVIRONMENT RUNNEL_DEVICE=cuda)
