@@ -49,6 +49,8 @@ add_library(runnel_compiler STATIC ${compiler_sources} embedded_files.c)
 target_include_directories(runnel_compiler PUBLIC include src)
 target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads m)
 
+add_subdirectory(src/runtime)
+
 if(RUNNEL_TESTS)
   enable_testing()
   # CTest reads this file first, so no test touches the user's kernel cache.

@@ -46,6 +46,7 @@ typedef struct rn_buffer_info {
     uint32_t components, element_bytes, rank;
     size_t extent[RN_MAX_RANK]; /* 1 past the rank */
     size_t element_count, size_bytes;
+    void *host_memory; /* the buffer's own bytes if they are the host's, else null */
 } rn_buffer_info;
 
 /* Where a box of bytes lies in a buffer or in host memory. */

@@ -108,7 +108,8 @@ static inline rn_arg rn_arg_same(rn_arg arg) {
  *     RN_LAUNCH(saxpy, RN_GLOBAL(n), 2.0f, x, y); */
 #define RN_LAUNCH(kernel, desc, ...)                                                               \
     rn_kernel_launch(kernel, desc, RN_ARGS(__VA_ARGS__), RN_COUNT_(__VA_ARGS__))
-#define RN_GLOBAL(...) (&(rn_launch_desc){.global_size = {__VA_ARGS__}})
+#define RN_GLOBAL(...)                                                                             \
+    (&(rn_launch_desc){.global_size = {__VA_ARGS__}, .rank = RN_COUNT_(__VA_ARGS__)})
 
 /* Launches a stream kernel on the default queue. */
 #define RN_RUN(kernel, ...) RN_LAUNCH(kernel, NULL, __VA_ARGS__)

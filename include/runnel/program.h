@@ -34,6 +34,9 @@ typedef struct rn_source {
     size_t header_count;
     bool fast_math;
     bool single_precision_constants;
+    bool warnings_are_errors;
+    bool is_partial;           /* only checked: what it declares may stay undefined */
+    uint32_t language_version; /* __OPENCL_C_VERSION__; by default 120 */
     uint64_t reserved[8];
 } rn_source;
 
@@ -85,7 +88,7 @@ RN_API rn_status rn_program_create(rn_device *device, const rn_source *sources, 
                                    rn_program **program);
 
 /* rn_program_create() for one terminated text, or one file, with default options. */
-RN_API rn_status rn_program_from_text(rn_device *device, const char *text, rn_program **program);
+RN_API rn_status rn_program_from_text(rn_device *device, const char *source, rn_program **program);
 RN_API rn_status rn_program_from_file(rn_device *device, const char *path, rn_program **program);
 
 /* Ends the program's kernels too. May block until their launches are done. */
@@ -100,10 +103,10 @@ RN_API rn_status rn_program_find_kernel(rn_program *program, const char *name, r
  * CPU; "c-avx2" and "c-avx512" use those instruction sets. The caller frees the terminated text
  * with rn_text_free(). Needs no device. Blocks while it works. */
 RN_API rn_status rn_program_translate(rn_program *program, const char *kernel_name,
-                                      const char *language, char **text);
+                                      const char *language, char **translation);
 
 /* Does not block. */
-RN_API void rn_text_free(char *text);
+RN_API void rn_text_free(char *translation);
 
 /* Null for null, or past the last parameter. Neither blocks. */
 RN_API const rn_kernel_info *rn_kernel_describe(const rn_kernel *kernel);

@@ -12,6 +12,6 @@ void error_format(const char *format, ...) PRINTF_LIKE(1, 2);
 void error_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 /* Records a message and gives `status`, for `return ERROR_SET(...)`. */
-#define ERROR_SET(status, ...) (error_format(__VA_ARGS__), (status))
+#define ERROR_SET(status, ...) (error_format(__VA_ARGS__), (rn_status)(status))
 
 #endif

@@ -1,0 +1,113 @@
+/* The table of functions behind which each back end sits. The runtime has checked every argument
+ * before a call, and no size is zero. Any function may be called from several threads at once. */
+#ifndef RUNNEL_BACKENDS_BACKEND_H
+#define RUNNEL_BACKENDS_BACKEND_H
+
+#include "backends/helpers.h"
+#include "compiler/compiler.h"
+
+#include <runnel/runnel.h>
+
+typedef struct backend backend;
+
+/* Each back end's device and code start with these. Queues and events are wholly its own. */
+typedef struct backend_device {
+    rn_device_info info; /* the runtime fills in `name`, `backend` and what the compiler decides */
+    compiler_target target;
+    file_identity compiler; /* of the program or library that builds kernels */
+    uint32_t best_group_items;
+} backend_device;
+
+typedef struct backend_code {
+    compiler_plan plan;
+    uint32_t max_group_items;
+} backend_code;
+
+typedef struct backend_queue backend_queue;
+typedef struct backend_event backend_event;
+
+typedef struct backend_memory {
+    uint64_t address;    /* as kernels see it */
+    unsigned char *host; /* the same bytes, if the host can reach them */
+    void *block;         /* the back end's own, with `block_bytes` */
+    size_t block_bytes;
+} backend_memory;
+
+/* One side of a copy: in `memory`, or without it at `host`. Both pitches are set. */
+typedef struct backend_place {
+    const backend_memory *memory;
+    unsigned char *host;
+    rn_layout layout;
+} backend_place;
+
+/* Made by malloc(). */
+typedef struct backend_binary {
+    unsigned char *bytes;
+    size_t size_bytes;
+} backend_binary;
+
+typedef struct backend_launch {
+    const kernel_signature *signature;
+    const unsigned char *arguments; /* aligned to 128 bytes */
+    kernel_launch grid;             /* covers the whole launch */
+    uint64_t item_count;
+    size_t dynamic_local_bytes;
+    bool uses_groups;
+    bool has_local_size; /* the caller or the kernel gave one */
+} backend_launch;
+
+struct backend {
+    const char *name;
+
+    /* Zero if the driver is absent. */
+    uint32_t (*count_devices)(void);
+    rn_status (*open)(uint32_t index, backend_device **device);
+    void (*close)(backend_device *device);
+
+    rn_status (*create_queue)(backend_device *device, backend_queue **queue);
+    void (*destroy_queue)(backend_device *device, backend_queue *queue);
+    rn_status (*finish)(backend_device *device, backend_queue *queue);
+
+    rn_status (*record_event)(backend_device *device, backend_queue *queue, backend_event **event);
+    rn_status (*queue_wait)(backend_device *device, backend_queue *queue, backend_event *event);
+    rn_status (*check_event)(backend_device *device, backend_event *event, bool blocks,
+                             bool *is_done);
+    /* Both events are done. */
+    rn_status (*time_events)(backend_device *device, backend_event *start, backend_event *end,
+                             int64_t *nanoseconds);
+    void (*destroy_event)(backend_device *device, backend_event *event);
+
+    /* The memory is zero once `queue` has finished. */
+    rn_status (*allocate)(backend_device *device, backend_queue *queue, size_t size_bytes,
+                          backend_memory *memory);
+    rn_status (*wrap)(backend_device *device, void *host, size_t size_bytes,
+                      backend_memory *memory);
+    /* Waits for work that may use the memory. */
+    void (*free)(backend_device *device, backend_memory *memory);
+    /* The two boxes share no byte. Host memory is in use until the queue has finished. */
+    rn_status (*copy)(backend_device *device, backend_queue *queue, const backend_place *to,
+                      const backend_place *from, const size_t size[3]);
+    rn_status (*fill)(backend_device *device, backend_queue *queue, const backend_place *to,
+                      size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
+
+    /* Optional: set and end `handles`, given the other fields. */
+    rn_status (*bind_texture)(backend_device *device, const rn_texture_info *info,
+                              kernel_texture *texture);
+    void (*unbind_texture)(backend_device *device, kernel_texture *texture);
+
+    /* Clears the facts that the target has no use for, and sets those that only it knows. */
+    void (*adjust_variant)(const backend_launch *launch, compiler_variant *variant);
+    /* With `fits_any_group`, the code must be able to run the device's largest group. */
+    rn_status (*build)(backend_device *device, const compiler_output *source, bool fits_any_group,
+                       backend_binary *binary);
+    rn_status (*load)(backend_device *device, const backend_binary *binary, const char *entry,
+                      backend_code **code);
+    /* Waits for launches of the code. */
+    void (*unload)(backend_device *device, backend_code *code);
+    rn_status (*launch)(backend_device *device, backend_queue *queue, backend_code *code,
+                        const backend_launch *launch);
+};
+
+extern const backend cpu_backend, cuda_backend;
+
+#endif

@@ -1,0 +1,56 @@
+/* The CUDA back end's own types, and the entries of its table. It works in the device's primary
+ * context, which is current only during a call. */
+#ifndef RUNNEL_BACKENDS_CUDA_CUDA_H
+#define RUNNEL_BACKENDS_CUDA_CUDA_H
+
+#include "backends/cuda/driver.h"
+
+typedef struct cuda_device {
+    backend_device base;
+    int handle;
+    cuda_context *context;
+    size_t max_pitch_bytes;
+    char model[256], architecture[24];
+} cuda_device;
+
+typedef struct cuda_code {
+    backend_code base;
+    cuda_module *module;
+    cuda_function *function;
+} cuda_code;
+
+static inline cuda_device *cuda_device_of(backend_device *device) {
+    return (cuda_device *)device;
+}
+
+/* Evaluates `call`, which gives a driver's result, with the device's context current. Gives the
+ * status, as cuda_status() does. */
+#define CUDA_CALL(device, action, call)                                                            \
+    (cuda_enter(device) ? cuda_leave(call, action) : RN_ERROR_DEVICE)
+
+bool cuda_enter(backend_device *device);
+rn_status cuda_leave(int result, const char *action);
+
+/* memory.c */
+rn_status cuda_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
+                        backend_memory *memory);
+rn_status cuda_wrap(backend_device *device, void *host, size_t size_bytes, backend_memory *memory);
+void cuda_free(backend_device *device, backend_memory *memory);
+rn_status cuda_copy(backend_device *device, backend_queue *queue, const backend_place *to,
+                    const backend_place *from, const size_t size[3]);
+rn_status cuda_fill(backend_device *device, backend_queue *queue, const backend_place *to,
+                    size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
+
+/* code.c */
+rn_status cuda_build(backend_device *device, const compiler_output *source, bool fits_any_group,
+                     backend_binary *binary);
+rn_status cuda_load(backend_device *device, const backend_binary *binary, const char *entry,
+                    backend_code **code);
+void cuda_unload(backend_device *device, backend_code *code);
+
+/* launch.c */
+void cuda_adjust_variant(const backend_launch *launch, compiler_variant *variant);
+rn_status cuda_launch(backend_device *device, backend_queue *queue, backend_code *code,
+                      const backend_launch *launch);
+
+#endif

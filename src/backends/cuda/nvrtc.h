@@ -1,0 +1,20 @@
+/* NVRTC, loaded at run time: CUDA C in, machine code out. It needs no driver and no GPU. */
+#ifndef RUNNEL_BACKENDS_CUDA_NVRTC_H
+#define RUNNEL_BACKENDS_CUDA_NVRTC_H
+
+#include "backends/backend.h"
+
+enum {
+    NVRTC_NEWEST_MAJOR = 13
+};
+
+/* Loads the newest NVRTC that a driver for that major version of CUDA can follow. The first call
+ * decides. */
+rn_status nvrtc_load(int driver_major, file_identity *identity);
+
+/* Makes a cubin for an architecture such as "sm_90", after nvrtc_load(). With `fits_any_group` it
+ * uses few enough registers for the largest block. */
+rn_status nvrtc_compile(const char *source, const char *architecture, bool fits_any_group,
+                        backend_binary *cubin);
+
+#endif

@@ -1,0 +1,80 @@
+/* What lies behind the handles for programs and kernels, and the steps of a launch. */
+#ifndef RUNNEL_RUNTIME_KERNEL_H
+#define RUNNEL_RUNTIME_KERNEL_H
+
+#include "runtime/objects.h"
+
+#include <stdalign.h>
+
+/* It has no padding. */
+typedef struct variant_key {
+    compiler_variant facts;
+    uint32_t fits_any_group;
+} variant_key;
+
+typedef struct kernel_variant kernel_variant;
+
+struct rn_kernel {
+    rn_program *program;
+    uint32_t index;
+    const kernel_signature *signature;
+    rn_kernel_info info;
+    rn_param_info *params;
+    /* Held to analyse and compile. What follows is published atomically and read without it. */
+    pthread_mutex_t lock;
+    _Atomic bool is_analyzed;
+    compiler_traits traits;
+    _Atomic(kernel_variant *) variants;
+    _Atomic uint32_t variant_count;
+};
+
+struct rn_program {
+    rn_device *device; /* may be null */
+    compiler_unit *unit;
+    uint32_t kernel_count;
+    rn_kernel *kernels;
+};
+
+/* A launch as it is put together. */
+typedef struct launch_state {
+    backend_launch launch;
+    compiler_variant facts;
+    size_t stream_count; /* elements, for a stream kernel */
+    alignas(128) unsigned char arguments[KERNEL_MAX_ARGUMENT_BYTES];
+} launch_state;
+
+/* The bytes that a checked argument lets a kernel get at. */
+typedef struct reach {
+    uint64_t address, size_bytes;
+} reach;
+
+static inline reach argument_reach(const rn_arg *arg) {
+    if (arg->kind == RN_ARG_TEXTURE)
+        return (reach){arg->as.texture->storage->address, arg->as.texture->span_bytes};
+    if (arg->kind == RN_ARG_BUFFER && arg->as.buffer)
+        return (reach){arg->as.buffer->address, arg->as.buffer->info.size_bytes};
+    return (reach){0, 0};
+}
+
+static inline bool reaches_overlap(reach a, reach b) {
+    return greatest(a.address, b.address) <
+           least(a.address + a.size_bytes, b.address + b.size_bytes);
+}
+
+/* variants.c. The first makes `traits` valid; the second needs that, and a device. */
+rn_status kernel_analyze(rn_kernel *kernel);
+rn_status kernel_find_code(rn_kernel *kernel, const compiler_variant *facts, uint64_t group_items,
+                           backend_code **code);
+void kernel_drop_variants(rn_kernel *kernel);
+
+/* arguments.c: checks the arguments, writes their block, and notes what holds for them. */
+rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, size_t arg_count,
+                         launch_state *state);
+
+/* streams.c: checks the shapes and overlaps of packed arguments, and sets `stream_count`. */
+rn_status streams_check(const rn_kernel *kernel, const rn_arg *args, launch_state *state);
+
+/* grid.c: checks the sizes, chooses a local size, and notes what holds for them. */
+rn_status grid_lay_out(const rn_kernel *kernel, const rn_launch_desc *desc, launch_state *state);
+
+#endif

@@ -1,0 +1,143 @@
+/* A launch from end to end. Once its variant is compiled it allocates nothing and takes no lock,
+ * unless the kernel prints. */
+#include "backends/float_mode.h"
+#include "front/printf.h"
+#include "runtime/kernel.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct printed_text {
+    char *bytes;
+    size_t length;
+} printed_text;
+
+static rn_status check_runnable(rn_kernel *kernel) {
+    REQUIRE(kernel->program->device, "kernel %s: its program has no device", kernel->info.name);
+    return kernel_analyze(kernel);
+}
+
+static rn_status check_local_memory(const rn_kernel *kernel, size_t dynamic_bytes) {
+    const rn_device_info *limits = &kernel->program->device->native->info;
+    const uint64_t total_bytes = kernel->traits.local_bytes + dynamic_bytes;
+    if (total_bytes > limits->max_local_bytes)
+        return ERROR_SET(RN_ERROR_UNSUPPORTED,
+                         "needs %" PRIu64 " bytes of local memory, but %s has %" PRIu64,
+                         total_bytes, limits->name, limits->max_local_bytes);
+    return RN_OK;
+}
+
+static rn_status name_kernel(const rn_kernel *kernel, rn_status status) {
+    if (status != RN_OK)
+        error_format("kernel %s: %s", kernel->info.name, rn_error_message());
+    return status;
+}
+
+static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg *args,
+                       size_t arg_count, launch_state *state) {
+    state->launch = (backend_launch){.signature = kernel->signature,
+                                     .arguments = state->arguments,
+                                     .uses_groups = kernel->traits.uses_groups};
+    state->facts = (compiler_variant){
+        .is_small = true, .is_aligned = true, .has_no_offset = true, .is_disjoint = true};
+    TRY(arguments_pack(kernel, args, arg_count, state));
+    TRY(check_local_memory(kernel, state->launch.dynamic_local_bytes));
+    if (kernel->info.is_stream)
+        TRY(streams_check(kernel, args, state));
+    return grid_lay_out(kernel, desc, state);
+}
+
+static rn_status render_records(const rn_kernel *kernel, rn_queue *queue, rn_buffer *records,
+                                printed_text *printed) {
+    printf_header header;
+    TRY(rn_buffer_read(queue, records, 0, sizeof header, &header));
+    const size_t size_bytes = sizeof header + least(header.used_bytes, PRINTF_BUFFER_BYTES);
+    void *bytes = NULL;
+    TRY(rn_buffer_map(queue, records, 0, size_bytes, RN_MAP_READ, &bytes));
+    return printf_render(compiler_front(kernel->program->unit), bytes, size_bytes, &printed->bytes,
+                         &printed->length);
+}
+
+static rn_status run_with_records(const rn_kernel *kernel, rn_queue *queue, backend_code *code,
+                                  backend_launch *launch, rn_buffer *records) {
+    rn_device *device = kernel->program->device;
+    const printf_header header = {.capacity_bytes = PRINTF_BUFFER_BYTES};
+    TRY(rn_buffer_write(queue, records, 0, sizeof header, &header));
+    launch->grid.printf_buffer = records->address;
+    return device->api->launch(device->native, queue->native, code, launch);
+}
+
+static rn_status run_printing(const rn_kernel *kernel, rn_queue *queue, backend_code *code,
+                              backend_launch *launch, printed_text *printed) {
+    const rn_buffer_desc desc = {.extent = {sizeof(printf_header) + PRINTF_BUFFER_BYTES}};
+    rn_buffer *records = NULL;
+    TRY(rn_buffer_create(kernel->program->device, &desc, &records));
+    rn_status status = run_with_records(kernel, queue, code, launch, records);
+    if (status == RN_OK)
+        status = render_records(kernel, queue, records, printed);
+    rn_buffer_release(records);
+    return status;
+}
+
+/* Without `printed`, stops short of running. */
+static rn_status run(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg *args,
+                     size_t arg_count, printed_text *printed) {
+    static const rn_launch_desc defaults;
+    TRY(check_runnable(kernel));
+    REQUIRE(desc || kernel->info.is_stream,
+            "kernel %s: it has no streams, so it needs a global size", kernel->info.name);
+    desc = desc ? desc : &defaults;
+    REQUIRE_UNRESERVED(desc);
+    rn_device *device = kernel->program->device;
+    rn_queue *queue = desc->queue;
+    TRY(queue_resolve(device, &queue));
+
+    launch_state state;
+    backend_launch *launch = &state.launch;
+    TRY(name_kernel(kernel, check(kernel, desc, args, arg_count, &state)));
+    if (launch->item_count == 0)
+        return RN_OK;
+    device->api->adjust_variant(launch, &state.facts);
+    const uint64_t *local = launch->grid.local_size;
+    backend_code *code = NULL;
+    TRY(kernel_find_code(kernel, &state.facts,
+                         launch->uses_groups ? local[0] * local[1] * local[2] : 1, &code));
+    if (!printed)
+        return RN_OK;
+    if (kernel->traits.uses_printf)
+        return run_printing(kernel, queue, code, launch, printed);
+    return device->api->launch(device->native, queue->native, code, launch);
+}
+
+static rn_status run_in_default_mode(rn_kernel *kernel, const rn_launch_desc *desc,
+                                     const rn_arg *args, size_t arg_count, printed_text *printed) {
+    const float_mode mode = float_mode_reset();
+    const rn_status status = run(kernel, desc, args, arg_count, printed);
+    float_mode_restore(mode);
+    return status;
+}
+
+rn_status rn_kernel_launch(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg *args,
+                           size_t arg_count) {
+    REQUIRE_GIVEN(kernel);
+    printed_text printed = {0};
+    TRY(run_in_default_mode(kernel, desc, args, arg_count, &printed));
+    if (printed.length && desc && desc->print)
+        desc->print(desc->print_context, printed.bytes, printed.length);
+    free(printed.bytes);
+    return RN_OK;
+}
+
+rn_status rn_kernel_prepare(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg *args,
+                            size_t arg_count) {
+    REQUIRE_GIVEN(kernel);
+    return run_in_default_mode(kernel, desc, args, arg_count, NULL);
+}
+
+rn_status rn_kernel_compile(rn_kernel *kernel) {
+    REQUIRE_GIVEN(kernel);
+    TRY(check_runnable(kernel));
+    TRY(name_kernel(kernel, check_local_memory(kernel, 0)));
+    backend_code *code = NULL;
+    return kernel_find_code(kernel, &(compiler_variant){0}, 1, &code);
+}

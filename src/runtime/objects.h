@@ -1,0 +1,95 @@
+/* What lies behind the handles for devices, queues, buffers and textures. An object holds a
+ * reference to what it was made from, and does not change after it is made. */
+#ifndef RUNNEL_RUNTIME_OBJECTS_H
+#define RUNNEL_RUNTIME_OBJECTS_H
+
+#include "backends/backend.h"
+#include "runtime/cache.h"
+
+#include <pthread.h>
+
+#define REQUIRE(condition, ...)                                                                    \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return ERROR_SET(RN_ERROR_ARGUMENT, __VA_ARGS__);                                      \
+    } while (0)
+
+#define REQUIRE_GIVEN(pointer) REQUIRE(pointer, "%s: `%s` is null", __func__, #pointer)
+
+/* For the place of a handle that a call produces. */
+#define REQUIRE_AND_CLEAR(result)                                                                  \
+    do {                                                                                           \
+        REQUIRE_GIVEN(result);                                                                     \
+        *(result) = NULL;                                                                          \
+    } while (0)
+
+#define REQUIRE_UNRESERVED(desc)                                                                   \
+    REQUIRE(is_all_zero((desc)->reserved, COUNT_OF((desc)->reserved)),                             \
+            "a descriptor's `reserved` field is not zero: it is uninitialised, or is for a later " \
+            "version of Runnel")
+
+static inline bool is_all_zero(const uint64_t *words, size_t count) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= words[i];
+    return bits == 0;
+}
+
+/* Up to the last extent that is not zero, and at least 1. */
+static inline uint32_t default_rank(const size_t *extent, uint32_t max_rank) {
+    while (max_rank > 1 && extent[max_rank - 1] == 0)
+        max_rank--;
+    return max_rank;
+}
+
+struct rn_queue {
+    rn_device *device;
+    backend_queue *native;
+};
+
+struct rn_device {
+    _Atomic size_t references;
+    const backend *api;
+    backend_device *native;
+    rn_queue default_queue;
+    rn_queue setup_queue; /* fills new objects, which then need not wait for the user's work */
+    cache_folder cache;
+    rn_device_name name;
+    pthread_mutex_t mapping_lock; /* guards every buffer's `mappings` */
+};
+
+typedef struct buffer_mapping buffer_mapping;
+
+struct rn_buffer {
+    _Atomic size_t references;
+    rn_buffer_info info;
+    rn_buffer *owner;      /* of the memory: itself, unless it is a view */
+    backend_memory memory; /* the owner's only */
+    size_t offset_bytes;   /* into the owner's memory */
+    uint64_t address;
+    buffer_mapping *mappings;
+};
+
+struct rn_texture {
+    rn_texture_info info;
+    rn_buffer *storage;
+    size_t span_bytes; /* from the first texel to the end of the last */
+    kernel_texture argument;
+};
+
+rn_device *device_retain(rn_device *device);
+rn_buffer *buffer_retain(rn_buffer *buffer);
+
+/* Puts the default queue in place of null, and refuses another device's. */
+rn_status queue_resolve(rn_device *device, rn_queue **queue);
+
+rn_status buffer_check_range(const rn_buffer *buffer, size_t offset_bytes, size_t size_bytes);
+
+/* Puts packed pitches in place of zeros, checks that rows and slices do not overlap, and gives the
+ * offset just past the box's last byte. No size is zero. */
+rn_status layout_complete(const size_t size[3], rn_layout *layout, size_t *end_bytes);
+
+/* Drops the mappings of a buffer that is being released. */
+void buffer_drop_mappings(rn_buffer *buffer);
+
+#endif

@@ -1,0 +1,204 @@
+/* A kernel's compiled variants: found in memory, else in the cache, else built. The list only
+ * grows, so a launch reads it without a lock. */
+#include "backends/float_mode.h"
+#include "runtime/kernel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_EXACT_VARIANTS = 8, /* later ones know neither the local size nor formats and samplers */
+    MAX_VARIANTS = 16,      /* later launches take the generic one */
+};
+
+struct kernel_variant {
+    variant_key key;
+    kernel_variant *next;
+    backend_code *code;
+};
+
+/* All that decides a binary, but for Runnel's own build. */
+typedef struct binary_facts {
+    uint64_t digest[2];
+    file_identity compiler;
+    char target[32];
+    uint32_t kernel;
+    variant_key variant;
+} binary_facts;
+
+rn_status kernel_analyze(rn_kernel *kernel) {
+    if (kernel->is_analyzed)
+        return RN_OK;
+    rn_status status = RN_OK;
+    pthread_mutex_lock(&kernel->lock);
+    if (!kernel->is_analyzed) {
+        const float_mode mode = float_mode_reset();
+        status = compiler_kernel_traits(kernel->program->unit, kernel->index, &kernel->traits);
+        float_mode_restore(mode);
+        kernel->is_analyzed = status == RN_OK;
+    }
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}
+
+static cache_key key_of(const rn_kernel *kernel, const variant_key *variant) {
+    const backend_device *device = kernel->program->device->native;
+    binary_facts facts;
+    memset(&facts, 0, sizeof facts);
+    front_digest(compiler_front(kernel->program->unit), facts.digest);
+    facts.compiler = device->compiler;
+    snprintf(facts.target, sizeof facts.target, "%s", device->info.target);
+    facts.kernel = kernel->index;
+    facts.variant = *variant;
+    return cache_make_key(&facts, sizeof facts);
+}
+
+static rn_status dump_source(const rn_kernel *kernel, cache_key key,
+                             const compiler_output *source) {
+    const char *folder = setting_text("RUNNEL_DUMP_DIR");
+    if (!folder)
+        return RN_OK;
+    const backend_device *device = kernel->program->device->native;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%.100s-%s-%08" PRIx32 ".%s", folder, kernel->info.name,
+             device->info.target, (uint32_t)key.words[0],
+             device->target == COMPILER_CUDA ? "cu" : "c");
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    const rn_status status = file >= 0 && file_write_all(file, source->text, source->length)
+                                 ? RN_OK
+                                 : ERROR_SET(RN_ERROR_FILE, "RUNNEL_DUMP_DIR: cannot write %s: %s",
+                                             path, strerror(errno));
+    if (file >= 0)
+        close(file);
+    return status;
+}
+
+/* The caller frees the binary, also after a failure. */
+static rn_status build(const rn_kernel *kernel, const variant_key *variant, cache_key key,
+                       compiler_plan *plan, backend_binary *binary) {
+    rn_device *device = kernel->program->device;
+    compiler_output source = {0};
+    TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, device->native->target,
+                          &variant->facts, &source));
+    *plan = source.plan;
+    rn_status status = dump_source(kernel, key, &source);
+    if (status == RN_OK)
+        status = device->api->build(device->native, &source, variant->fits_any_group, binary);
+    free(source.text);
+    return status;
+}
+
+static rn_status load(const rn_kernel *kernel, const compiler_plan *plan,
+                      const backend_binary *binary, backend_code **code) {
+    rn_device *device = kernel->program->device;
+    char *entry = NULL;
+    if (asprintf(&entry, COMPILER_ENTRY_PREFIX "%s", kernel->info.name) < 0)
+        return OUT_OF_HOST_MEMORY();
+    const rn_status status = device->api->load(device->native, binary, entry, code);
+    free(entry);
+    if (status == RN_OK)
+        (*code)->plan = *plan;
+    return status;
+}
+
+static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, backend_code **code) {
+    const cache_folder *cache = &kernel->program->device->cache;
+    const cache_key key = key_of(kernel, variant);
+    compiler_plan plan = {0};
+    backend_binary binary = {0};
+    const bool is_cached = !setting_text("RUNNEL_DUMP_DIR") &&
+                           cache_load(cache, key, &plan, &binary) &&
+                           load(kernel, &plan, &binary, code) == RN_OK;
+    free(binary.bytes);
+    if (is_cached)
+        return RN_OK;
+    binary = (backend_binary){0};
+    rn_status status = build(kernel, variant, key, &plan, &binary);
+    status = status == RN_OK ? load(kernel, &plan, &binary, code) : status;
+    if (status == RN_OK)
+        cache_store(cache, key, &plan, &binary);
+    free(binary.bytes);
+    return status;
+}
+
+static backend_code *find(const rn_kernel *kernel, const variant_key *key) {
+    for (const kernel_variant *variant = kernel->variants; variant; variant = variant->next)
+        if (memcmp(&variant->key, key, sizeof *key) == 0)
+            return variant->code;
+    return NULL;
+}
+
+/* If there is no code for `key` and no room for it either, asks for less. */
+static backend_code *find_or_relax(const rn_kernel *kernel, variant_key *key) {
+    const uint32_t count = kernel->variant_count;
+    backend_code *code = find(kernel, key);
+    if (!code && count >= MAX_EXACT_VARIANTS) {
+        memset(key->facts.local_size, 0, sizeof key->facts.local_size);
+        memset(key->facts.known_words, 0, sizeof key->facts.known_words);
+        key->facts.known_count = 0;
+        code = find(kernel, key);
+    }
+    if (!code && count >= MAX_VARIANTS) {
+        key->facts = (compiler_variant){0};
+        code = find(kernel, key);
+    }
+    return code;
+}
+
+static rn_status add(rn_kernel *kernel, const variant_key *key, backend_code **code) {
+    kernel_variant *variant = malloc(sizeof *variant);
+    const rn_status status = variant ? obtain(kernel, key, code) : OUT_OF_HOST_MEMORY();
+    if (status != RN_OK) {
+        free(variant);
+        return status;
+    }
+    *variant = (kernel_variant){*key, kernel->variants, *code};
+    kernel->variants = variant;
+    kernel->variant_count++;
+    return RN_OK;
+}
+
+static rn_status find_or_add(rn_kernel *kernel, variant_key key, backend_code **code) {
+    *code = find_or_relax(kernel, &key);
+    if (*code)
+        return RN_OK;
+    pthread_mutex_lock(&kernel->lock);
+    *code = find_or_relax(kernel, &key);
+    const float_mode mode = float_mode_reset();
+    const rn_status status = *code ? RN_OK : add(kernel, &key, code);
+    float_mode_restore(mode);
+    pthread_mutex_unlock(&kernel->lock);
+    return status;
+}
+
+rn_status kernel_find_code(rn_kernel *kernel, const compiler_variant *facts, uint64_t group_items,
+                           backend_code **code) {
+    TRY(find_or_add(kernel, (variant_key){*facts, false}, code));
+    if (group_items <= (*code)->max_group_items)
+        return RN_OK;
+    return find_or_add(kernel, (variant_key){*facts, true}, code);
+}
+
+void kernel_drop_variants(rn_kernel *kernel) {
+    rn_device *device = kernel->program->device;
+    for (kernel_variant *variant = kernel->variants, *next = NULL; variant; variant = next) {
+        next = variant->next;
+        device->api->unload(device->native, variant->code);
+        free(variant);
+    }
+}
+
+rn_status rn_kernel_analyze(rn_kernel *kernel, rn_kernel_needs *needs) {
+    REQUIRE_GIVEN(kernel);
+    REQUIRE_GIVEN(needs);
+    TRY(kernel_analyze(kernel));
+    *needs = (rn_kernel_needs){.local_bytes = kernel->traits.local_bytes,
+                               .uses_groups = kernel->traits.uses_groups,
+                               .uses_printf = kernel->traits.uses_printf};
+    return RN_OK;
+}
