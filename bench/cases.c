@@ -1,0 +1,116 @@
+/* The list of cases. Each names a kernel in kernels/, and gives its sizes and arguments. */
+#include "cases.h"
+
+/* clang-format off */
+#define K 1024UL
+#define M (K * K)
+
+#define BYTES_1D  {{256 * K}, {32 * M}, {256 * M}}
+#define BYTES_ODD {{256 * K - 7}, {32 * M - 7}, {256 * M - 7}}
+#define WORDS_1D  {{64 * K}, {8 * M}, {64 * M}}
+#define BYTES_2D  {{512, 384}, {3840, 2160}, {16 * K, 16 * K}}
+#define WORDS_2D  {{256, 192}, {2560, 1600}, {8 * K, 8 * K}}
+#define MATRIX    {{128, 128}, {512, 512}, {4 * K, 4 * K}}
+
+#define FIXED(count) {.plus = (count)}
+#define ITEMS(times) {.per_item = (times)}
+
+#define VALUE(t, value)          {ROLE_VALUE, TYPE_##t, .amount = FIXED(value)}
+#define COUNT                    {ROLE_VALUE, TYPE_INT, .amount = ITEMS(1)}
+#define WIDTH                    {ROLE_VALUE, TYPE_INT, .amount = {.per_column = 1}}
+#define HEIGHT                   {ROLE_VALUE, TYPE_INT, .amount = {.per_row = 1}}
+#define BITS(t, length)          {ROLE_INPUT, TYPE_##t, length, .fill = FILL_BITS}
+#define RANGE(t, length, lo, hi) {ROLE_INPUT, TYPE_##t, length, FILL_RANGE, .low = (lo), .high = (hi)}
+#define OUT(t, length)           {ROLE_OUTPUT, TYPE_##t, length, .fill = FILL_ZERO}
+#define TEXTURE_IN(scale)        {ROLE_INPUT, TYPE_UCHAR4, .fill = FILL_BITS, .texture_scale = (scale)}
+#define TEXTURE_OUT              {ROLE_OUTPUT, TYPE_UCHAR4, .texture_scale = 1}
+
+/* Three cases: whole buffers; views of an odd length that all start at one odd offset; and views
+ * that each start at another. */
+#define STREAMS(name, ...)                                                                         \
+    {#name "_stream", #name, FAMILY_STREAM, BYTES_1D, .is_streaming = true,                        \
+     .args = {__VA_ARGS__, COUNT}},                                                                \
+    {#name "_odd", #name, FAMILY_STREAM, BYTES_ODD, .is_streaming = true, .view_start = 3,         \
+     .args = {__VA_ARGS__, COUNT}},                                                                \
+    {#name "_skewed", #name, FAMILY_STREAM, BYTES_ODD, .is_streaming = true, .view_start = 1,      \
+     .view_step = 2, .args = {__VA_ARGS__, COUNT}}
+
+const bench_case bench_cases[] = {
+    {"copy", .family = FAMILY_COPY, .extent = {{256 * K}, {32 * M}, {512 * M}}, .is_streaming = true,
+     .args = {BITS(UCHAR, ITEMS(1)), OUT(UCHAR, ITEMS(1))}},
+
+    {"saxpy", .extent = WORDS_1D, .tolerance = 1e-6, .is_streaming = true,
+     .args = {RANGE(FLOAT, ITEMS(1), -1, 1),
+              {ROLE_OUTPUT, TYPE_FLOAT, ITEMS(1), FILL_RANGE, .low = -1, .high = 1},
+              VALUE(FLOAT, 2.5), COUNT}},
+    {"addsat", .extent = BYTES_1D, .is_streaming = true,
+     .args = {BITS(UCHAR, ITEMS(1)), BITS(UCHAR, ITEMS(1)), OUT(UCHAR, ITEMS(1)), COUNT}},
+    {"mandelbrot", .extent = {{128, 128}, {K, K}, {8 * K, 8 * K}}, .mismatch_share = 0.005,
+     .args = {OUT(INT, ITEMS(1)), WIDTH, HEIGHT, VALUE(INT, 256)}},
+    {"black_scholes", .extent = {{16 * K}, {2 * M}, {32 * M}}, .tolerance = 1e-4,
+     .is_streaming = true,
+     .args = {RANGE(FLOAT, ITEMS(1), 5, 30), RANGE(FLOAT, ITEMS(1), 1, 100),
+              RANGE(FLOAT, ITEMS(1), 0.25, 10), OUT(FLOAT, ITEMS(1)), OUT(FLOAT, ITEMS(1)),
+              VALUE(FLOAT, 0.02), VALUE(FLOAT, 0.3), COUNT}},
+    {"nbody", .extent = {{512}, {4 * K}, {128 * K}}, .tolerance = 2e-3,
+     .args = {RANGE(FLOAT4, ITEMS(1), 0, 100), OUT(FLOAT4, ITEMS(1)), VALUE(FLOAT, 0.5), COUNT}},
+    {"blur", .extent = WORDS_2D, .tolerance = 1e-5, .is_streaming = true,
+     .args = {RANGE(FLOAT, ITEMS(1), 0, 1), OUT(FLOAT, ITEMS(1)), RANGE(FLOAT, FIXED(25), 0, 0.08),
+              WIDTH, HEIGHT}},
+    {"matmul_tiled", .extent = MATRIX, .local_size = {16, 16}, .tolerance = 1e-3,
+     .args = {RANGE(FLOAT, ITEMS(1), -1, 1), RANGE(FLOAT, ITEMS(1), -1, 1), OUT(FLOAT, ITEMS(1)),
+              WIDTH}},
+    {"matmul_naive", .extent = MATRIX, .tolerance = 1e-3,
+     .args = {RANGE(FLOAT, ITEMS(1), -1, 1), RANGE(FLOAT, ITEMS(1), -1, 1), OUT(FLOAT, ITEMS(1)),
+              WIDTH}},
+    {"group_sum", .extent = {{64 * K}, {4 * M}, {128 * M}}, .local_size = {256}, .tolerance = 1e-6,
+     .is_streaming = true,
+     .args = {RANGE(FLOAT, ITEMS(1), 0, 1), OUT(FLOAT, ITEMS(1.0 / 256)), COUNT}},
+    {"group_scan", .extent = {{64 * K}, {4 * M}, {64 * M}}, .local_size = {256},
+     .is_streaming = true,
+     .args = {BITS(UINT, ITEMS(1)), OUT(UINT, ITEMS(1))}},
+    {"rgb_to_grey", .extent = {{64 * K}, {8 * M}, {128 * M}}, .is_streaming = true,
+     .args = {BITS(UCHAR, ITEMS(3)), OUT(UCHAR, ITEMS(1)), COUNT}},
+    {"sobel", .extent = BYTES_2D, .is_streaming = true,
+     .args = {BITS(UCHAR, ITEMS(1)), OUT(UCHAR, ITEMS(1)), WIDTH, HEIGHT}},
+    {"box_filter", .extent = BYTES_2D, .is_streaming = true,
+     .args = {BITS(UCHAR, ITEMS(1)), OUT(UCHAR, ITEMS(1)), WIDTH, HEIGHT}},
+    {"transpose", .extent = WORDS_2D, .local_size = {16, 16}, .is_streaming = true,
+     .args = {RANGE(FLOAT, ITEMS(1), 0, 1), OUT(FLOAT, ITEMS(1)), WIDTH, HEIGHT}},
+    {"histogram", .extent = {{256 * K}, {8 * M}, {512 * M}}, .local_size = {256},
+     .values_per_item = 64, .is_streaming = true,
+     .args = {BITS(UCHAR, ITEMS(1)), OUT(UINT, FIXED(256)), COUNT}},
+    {"spmv", .extent = {{4 * K}, {256 * K}, {4 * M}}, .tolerance = 1e-5,
+     .args = {{ROLE_INPUT, TYPE_INT, {.per_item = 1, .plus = 1}, FILL_ROW_STARTS, .high = 16},
+              {ROLE_INPUT, TYPE_INT, {.per_item = 16, .plus = 16}, FILL_COLUMNS, .high = 16},
+              {ROLE_INPUT, TYPE_FLOAT, {.per_item = 16, .plus = 16}, FILL_RANGE, .high = 1},
+              RANGE(FLOAT, ITEMS(1), -1, 1), OUT(FLOAT, ITEMS(1)), COUNT}},
+    {"hash", .extent = {{16 * K}, {2 * M}, {64 * M}},
+     .args = {BITS(UINT, ITEMS(1)), OUT(UINT, ITEMS(1)), VALUE(INT, 16)}},
+    {"kmeans", .extent = {{4 * K}, {512 * K}, {16 * M}}, .mismatch_share = 1e-5,
+     .args = {RANGE(FLOAT, ITEMS(8), 0, 1), RANGE(FLOAT, FIXED(16 * 8), 0, 1), OUT(INT, ITEMS(1)),
+              COUNT, VALUE(INT, 16), VALUE(INT, 8)}},
+    {"heat", .extent = {{256, 128}, {2560, 1600}, {8 * K, 4 * K}}, .tolerance = 1e-14,
+     .is_streaming = true,
+     .args = {RANGE(DOUBLE, ITEMS(1), 0, 1), OUT(DOUBLE, ITEMS(1)), VALUE(DOUBLE, 0.2), WIDTH,
+              HEIGHT}},
+    {"life", .extent = BYTES_2D, .is_streaming = true,
+     .args = {RANGE(UCHAR, ITEMS(1), 0, 2), OUT(UCHAR, ITEMS(1)), WIDTH, HEIGHT}},
+    {"alpha_over", .extent = {{64 * K}, {2 * M}, {64 * M}}, .tolerance = 1, .is_streaming = true,
+     .args = {BITS(UCHAR4, ITEMS(1)), BITS(UCHAR4, ITEMS(1)), OUT(UCHAR4, ITEMS(1)), COUNT}},
+
+    STREAMS(brighten, BITS(UCHAR, ITEMS(1)), VALUE(UCHAR, 40), OUT(UCHAR, ITEMS(1))),
+    STREAMS(addsat, BITS(UCHAR, ITEMS(1)), BITS(UCHAR, ITEMS(1)), OUT(UCHAR, ITEMS(1))),
+    STREAMS(blend, BITS(UCHAR, ITEMS(1)), BITS(UCHAR, ITEMS(1)), VALUE(UCHAR, 90),
+            OUT(UCHAR, ITEMS(1))),
+    STREAMS(threshold, BITS(UCHAR, ITEMS(1)), VALUE(UCHAR, 100), OUT(UCHAR, ITEMS(1))),
+    STREAMS(rgba_to_grey, BITS(UCHAR4, ITEMS(1)), OUT(UCHAR, ITEMS(1))),
+
+    {"texture_resize", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1792, 1024}, {3584, 2048}},
+     .tolerance = 1, .args = {TEXTURE_IN(0.625), TEXTURE_OUT, WIDTH, HEIGHT}},
+    {"texture_blur", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1280, 720}, {3840, 2160}},
+     .tolerance = 1, .args = {TEXTURE_IN(1), TEXTURE_OUT}},
+};
+/* clang-format on */
+
+const size_t bench_case_count = sizeof bench_cases / sizeof *bench_cases;

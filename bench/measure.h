@@ -1,0 +1,34 @@
+/* Measures one case on all contenders, taking turns, and checks that they agree. */
+#ifndef RUNNEL_BENCH_MEASURE_H
+#define RUNNEL_BENCH_MEASURE_H
+
+#include "contender.h"
+#include "data.h"
+
+enum {
+    MAX_CONTENDERS = 3,
+    MAX_ROUNDS = 1000,
+};
+
+typedef struct contest {
+    contender contenders[MAX_CONTENDERS]; /* the peers, then Runnel */
+    size_t peer_count;
+    data_pool pool;
+    bench_size size;
+    size_t rounds;
+    size_t runnel_local_size[2]; /* for kernels that leave it open; zero: Runnel chooses */
+} contest;
+
+typedef struct timings {
+    double seconds[MAX_CONTENDERS];       /* NaN: it failed, or its result was wrong */
+    size_t local_size[MAX_CONTENDERS][2]; /* zero: the contender chose */
+} timings;
+
+/* The time of a warm launch. Each peer gets the best of several local sizes. */
+timings measure_launch(contest *self, size_t case_index);
+
+/* From the start of a process to its first result at the small size, with an empty kernel cache
+ * and with the cache that this run left. */
+void measure_start_up(contest *self, size_t case_index, timings *cold, timings *cached);
+
+#endif

@@ -1,0 +1,103 @@
+/* The engine that runs cases as ordinary CUDA kernels, compiled ahead of time by nvcc -O3. */
+extern "C" {
+#include "engine.h"
+}
+
+#include <cfloat>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <err.h>
+
+#include "opencl_as_cuda.cuh"
+#include "nvcc_kernels.cuh" /* generated: every kernel in namespace kernels, and NVCC_KERNELS */
+#undef static
+
+#define KERNEL_ENTRY(name) {#name, (const void *)kernels::name},
+static const struct {
+    const char *name;
+    const void *function;
+} kernel_table[] = {NVCC_KERNELS(KERNEL_ENTRY)};
+
+enum { DEFAULT_BLOCK_THREADS = 256, WARP_THREADS = 32, MAX_BLOCK_THREADS = 1024 };
+
+static struct {
+    cudaEvent_t start, end;
+    const bench_plan *plan;
+    const void *function;
+    uchar *allocations[MAX_ARGS], *views[MAX_ARGS];
+    void *args[MAX_ARGS];
+} engine;
+
+static void check(cudaError_t status) {
+    if (status != cudaSuccess)
+        errx(EXIT_FAILURE, "%s", cudaGetErrorString(status));
+}
+
+void engine_open(const char *device_name) {
+    const char *colon = strchr(device_name, ':');
+    check(cudaSetDevice(colon ? atoi(colon + 1) : 0));
+    check(cudaEventCreate(&engine.start));
+    check(cudaEventCreate(&engine.end));
+}
+
+void engine_load(const bench_plan *plan, unsigned char *initial) {
+    engine.plan = plan;
+    engine.function = nullptr;
+    for (const auto &entry : kernel_table)
+        if (strcmp(entry.name, plan->kernel) == 0)
+            engine.function = entry.function;
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        const planned_arg *arg = &plan->args[i];
+        engine.allocations[i] = nullptr;
+        engine.args[i] = (void *)&arg->value;
+        if (arg->spec->role == ROLE_VALUE)
+            continue;
+        size_t skipped_bytes = arg->view_start * arg->element_bytes;
+        check(cudaMalloc(&engine.allocations[i], skipped_bytes + arg->size_bytes));
+        engine.views[i] = engine.allocations[i] + skipped_bytes;
+        engine.args[i] = &engine.views[i];
+        check(cudaMemcpy(engine.views[i], initial + arg->offset_bytes, arg->size_bytes,
+                         cudaMemcpyHostToDevice));
+    }
+}
+
+void engine_unload(void) {
+    for (size_t i = 0; i < engine.plan->arg_count; i++)
+        check(cudaFree(engine.allocations[i]));
+}
+
+static void enqueue(dim3 grid, dim3 block) {
+    if (engine.plan->spec->family == FAMILY_COPY)
+        check(cudaMemcpyAsync(engine.views[1], engine.views[0], engine.plan->args[0].size_bytes,
+                              cudaMemcpyDeviceToDevice));
+    else
+        check(cudaLaunchKernel(engine.function, grid, block, engine.args));
+}
+
+double engine_launch(const size_t local_size[2], bool is_timed) {
+    size_t threads[2] = {local_size[0], local_size[1] ? local_size[1] : 1}, global_size[2];
+    if (!threads[0]) {
+        threads[0] = engine.plan->rank == 1 ? DEFAULT_BLOCK_THREADS : WARP_THREADS;
+        threads[1] = DEFAULT_BLOCK_THREADS / threads[0];
+    }
+    if (threads[0] * threads[1] > MAX_BLOCK_THREADS ||
+        !bench_plan_peer_size(engine.plan, threads, global_size))
+        return INFINITY;
+    dim3 block(threads[0], threads[1]);
+    dim3 grid(global_size[0] / block.x, global_size[1] / block.y);
+    if (is_timed)
+        enqueue(grid, block);
+    float milliseconds = 0;
+    check(cudaEventRecord(engine.start));
+    enqueue(grid, block);
+    check(cudaEventRecord(engine.end));
+    check(cudaEventSynchronize(engine.end));
+    check(cudaEventElapsedTime(&milliseconds, engine.start, engine.end));
+    return milliseconds * 1e-3;
+}
+
+void engine_read(size_t arg_index, unsigned char *to) {
+    check(cudaMemcpy(to, engine.views[arg_index], engine.plan->args[arg_index].size_bytes,
+                     cudaMemcpyDeviceToHost));
+}

@@ -1,0 +1,133 @@
+/* The engine that runs cases on the one OpenCL driver that OCL_ICD_VENDORS names.
+ *
+ * A sub-buffer cannot start at an odd offset, so in place of views these peers get whole, aligned
+ * buffers: the easier job. */
+#define CL_TARGET_OPENCL_VERSION 120
+
+#include "../paths.h"
+#include "engine.h"
+#include "stopwatch.h"
+
+#include <CL/cl.h>
+#include <err.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    TEXT_BYTES = 16384
+};
+
+static struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    const bench_plan *plan;
+    cl_kernel kernel;
+    cl_mem objects[MAX_ARGS];
+} engine;
+
+static void check(cl_int status, const char *action) {
+    if (status != CL_SUCCESS)
+        errx(EXIT_FAILURE, "OpenCL error %d while %s", status, action);
+}
+
+void engine_open(const char *device_name) {
+    (void)device_name;
+    cl_platform_id platform = NULL;
+    cl_int status = CL_SUCCESS;
+    check(clGetPlatformIDs(1, &platform, NULL), "loading the driver");
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &engine.device, NULL), "finding the CPU");
+    engine.context = clCreateContext(NULL, 1, &engine.device, NULL, NULL, &status);
+    check(status, "making a context");
+    engine.queue = clCreateCommandQueue(engine.context, engine.device, 0, &status);
+    check(status, "making a queue");
+}
+
+static cl_kernel build_kernel(const char *name) {
+    char *path = path_beside_program("../kernels/%s.cl", name), text[TEXT_BYTES];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        err(EXIT_FAILURE, "%s", path);
+    size_t length = fread(text, 1, sizeof text, file);
+    if (!feof(file))
+        errx(EXIT_FAILURE, "%s: cannot read it, or it has %d bytes or more", path, TEXT_BYTES);
+    fclose(file);
+    free(path);
+
+    cl_int status = CL_SUCCESS;
+    cl_program program =
+        clCreateProgramWithSource(engine.context, 1, &(const char *){text}, &length, &status);
+    check(status, "making a program");
+    if (clBuildProgram(program, 1, &engine.device, "", NULL, NULL) != CL_SUCCESS) {
+        check(clGetProgramBuildInfo(program, engine.device, CL_PROGRAM_BUILD_LOG, sizeof text, text,
+                                    NULL),
+              "fetching a failed build's log");
+        errx(EXIT_FAILURE, "%s", text);
+    }
+    cl_kernel kernel = clCreateKernel(program, name, &status);
+    check(status, "making a kernel");
+    clReleaseProgram(program);
+    return kernel;
+}
+
+static cl_mem make_object(const planned_arg *arg, unsigned char *data) {
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
+    const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+    const cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                                .image_width = arg->texels[0],
+                                .image_height = arg->texels[1]};
+    cl_int status = CL_SUCCESS;
+    cl_mem object = arg->texels[0]
+                        ? clCreateImage(engine.context, flags, &format, &desc, data, &status)
+                        : clCreateBuffer(engine.context, flags, arg->size_bytes, data, &status);
+    check(status, "allocating");
+    return object;
+}
+
+void engine_load(const bench_plan *plan, unsigned char *initial) {
+    engine.plan = plan;
+    engine.kernel = build_kernel(plan->kernel);
+    for (cl_uint i = 0; i < plan->arg_count; i++) {
+        const planned_arg *arg = &plan->args[i];
+        bool is_value = arg->spec->role == ROLE_VALUE;
+        engine.objects[i] = is_value ? NULL : make_object(arg, initial + arg->offset_bytes);
+        check(is_value ? clSetKernelArg(engine.kernel, i, arg->element_bytes, &arg->value)
+                       : clSetKernelArg(engine.kernel, i, sizeof(cl_mem), &engine.objects[i]),
+              "setting an argument");
+    }
+}
+
+void engine_unload(void) {
+    for (size_t i = 0; i < engine.plan->arg_count; i++)
+        if (engine.objects[i])
+            clReleaseMemObject(engine.objects[i]);
+    clReleaseKernel(engine.kernel);
+}
+
+double engine_launch(const size_t local_size[2], bool is_timed) {
+    (void)is_timed;
+    size_t global_size[2];
+    if (!bench_plan_peer_size(engine.plan, local_size, global_size))
+        return INFINITY;
+    double start = now_seconds();
+    cl_int status =
+        clEnqueueNDRangeKernel(engine.queue, engine.kernel, engine.plan->rank, NULL, global_size,
+                               local_size[0] ? local_size : NULL, 0, NULL, NULL);
+    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
+        return INFINITY;
+    check(status, "launching");
+    check(clFinish(engine.queue), "waiting");
+    return now_seconds() - start;
+}
+
+void engine_read(size_t arg_index, unsigned char *to) {
+    const planned_arg *arg = &engine.plan->args[arg_index];
+    const size_t origin[3] = {0}, region[3] = {arg->texels[0], arg->texels[1], 1};
+    cl_mem object = engine.objects[arg_index];
+    check(arg->texels[0] ? clEnqueueReadImage(engine.queue, object, CL_TRUE, origin, region, 0, 0,
+                                              to, 0, NULL, NULL)
+                         : clEnqueueReadBuffer(engine.queue, object, CL_TRUE, 0, arg->size_bytes,
+                                               to, 0, NULL, NULL),
+          "reading a result");
+}
