@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(runnel VERSION 0.1.0 LANGUAGES C)
 
-option(RUNNEL_TESTS "Build the tests" ON)
+option(RUNNEL_TESTS "Build the tests and the benchmark" ON)
 option(RUNNEL_WERROR "Treat warnings as errors" OFF)
 option(RUNNEL_SANITIZE "Build with ASan and UBSan, and validate the IR after every pass" OFF)
 if(NOT CMAKE_BUILD_TYPE)
@@ -12,6 +12,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON) # the build folder can be moved
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes
                     -Wmissing-prototypes -Wcast-qual -Wvla -Wformat=2 -Wundef -ffp-contract=off)
@@ -50,12 +51,19 @@ target_include_directories(runnel_compiler PUBLIC include src)
 target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads m)
 
 add_subdirectory(src/runtime)
+add_subdirectory(cli)
+add_subdirectory(examples)
+
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/runnel.pc.in runnel.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/runnel.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(DIRECTORY include/runnel TYPE INCLUDE)
+install(TARGETS runnel LIBRARY)
 
 if(RUNNEL_TESTS)
   enable_testing()
-  # CTest reads this file first, so no test touches the user's kernel cache.
-  file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
-       "set(ENV{RUNNEL_CACHE_DIR} \"${PROJECT_BINARY_DIR}/kernel-cache\")\n")
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

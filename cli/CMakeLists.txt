@@ -1,0 +1,20 @@
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libjpeg)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+
+add_library(stopwatch STATIC stopwatch.c)
+target_include_directories(stopwatch PUBLIC .)
+
+# Arrays and their files, which the demo and the tests use too.
+add_library(array_files STATIC fail.c files/array.c files/formats.c files/jpeg.c files/npy.c
+                               files/output.c files/png.c)
+target_include_directories(array_files PUBLIC .)
+target_link_libraries(array_files PUBLIC runnel PRIVATE PkgConfig::IMAGES)
+
+add_executable(runnel_cli main.c binding.c binding_buffer.c binding_texture.c devices.c literal.c
+                          options.c run.c translate.c)
+target_link_libraries(runnel_cli PRIVATE array_files stopwatch PkgConfig::CJSON m)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(runnel_cli PROPERTIES OUTPUT_NAME runnel INSTALL_RPATH "$ORIGIN/${bin_to_lib}"
+                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(product runnel_cli)
+install(TARGETS runnel_cli)

@@ -1,0 +1,79 @@
+/* Arrays as buffers, streams and values: the rules for their types and shapes. */
+#include "binding.h"
+#include "fail.h"
+
+static bool is_struct(const rn_param_info *param) {
+    return param->scalar == RN_UNTYPED && param->element_bytes > 1;
+}
+
+/* The elements are the leading axes whose remainder is one struct, if there are such. */
+static array_shape struct_elements(const binding *self) {
+    size_t element_bytes = self->param->element_bytes, size_bytes = self->data.size_bytes;
+    if (size_bytes % element_bytes)
+        fail("%s: %s has %zu bytes, which is no multiple of the %zu that %s has", self->param->name,
+             self->value, size_bytes, element_bytes, self->param->type_name);
+    array_shape shape = self->data.shape;
+    size_t inner_bytes = rn_scalar_bytes(self->data.scalar);
+    for (; shape.rank && inner_bytes < element_bytes; shape = shape_drop_last(shape))
+        inner_bytes *= shape_last(&shape);
+    if (inner_bytes == element_bytes)
+        return shape;
+    return (array_shape){.rank = 1, .extent = {size_bytes / element_bytes}};
+}
+
+void buffer_take_input(binding *self) {
+    const rn_param_info *param = self->param;
+    const array *data = &self->data;
+    self->elements = is_struct(param) ? struct_elements(self) : data->shape;
+    if (param->scalar == RN_UNTYPED)
+        return;
+    if (data->scalar != param->scalar)
+        fail("%s: the parameter's type is %s, but %s holds %s values", param->name,
+             param->type_name, self->value, rn_scalar_name(data->scalar));
+    if (param->components == 1)
+        return;
+    if (shape_last(&data->shape) != param->components || (data->is_image && data->shape.rank == 2))
+        fail("%s: the parameter's type is %s, which needs %u %s, but %s is %s", param->name,
+             param->type_name, param->components,
+             data->is_image ? "channels" : "components as the last axis", self->value,
+             shape_format(&data->shape).text);
+    self->elements = shape_drop_last(data->shape);
+    if (param->components == 3)
+        self->padded = array_with_last_extent(data, 4, &(uint64_t){0});
+}
+
+void buffer_take_zeros(binding *self, const binding *model) {
+    const rn_param_info *param = self->param;
+    self->elements = self->output->has_shape ? self->output->shape : model->elements;
+    self->data.scalar = param->scalar == RN_UNTYPED ? RN_U8 : param->scalar;
+    size_t inner = is_struct(param) ? param->element_bytes : param->components;
+    self->data.shape = inner > 1 ? shape_append(self->elements, inner) : self->elements;
+}
+
+void buffer_create(binding *self, rn_device *device) {
+    const rn_param_info *param = self->param;
+    rn_buffer_desc desc = {
+        .scalar = param->scalar,
+        .rank = 1,
+        .extent = {shape_count(&self->elements)},
+        .data = binding_device_bytes(self),
+    };
+    if (param->scalar != RN_UNTYPED)
+        desc.components = param->components;
+    else
+        desc.element_bytes =
+            is_struct(param) ? param->element_bytes : (uint32_t)rn_scalar_bytes(self->data.scalar);
+
+    size_t rank = self->elements.rank;
+    if (param->kind != RN_PARAM_BUFFER && rank) {
+        if (rank > RN_MAX_RANK)
+            fail("%s: a stream may have %d axes, but this one is %s", param->name, RN_MAX_RANK,
+                 shape_format(&self->elements).text);
+        desc.rank = (uint32_t)rank;
+        for (size_t axis = 0; axis < rank; axis++)
+            desc.extent[axis] = self->elements.extent[rank - 1 - axis];
+    }
+    rn_buffer *buffer = NULL;
+    check(rn_buffer_create(device, &desc, &buffer));
+    self->arg = rn_arg_buffer(buffer);
+}

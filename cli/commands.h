@@ -1,0 +1,11 @@
+/* The commands. Each returns on success, and otherwise exits through fail.h. */
+#ifndef RUNNEL_CLI_COMMANDS_H
+#define RUNNEL_CLI_COMMANDS_H
+
+#include "options.h"
+
+void command_devices(const options *given);
+void command_run(const options *given);
+void command_translate(const options *given);
+
+#endif

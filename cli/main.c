@@ -1,0 +1,80 @@
+/* The runnel command: finds the command that the first word names, and runs it. */
+#include "commands.h"
+#include "fail.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: runnel devices [--json]\n"
+    "       runnel run FILE KERNEL [NAME=VALUE]... [--out NAME=FILE[:SHAPE]]...\n"
+    "                  [--global X[,Y[,Z]]] [--local X[,Y[,Z]]] [--device NAME] [--time]\n"
+    "       runnel translate FILE [KERNEL] --to cuda|c|c-avx2|c-avx512 [-o FILE]\n"
+    "       runnel --version\n"
+    "\n"
+    "  NAME=VALUE         a number, a vector (1,2,3,4), the bytes for a local pointer,\n"
+    "                     a sampler (linear,repeat,normalized), or a .npy, PNG or JPEG file\n"
+    "  --out NAME=FILE    saves a parameter afterwards. One with no input starts as zeros of\n"
+    "                     SHAPE (480x640, rows first), by default the first input's\n"
+    "  --global X,Y,Z     work-items; by default the first output's shape, reversed\n"
+    "  --local X,Y,Z      work-items in a group; by default Runnel chooses\n"
+    "  --device NAME      cpu or cuda[:N]; by default $RUNNEL_DEVICE, else the best one\n"
+    "  --time             prints compile_ms= and kernel_ms=\n"
+    "  -D NAME[=VALUE]    defines a macro\n"
+    "  -I FOLDER          adds a folder to search for includes\n"
+    "\n"
+    "Exit status: 0 done; 1 bad source, argument or file; 2 bad usage; 3 the device is absent\n"
+    "or lacks a feature.\n";
+
+typedef struct command {
+    const char *name;
+    void (*run)(const options *given);
+    unsigned allowed_options;
+    size_t min_operands, max_operands;
+    const char *operands; /* for the message when there are too few */
+} command;
+
+static const command commands[] = {
+    {"devices", command_devices, OPTION_JSON, 0, 0, ""},
+    {"run", command_run, OPTION_DEVICE | OPTION_SOURCE | OPTION_LAUNCH, 2, SIZE_MAX,
+     "a file and a kernel's name"},
+    {"translate", command_translate, OPTION_SOURCE | OPTION_TARGET, 1, 2, "a file"},
+};
+
+static const command *find_command(const char *name) {
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    fail_usage("there is no command '%s'", name);
+}
+
+static void run_command(const command *chosen, int argc, char **argv) {
+    options given;
+    options_parse(&given, chosen->allowed_options, argc, argv);
+    if (given.wants_help)
+        fputs(usage, stdout);
+    else if (given.operand_count < chosen->min_operands)
+        fail_usage("'%s' needs %s", chosen->name, chosen->operands);
+    else if (given.operand_count > chosen->max_operands)
+        fail_usage("'%s' does not expect '%s'", chosen->name, given.operands[chosen->max_operands]);
+    else
+        chosen->run(&given);
+    options_free(&given);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        fputs(usage, stderr);
+        return EXIT_BAD_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        fputs(usage, stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        printf("runnel %s\n", rn_version());
+    else
+        run_command(find_command(argv[1]), argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail_file("standard output");
+    return EXIT_SUCCESS;
+}

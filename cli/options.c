@@ -1,0 +1,150 @@
+#include "options.h"
+#include "fail.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* getopt_long's code for an option without a short form. */
+enum {
+    DEVICE = 256,
+    OUT,
+    GLOBAL,
+    LOCAL,
+    TIME,
+    TO,
+    JSON
+};
+
+static const struct option long_options[] = {
+    {"device", required_argument, NULL, DEVICE},
+    {"out", required_argument, NULL, OUT},
+    {"global", required_argument, NULL, GLOBAL},
+    {"local", required_argument, NULL, LOCAL},
+    {"time", no_argument, NULL, TIME},
+    {"to", required_argument, NULL, TO},
+    {"json", no_argument, NULL, JSON},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+static unsigned set_of(int code) {
+    switch (code) {
+    case DEVICE: return OPTION_DEVICE;
+    case 'D':
+    case 'I': return OPTION_SOURCE;
+    case TO:
+    case 'o': return OPTION_TARGET;
+    case JSON: return OPTION_JSON;
+    case 'h': return ~0U;
+    default: return OPTION_LAUNCH;
+    }
+}
+
+/* Whole numbers with a separator between them. Returns how many, or zero if the text is wrong. */
+static size_t parse_extents(const char *text, const char *separators, size_t *extents,
+                            size_t capacity) {
+    for (size_t count = 0; count < capacity && isdigit((unsigned char)*text);) {
+        char *end = NULL;
+        errno = 0;
+        extents[count++] = strtoull(text, &end, 10);
+        if (errno || !strchr(separators, *end))
+            break;
+        if (!*end)
+            return count;
+        text = end + 1;
+    }
+    return 0;
+}
+
+static launch_size parse_launch_size(const char *option, const char *text) {
+    launch_size size = {0};
+    size.rank = (uint32_t)parse_extents(text, ",", size.extent, 3);
+    if (!size.rank)
+        fail_usage("%s takes X[,Y[,Z]] in whole numbers, not '%s'", option, text);
+    return size;
+}
+
+char *options_split_assignment(char *text) {
+    char *equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1])
+        fail_usage("expected NAME=VALUE, not '%s'", text);
+    *equals = '\0';
+    return equals + 1;
+}
+
+static output_option parse_output(char *text) {
+    char *path = options_split_assignment(text), *colon = strrchr(path, ':');
+    output_option output = {.name = text, .path = path};
+    if (!colon || strchr(colon, '.')) /* before the extension, a colon is part of the name */
+        return output;
+    *colon = '\0';
+    output.has_shape = true;
+    output.shape.rank = parse_extents(colon + 1, "xX", output.shape.extent, MAX_AXES);
+    if (!output.shape.rank)
+        fail_usage("--out takes a shape such as 480x640, not '%s'", colon + 1);
+    return output;
+}
+
+static void take_option(options *self, int code, char *value) {
+    switch (code) {
+    case DEVICE: self->device = value; break;
+    case 'D': self->defines.items[self->defines.count++] = value; break;
+    case 'I': self->include_dirs.items[self->include_dirs.count++] = value; break;
+    case OUT: self->outputs[self->output_count++] = parse_output(value); break;
+    case GLOBAL: self->global = parse_launch_size("--global", value); break;
+    case LOCAL: self->local = parse_launch_size("--local", value); break;
+    case TIME: self->wants_time = true; break;
+    case TO: self->target = value; break;
+    case 'o': self->output_path = value; break;
+    case JSON: self->wants_json = true; break;
+    default: self->wants_help = true; break;
+    }
+}
+
+void options_parse(options *self, unsigned allowed, int argc, char **argv) {
+    *self = (options){
+        .operands = allocate((size_t)argc, sizeof(char *)),
+        .defines.items = allocate((size_t)argc, sizeof(char *)),
+        .include_dirs.items = allocate((size_t)argc, sizeof(char *)),
+        .outputs = allocate((size_t)argc, sizeof(output_option)),
+    };
+    for (;;) {
+        const char *word = argv[optind];
+        int code = getopt_long(argc, argv, "-:D:I:o:h", long_options, NULL);
+        if (code == -1)
+            break;
+        if (code == 1)
+            self->operands[self->operand_count++] = optarg;
+        else if (code == ':')
+            fail_usage("%s needs a value", word);
+        else if (code == '?' || !(set_of(code) & allowed))
+            fail_usage("'%s' has no option %s", argv[0], word);
+        else
+            take_option(self, code, optarg);
+    }
+    while (optind < argc) /* after "--" */
+        self->operands[self->operand_count++] = argv[optind++];
+}
+
+void options_free(options *self) {
+    free(self->operands);
+    free(self->defines.items);
+    free(self->include_dirs.items);
+    free(self->outputs);
+}
+
+rn_program *options_load_program(const options *self, rn_device *device) {
+    rn_source source = {
+        .name = self->operands[0],
+        .defines = self->defines.items,
+        .define_count = self->defines.count,
+        .include_dirs = self->include_dirs.items,
+        .include_dir_count = self->include_dirs.count,
+    };
+    rn_program *program = NULL;
+    check(rn_program_create(device, &source, 1, &program));
+    return program;
+}

@@ -1,0 +1,2 @@
+add_executable(runnel-demo demo.c)
+target_link_libraries(runnel-demo PRIVATE runnel array_files stopwatch)

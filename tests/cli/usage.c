@@ -1,0 +1,104 @@
+/* The command line's form, exit statuses, `devices` and `translate`. */
+#include "harness.h"
+
+#include <cJSON.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void write_text(const char *path, const char *text) {
+    write_file(path, text, strlen(text));
+}
+
+static void bad_usage_gives_2(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "Usage:"},
+        {"frobnicate", "no command 'frobnicate'"},
+        {"devices extra", "does not expect 'extra'"},
+        {"devices --time", "no option --time"},
+        {"run kernels.cl", "needs a file and a kernel"},
+        {"run kernels.cl accumulate --bogus", "no option --bogus"},
+        {"run kernels.cl accumulate --out", "--out needs a value"},
+        {"run kernels.cl accumulate --out y.npy", "NAME=VALUE"},
+        {"run kernels.cl accumulate x", "NAME=VALUE"},
+        {"run kernels.cl accumulate --out y=y.npy:4x", "a shape such as"},
+        {"run kernels.cl accumulate --global -1", "whole numbers"},
+        {"run kernels.cl accumulate --global 1,2,3,4", "whole numbers"},
+        {"run kernels.cl accumulate --local 99999999999999999999", "whole numbers"},
+        {"translate kernels.cl", "needs --to"},
+        {"translate kernels.cl --to cobol", "not 'cobol'"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        expect_failure(cases[i][0], 2, cases[i][1]);
+}
+
+static void help_and_version_succeed(void **state) {
+    (void)state;
+    expect_text(expect_success("--help")->out.bytes, "runnel translate");
+    expect_text(expect_success("run --help")->out.bytes, "--global");
+    expect_text(expect_success("--version")->out.bytes, "runnel 0.");
+}
+
+static void an_absent_device_gives_3(void **state) {
+    (void)state;
+    expect_failure("run kernels.cl number_items --out places=p.npy:4 --device cuda:99", 3, "cuda");
+    assert_int_equal(count_files("p.npy"), 0);
+}
+
+static void devices_lists_the_cpu(void **state) {
+    (void)state;
+    expect_text(expect_success("devices")->out.bytes, "cpu ");
+    cJSON *list = cJSON_Parse(expect_success("devices --json")->out.bytes);
+    const cJSON *last = cJSON_GetArrayItem(list, cJSON_GetArraySize(list) - 1);
+    assert_string_equal(cJSON_GetStringValue(cJSON_GetObjectItem(last, "name")), "cpu");
+    assert_true(cJSON_GetNumberValue(cJSON_GetObjectItem(last, "compute_units")) >= 1);
+    cJSON_Delete(list);
+}
+
+static void a_source_error_starts_with_its_place(void **state) {
+    (void)state;
+    write_text("bad.cl", "kernel void k(global int *a) {\n    a[0] = missing;\n}\n");
+    const char place[] = "bad.cl:2:12: ";
+    assert_memory_equal(expect_failure("run bad.cl k --out a=a.npy:1", 1, "missing")->errors.bytes,
+                        place, strlen(place));
+    assert_memory_equal(expect_failure("translate bad.cl --to c -o bad.c", 1, "^")->errors.bytes,
+                        place, strlen(place));
+    assert_int_equal(count_files("bad.c"), 0);
+    expect_failure("run absent.cl k", 1, "absent.cl");
+    expect_failure("run kernels.cl absent", 1, "absent");
+}
+
+static void translate_gives_one_kernel_or_all(void **state) {
+    (void)state;
+    const char *text = expect_success("translate kernels.cl accumulate --to cuda")->out.bytes;
+    expect_text(text, "__global__");
+    expect_text(text, "accumulate");
+    assert_null(strstr(text, "number_items"));
+    assert_int_equal(expect_success("translate examples/cartoon.cl --to c -o all.c")->out.length,
+                     0);
+    expect_text(read_file("all.c")->bytes, "flatten");
+    expect_text(read_file("all.c")->bytes, "outline");
+}
+
+static void defines_and_includes_reach_the_source(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("headers", S_IRWXU), 0);
+    write_text("headers/base.h", "#define BASE 100\n");
+    write_text("SUM.CL", "\xef\xbb\xbf#include \"base.h\"\r\n"
+                         "kernel void k(global int *a) { a[0] = BASE + TENS + ONE; }\r\n");
+    expect_success("run -I headers SUM.CL k -DTENS=20 --out a=a.npy:1 -D ONE");
+    expect_npy("a.npy", "'<i4'", "(1,)", VALUES(int32_t, 121));
+}
+
+int test_usage(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bad_usage_gives_2),
+        cmocka_unit_test(help_and_version_succeed),
+        cmocka_unit_test(an_absent_device_gives_3),
+        cmocka_unit_test(devices_lists_the_cpu),
+        cmocka_unit_test(a_source_error_starts_with_its_place),
+        cmocka_unit_test(translate_gives_one_kernel_or_all),
+        cmocka_unit_test(defines_and_includes_reach_the_source),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}
