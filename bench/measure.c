@@ -81,7 +81,7 @@ timings measure_launch(contest *self, size_t case_index) {
     bool may_tune = !plan.spec->local_size[0] && plan.spec->family != FAMILY_COPY;
 
     bench_request requests[MAX_CONTENDERS];
-    bool has_reference = false, is_running[MAX_CONTENDERS];
+    bool has_reference = false, is_running[MAX_CONTENDERS] = {false};
     for (size_t i = 0; i <= self->peer_count; i++) {
         contender *who = &self->contenders[i];
         requests[i] = first_request(self, i, case_index, self->size);
