@@ -63,6 +63,7 @@ static wide evaluate_int(ir_op op, ir_kind kind, uint64_t a, uint64_t b) {
     case IR_UMUL_HI: return (wide)(__extension__(unsigned __int128) a * b >> width);
     case IR_ABS: return x < 0 ? -x : x;
     case IR_CLZ: return a ? (uint32_t)__builtin_clzll(a) - (64 - width) : width;
+    case IR_CTZ: return a ? (uint32_t)__builtin_ctzll(a) : width;
     case IR_POPCOUNT: return __builtin_popcountll(a);
     case IR_EQ: return x == y;
     case IR_NE: return x != y;

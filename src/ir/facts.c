@@ -107,6 +107,7 @@ static span unary_span(const ir_node *node) {
     case IR_NOT: return (span){~x.high, ~x.low};
     case IR_ABS: return (span){0, most(-x.low, x.high)};
     case IR_CLZ:
+    case IR_CTZ:
     case IR_POPCOUNT: return (span){0, ir_kind_bits(node->type.kind)};
     case IR_ZEXT: return unsigned_span(operand);
     case IR_SEXT: return operand->type.kind == IR_BOOL ? (span){-1, 0} : x;
@@ -114,6 +115,11 @@ static span unary_span(const ir_node *node) {
     case IR_TRUNC: return x;
     default: return UNKNOWN;
     }
+}
+
+static span ramp_span(const ir_node *node) {
+    wide last = node->ramp.start + (wide)node->ramp.step * (node->type.lanes - 1);
+    return (span){least(node->ramp.start, last), most(node->ramp.start, last)};
 }
 
 static uint32_t trailing_zeros(const ir_node *node) {
@@ -153,15 +159,18 @@ ir_facts ir_derive_facts(const ir_node *node) {
         return const_facts(node);
     if (node->op == IR_QUERY && node->facts.high)
         return node->facts; /* set by whoever knows the launch */
-    if (!ir_is_int(node->type.kind) || !node->args.count)
+    if (!ir_is_int(node->type.kind) || node->op == IR_QUERY)
         return facts;
     if (node->op == IR_SELECT)
         return ir_join_facts(ir_arg(node, 1)->facts, ir_arg(node, 2)->facts);
-    span range = node->args.count == 1 ? unary_span(node) : binary_span(node);
+    span range = node->op == IR_RAMP     ? ramp_span(node)
+                 : node->args.count == 1 ? unary_span(node)
+                                         : binary_span(node);
     if (range.low >= facts.low && range.high <= facts.high) {
         facts.low = (int64_t)range.low;
         facts.high = (int64_t)range.high;
     }
-    facts.trailing_zeros = (uint32_t)least(trailing_zeros(node), ir_kind_bits(node->type.kind));
+    if (node->args.count)
+        facts.trailing_zeros = (uint32_t)least(trailing_zeros(node), ir_kind_bits(node->type.kind));
     return facts;
 }

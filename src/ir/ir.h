@@ -85,7 +85,7 @@ typedef enum ir_query {
     IR_BOX_END,
     IR_SKEW,
     IR_THREAD_ID,     /* a GPU thread's place in the hardware's grid */
-    IR_LANE,          /* the item's place among those that run together */
+    IR_LANE,          /* the item's place among those that run together; on axis 1, in its group */
     IR_PRINTF_BUFFER, /* PTR */
 } ir_query;
 
@@ -181,8 +181,8 @@ struct ir_node {
         struct {
             int64_t start, step;
         } ramp;
-        const int8_t *picks; /* PERMUTE: for each lane an index into both operands, or -1 */
-        ir_op conversion;    /* CONVERT_LOW */
+        const uint8_t *picks; /* PERMUTE: for each lane an index into both operands */
+        ir_op conversion;     /* CONVERT_LOW */
         ir_access access;
         ir_object object;
         const ir_data *data;

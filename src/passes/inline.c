@@ -1,0 +1,81 @@
+/* Inlines calls. Known argument words become constants on the way, so that the branches which they
+ * rule out, such as other texture formats, are never copied. */
+#include "passes/passes.h"
+#include "passes/rewrite.h"
+
+enum {
+    MAX_CALL_DEPTH = 256,
+    MAX_INLINED_NODES = 1 << 23
+};
+
+typedef struct inliner {
+    rewriter r;
+    const inline_rules *rules;
+    uint32_t depth, inlined_nodes;
+} inliner;
+
+static bool inline_call(inliner *in, const ir_node *call) {
+    rewriter *r = &in->r;
+    const ir_function *callee = in->rules->body_of(in->rules, call);
+    if (!callee)
+        return false;
+    in->inlined_nodes += callee->node_count + 1;
+    if (++in->depth > MAX_CALL_DEPTH || in->inlined_nodes > MAX_INLINED_NODES)
+        source_fail(r->b.memory, call->place ? *call->place : (source_place){0}, RN_ERROR_SOURCE,
+                    "inlining '%s' passes the limit of %d nested calls or %d inlined operations",
+                    callee->name, MAX_CALL_DEPTH, MAX_INLINED_NODES);
+    ir_list args = rewrite_values(r, call->args);
+    ir_node **caller_map = r->map;
+    r->map = ARENA_ARRAY(r->b.memory, ir_node *, callee->node_count);
+    for (uint32_t i = 0; i < args.count; i++)
+        r->map[callee->body.params.items[i]->id] = args.items[i];
+    rewrite_block(r, &callee->body);
+    ir_list results = rewrite_values(r, callee->body.yields);
+    r->map = caller_map;
+    in->depth--;
+    rewrite_bind_all(r, call->results, results);
+    return true;
+}
+
+static bool fold_known_load(inliner *in, const ir_node *load) {
+    const ir_node *pointer = rewrite_value(&in->r, ir_arg(load, IR_POINTER));
+    if (pointer->op != IR_PARAM || pointer->part.owner ||
+        !in->rules->known_words[pointer->part.index])
+        return false;
+    if (load->access.displacement_bytes || !ir_is_const(ir_arg(load, IR_OFFSET), 0) ||
+        load->results.count != 1 || load->results.items[0]->type.kind != IR_I32)
+        return false;
+    rewrite_bind(&in->r, load->results.items[0],
+                 ir_int(&in->r.b, IR_I32, *in->rules->known_words[pointer->part.index]));
+    return true;
+}
+
+static void settle_mad(inliner *in, const ir_node *old) {
+    ir_builder *b = &in->r.b;
+    ir_node **x = rewrite_values(&in->r, old->args).items;
+    rewrite_bind(&in->r, old,
+                 in->rules->has_fma ? ir_ternary(b, IR_FMA, x[0], x[1], x[2])
+                                    : ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, x[0], x[1]), x[2]));
+}
+
+static bool visit(rewriter *r, ir_node *old) {
+    inliner *in = (inliner *)r;
+    switch (old->op) {
+    case IR_CALL: return inline_call(in, old);
+    case IR_LOAD: return fold_known_load(in, old);
+    case IR_MAD: settle_mad(in, old); return true;
+    default: return false;
+    }
+}
+
+ir_function *pass_inline(arena *memory, const ir_function *function, const inline_rules *rules) {
+    inliner in = {.r.visit = visit, .rules = rules};
+    rewrite_begin(&in.r, memory, function);
+    for (uint32_t i = 0; i < function->body.params.count; i++) {
+        const ir_node *param = function->body.params.items[i];
+        if (rules->known_words[i] && param->type.kind == IR_I32)
+            rewrite_bind(&in.r, param, ir_int(&in.r.b, IR_I32, *rules->known_words[i]));
+    }
+    rewrite_block(&in.r, &function->body);
+    return rewrite_end(&in.r, function);
+}

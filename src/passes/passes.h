@@ -1,0 +1,110 @@
+/* The passes, in the order in which they run. Each leaves its input alone and returns a new
+ * function, or a null one where it says so. docs/architecture.md shows how they fit together. */
+#ifndef RUNNEL_PASSES_PASSES_H
+#define RUNNEL_PASSES_PASSES_H
+
+#include "ir/kernel.h"
+
+enum {
+    MAX_LANES = 64
+};
+
+/* Removes what has no effect and no use, in place. */
+void pass_sweep(arena *memory, ir_function *function);
+/* Only what every pass does: see rewrite.h. */
+ir_function *pass_fold(arena *memory, const ir_function *function);
+
+/* Replaces scopes and exits with flags, leaving `if`, `loop` and `break_if`. */
+ir_function *pass_restructure(arena *memory, const ir_function *function);
+/* Turns private slots that are only accessed at fixed offsets into variables. Null if none is. */
+ir_function *pass_promote(arena *memory, const ir_function *function);
+/* Turns variables into single-assignment values. */
+ir_function *pass_ssa(arena *memory, const ir_function *function);
+/* Forms multiply-adds where the source allows. */
+ir_function *pass_fuse(arena *memory, const ir_function *function);
+
+typedef struct inline_rules inline_rules;
+struct inline_rules {
+    /* The body to put in place of a call, or null to keep the call. */
+    const ir_function *(*body_of)(const inline_rules *rules, const ir_node *call);
+    bool has_fma;
+    /* For each kernel parameter, null or the first word of the bytes that it is or points at. */
+    const uint32_t *const *known_words;
+};
+/* Inlines calls, and settles what a multiply-add is. */
+ir_function *pass_inline(arena *memory, const ir_function *function, const inline_rules *rules);
+
+/* What is known of a launch, and how a device numbers its items. */
+typedef struct id_rules {
+    uint32_t rank;          /* 0: unknown */
+    uint32_t local_size[3]; /* 0: unknown */
+    uint32_t max_group_items, subgroup_items;
+    int64_t max_id; /* of a global id, one less than a power of two; 0: unknown */
+    bool has_no_offset;
+    bool has_groups; /* the device gives group and local ids; else it gives global ids */
+    bool is_flat;    /* it gives only the linear local id, as axis 0 */
+} id_rules;
+/* Rewrites queries in terms of those that the device answers, with their ranges. */
+ir_function *pass_ids(arena *memory, const ir_function *function, const id_rules *rules);
+
+/* Unrolls innermost loops with a few fixed trips. Null if there is none. */
+ir_function *pass_unroll(arena *memory, const ir_function *function);
+/* Rewrites `i = first; i += step` as `first + k`, so that k can be uniform when `first` is not. */
+ir_function *pass_induction(arena *memory, const ir_function *function);
+/* Puts addresses in one form, a sum of terms and a displacement; in 32 bits where that is exact.
+ * `is_small` promises that every argument's buffer is under 2 GiB by a margin. */
+ir_function *pass_address(arena *memory, const ir_function *function, bool is_small);
+
+/* The id that differs between neighbouring lanes. */
+typedef struct lane_id {
+    ir_query what;
+    uint32_t axis;
+} lane_id;
+/* Joins accesses to neighbouring fields into one access with several components. */
+ir_function *pass_combine(arena *memory, const ir_function *function, lane_id lane,
+                          bool is_disjoint);
+
+/* Makes the control flow around barriers the same for the whole group. */
+ir_function *pass_converge(arena *memory, const ir_function *function);
+/* Cuts a converged function at its barriers into ITEMS blocks, and keeps what crosses them in
+ * slots. What is left around the blocks runs once for the group. */
+ir_function *pass_split(arena *memory, const ir_function *function);
+
+/* How a CPU thread runs the items of a launch. */
+typedef struct cpu_layout {
+    id_rules ids;
+    lane_id lane; /* a local id if it runs groups, else a global id */
+    uint32_t register_bytes, register_count;
+    uint32_t lanes;     /* of the code that is right for any items */
+    uint32_t max_lanes; /* of the code for the common case */
+} cpu_layout;
+/* The axis of a launch along which most accesses are contiguous. */
+uint32_t cpu_choose_axis(arena *memory, const ir_function *function, uint32_t rank);
+/* Gives each private slot a copy for every item that can need one at the same time. */
+ir_function *pass_spread(arena *memory, const ir_function *function, const cpu_layout *layout);
+/* Turns ITEMS blocks into loops over widened code. */
+ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout);
+
+/* How a GPU thread runs its items. */
+typedef struct gpu_layout {
+    uint32_t rank;
+    bool uses_groups;
+    bool is_whole, is_aligned, has_no_offset, is_small;
+    uint32_t lanes;
+    int32_t anchor_param;
+    uint32_t anchor_bytes;
+} gpu_layout;
+/* Sets the lanes and the anchor: one lane unless more make the accesses wider. */
+void gpu_choose_lanes(arena *memory, const ir_function *function, gpu_layout *layout);
+/* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
+ir_function *pass_gpu_threads(arena *memory, const ir_function *function, const gpu_layout *layout);
+
+/* Does arithmetic on lanes in the narrowest integers that give the same result. */
+ir_function *pass_narrow(arena *memory, const ir_function *function, uint32_t register_bytes);
+
+/* Cuts values with lanes into whole registers. */
+ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t register_bytes);
+/* Cuts values with lanes into scalars, and their accesses into 16-byte ones. */
+ir_function *pass_scalars(arena *memory, const ir_function *function, bool is_aligned);
+
+#endif

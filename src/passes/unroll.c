@@ -1,0 +1,111 @@
+/* Unrolls short loops completely. That turns indices into constants, so that private arrays become
+ * registers and a stencil's taps become displacements. The trips are counted by running the loop's
+ * arithmetic on constants. */
+#include "ir/fold.h"
+#include "passes/passes.h"
+#include "passes/rewrite.h"
+
+enum {
+    MAX_TRIPS = 64,
+    COST_BUDGET = 400,
+    GENEROUS_COST_BUDGET = 2000, /* when the user asks, or an array would leave memory */
+};
+
+typedef struct known {
+    bool is_known;
+    uint64_t bits;
+} known;
+
+typedef struct unroller {
+    rewriter r;
+    known *values;   /* by id */
+    uint32_t *trips; /* by loop: how often its body starts, or 0 to leave it */
+} unroller;
+
+static known value_of(const unroller *u, const ir_node *node) {
+    return node->op == IR_CONST ? (known){true, node->bits} : u->values[node->id];
+}
+
+static void run_node(unroller *u, const ir_node *node) {
+    uint64_t operands[3] = {0};
+    known *result = &u->values[node->id];
+    result->is_known = ir_has_flag(node, IR_PURE) && node->args.count;
+    for (uint32_t i = 0; result->is_known && i < node->args.count; i++) {
+        result->is_known = value_of(u, ir_arg(node, i)).is_known;
+        operands[i] = value_of(u, ir_arg(node, i)).bits;
+    }
+    result->is_known = result->is_known && ir_evaluate(node, operands, &result->bits);
+}
+
+static void set_params(unroller *u, ir_list params, ir_list values, known *staged) {
+    for (uint32_t i = 0; i < params.count; i++)
+        staged[i] = value_of(u, values.items[i]);
+    for (uint32_t i = 0; i < params.count; i++)
+        u->values[params.items[i]->id] = staged[i];
+}
+
+static uint32_t count_trips(unroller *u, arena *memory, const ir_node *loop) {
+    const ir_block *body = loop->blocks;
+    known *staged = ARENA_ARRAY(memory, known, body->params.count);
+    for (uint32_t trip = 1; trip <= MAX_TRIPS + 1; trip++) {
+        set_params(u, body->params, trip == 1 ? loop->args : body->yields, staged);
+        IR_EACH (node, body) {
+            run_node(u, node);
+            known stops = node->op == IR_BREAK_IF ? value_of(u, ir_arg(node, 0)) : (known){true, 0};
+            if (!stops.is_known || stops.bits)
+                return stops.is_known ? trip : 0;
+        }
+    }
+    return 0;
+}
+
+static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
+    bool is_wanted = loop->unroll > 1;
+    bool is_nest = false;
+    IR_EACH_NESTED (node, loop->blocks) {
+        is_nest = is_nest || node->op == IR_LOOP || node->op == IR_BARRIER;
+        is_wanted = is_wanted || (ir_is_access(node) && node->access.space == IR_PRIVATE);
+    }
+    if (is_nest || loop->unroll == 1)
+        return 0;
+    uint32_t trips = count_trips(u, memory, loop);
+    uint32_t budget = is_wanted ? GENEROUS_COST_BUDGET : COST_BUDGET;
+    return trips <= 2 || (trips - 1) * ir_block_cost(loop->blocks) <= budget ? trips : 0;
+}
+
+/* Rewrites one trip, and says whether it was the last. */
+static bool unroll_trip(rewriter *r, const ir_node *loop) {
+    IR_EACH (node, loop->blocks) {
+        if (node->op != IR_BREAK_IF) {
+            rewrite_node(r, node);
+        } else if (ir_is_const(rewrite_value(r, ir_arg(node, 0)), 1)) {
+            rewrite_bind_all(r, loop->results, rewrite_values(r, ir_list_from(node->args, 1)));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool visit(rewriter *r, ir_node *old) {
+    uint32_t trips = ((unroller *)r)->trips[old->id];
+    for (uint32_t trip = 0; trip < trips; trip++) {
+        rewrite_bind_all(r, old->blocks->params,
+                         rewrite_values(r, trip ? old->blocks->yields : old->args));
+        if (unroll_trip(r, old))
+            break;
+    }
+    return trips > 0;
+}
+
+ir_function *pass_unroll(arena *memory, const ir_function *function) {
+    unroller u = {.r.visit = visit,
+                  .values = ARENA_ARRAY(memory, known, function->node_count),
+                  .trips = ARENA_ARRAY(memory, uint32_t, function->node_count)};
+    bool found = false;
+    IR_EACH_NESTED (node, &function->body)
+        if (node->op == IR_LOOP) {
+            u.trips[node->id] = choose_trips(&u, memory, node);
+            found = found || u.trips[node->id];
+        }
+    return found ? rewrite_function(&u.r, memory, function) : NULL;
+}

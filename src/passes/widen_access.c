@@ -1,0 +1,117 @@
+/* Widens memory accesses. The result has one address and a stride where the lanes' bytes lie close
+ * together, and otherwise an address for each lane. */
+#include "passes/widen.h"
+
+enum {
+    MAX_SPARSE_STRIDE = 4
+}; /* in elements; beyond it a gather reads less */
+
+typedef enum addressing {
+    ADDRESS_ONE, /* a scalar access */
+    ADDRESS_STRIDED,
+    ADDRESS_EACH,
+} addressing;
+
+static ir_list emit_access(widener *w, const ir_node *old, addressing how, ir_node *mask) {
+    ir_builder *b = &w->f.r.b;
+    uint32_t lanes = how == ADDRESS_ONE ? 1 : w->f.lanes;
+    ir_list args = ir_list_new(b->memory, old->args.count);
+    ir_node *offset = ir_arg(old, IR_OFFSET);
+    args.items[IR_POINTER] = how == ADDRESS_EACH ? rewrite_value(&w->f.r, ir_arg(old, IR_POINTER))
+                                                 : widen_first(w, ir_arg(old, IR_POINTER));
+    args.items[IR_OFFSET] =
+        how == ADDRESS_EACH ? rewrite_value(&w->f.r, offset) : widen_first(w, offset);
+    args.items[IR_ENABLED] = how == ADDRESS_ONE ? ir_int(b, IR_BOOL, 1) : mask;
+    for (uint32_t i = IR_FIRST_VALUE; i < args.count; i++)
+        args.items[i] =
+            how == ADDRESS_ONE ? widen_first(w, ir_arg(old, i)) : widen_vector(w, ir_arg(old, i));
+
+    ir_access access = old->access;
+    access.stride_bytes =
+        how == ADDRESS_STRIDED ? (int32_t)uniformity_of_address(&w->f.shapes, old).stride : 0;
+    ir_type type = {ir_access_values(old).items[0]->type.kind, lanes};
+    ir_node *made = ir_access_node(b, old->op, access, args, type, old->results.count);
+    ir_list values = ir_list_new(b->memory, old->op == IR_ATOMIC ? 1 : old->results.count);
+    for (uint32_t i = 0; i < values.count; i++)
+        values.items[i] = ir_splat(b, old->op == IR_ATOMIC ? made : made->results.items[i],
+                                   w->f.r.lanes_of(&w->f.r, old));
+    return values;
+}
+
+static bool has_uniform_values(const widener *w, const ir_node *old) {
+    for (uint32_t i = IR_FIRST_VALUE; i < old->args.count; i++)
+        if (!uniformity_is_uniform(&w->f.shapes, ir_arg(old, i)))
+            return false;
+    return true;
+}
+
+static int64_t element_bytes(const ir_node *access) {
+    return ir_kind_bytes(ir_access_values(access).items[0]->type.kind);
+}
+
+static addressing best_addressing(const widener *w, const ir_node *old, shape address) {
+    if (address.kind == SHAPE_VARYING || old->op == IR_ATOMIC)
+        return ADDRESS_EACH;
+    if (!address.stride)
+        return has_uniform_values(w, old) ? ADDRESS_ONE : ADDRESS_EACH;
+    int64_t count = ir_access_values(old).count;
+    int64_t step = (address.stride < 0 ? -address.stride : address.stride) / element_bytes(old);
+    if (address.stride % element_bytes(old) ||
+        (old->access.is_volatile && old->access.space == IR_GLOBAL))
+        return ADDRESS_EACH;
+    bool is_close =
+        old->op == IR_LOAD ? step <= MAX_SPARSE_STRIDE || step <= 2 * count : step == count;
+    return is_close ? ADDRESS_STRIDED : ADDRESS_EACH;
+}
+
+static ir_list widened_values(widener *w, const ir_node *old) {
+    ir_builder *b = &w->f.r.b;
+    shape address = uniformity_of_address(&w->f.shapes, old);
+    addressing how = best_addressing(w, old, address);
+    ir_node *mask = w->f.mask;
+    if (how == ADDRESS_EACH)
+        return emit_access(w, old, how, mask);
+
+    ir_node *is_safe =
+        address.is_guarded ? w->guards[ir_arg(old, IR_OFFSET)->id] : ir_int(b, IR_BOOL, 1);
+    ir_node *used_mask = mask;
+    if (how == ADDRESS_STRIDED && address.stride != element_bytes(old)) { /* it cannot be masked */
+        is_safe = ir_binary(b, IR_AND, is_safe,
+                            ir_unary(b, IR_NOT, flatten_any(&w->f, ir_unary(b, IR_NOT, mask))));
+        used_mask = ir_const(b, mask->type, 1);
+    }
+    if (is_safe->op == IR_CONST)
+        return is_safe->bits ? emit_access(w, old, how, used_mask)
+                             : emit_access(w, old, ADDRESS_EACH, mask);
+    ir_begin_if(b, is_safe);
+    ir_else(b, emit_access(w, old, how, used_mask));
+    return ir_end_if(b, emit_access(w, old, ADDRESS_EACH, mask));
+}
+
+void widen_access(widener *w, const ir_node *old) {
+    ir_list values = widened_values(w, old);
+    if (old->op == IR_ATOMIC)
+        rewrite_bind(&w->f.r, old, values.items[0]);
+    else
+        rewrite_bind_all(&w->f.r, old->results, values);
+}
+
+/* The lanes are one subgroup. They exchange values through memory. */
+void widen_shuffle(widener *w, const ir_node *old) {
+    ir_builder *b = &w->f.r.b;
+    uint32_t bytes = ir_kind_bytes(old->type.kind);
+    ir_node *slot = ir_slot(b, (ir_object){IR_PRIVATE, bytes * w->f.lanes, bytes}, NULL);
+    ir_node *all = ir_const(b, w->f.mask->type, 1);
+    ir_access access = {.space = IR_PRIVATE, .align_bytes = bytes, .stride_bytes = (int32_t)bytes};
+    ir_access_node(b, IR_STORE, access,
+                   IR_LIST(slot, ir_int(b, IR_I32, 0), all, widen_vector(w, ir_arg(old, 0))),
+                   old->type, 0);
+
+    ir_node *source =
+        ir_binary_const(b, IR_AND, rewrite_value(&w->f.r, ir_arg(old, 1)), w->f.lanes - 1);
+    ir_type type = {old->type.kind, source->type.lanes};
+    access.stride_bytes = 0;
+    ir_list args = IR_LIST(slot, ir_binary_const(b, IR_MUL, source, bytes),
+                           ir_const(b, (ir_type){IR_BOOL, type.lanes}, 1));
+    rewrite_bind(&w->f.r, old, ir_access_node(b, IR_LOAD, access, args, type, 1)->results.items[0]);
+}
