@@ -1,0 +1,17 @@
+runnel_test_program(test_runtime
+                    SOURCES arguments.c buffers.c cache.c devices.c fixture.c launches.c programs.c
+                            queues.c texel_model.c texels.c textures.c threads.c
+                    LIBRARIES test_device Threads::Threads ${CMAKE_DL_LIBS}
+                    EMBED kernels.cl textures.cl)
+set(on_any_device devices buffers programs arguments launches queues threads textures)
+runnel_test_run(runtime_cpu COMMAND test_runtime ${on_any_device} ENVIRONMENT RUNNEL_DEVICE=cpu)
+runnel_test_run(runtime_cache COMMAND test_runtime cache ENVIRONMENT RUNNEL_DEVICE=cpu)
+runnel_test_run(runtime_cuda COMMAND test_runtime ${on_any_device} ENVIRONMENT RUNNEL_DEVICE=cuda)
+runnel_test_run(texels_cpu COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVICE=cpu)
+runnel_test_run(texels_cuda COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVICE=cuda)
+
+runnel_test(runtime_nvrtc SOURCES nvrtc.c LIBRARIES runnel_static EMBED kernels.cl textures.cl)
+
+runnel_test_run(headers_as_cxx
+                COMMAND ${CMAKE_C_COMPILER} -xc++ -fsyntax-only -pedantic -Wall -Wextra -Werror
+                        -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/runnel/runnel.h)
