@@ -12,6 +12,11 @@ runnel_test_run(texels_cuda COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVIC
 
 runnel_test(runtime_nvrtc SOURCES nvrtc.c LIBRARIES runnel_static EMBED kernels.cl textures.cl)
 
-runnel_test_run(headers_as_cxx
-                COMMAND ${CMAKE_C_COMPILER} -xc++ -fsyntax-only -pedantic -Wall -Wextra -Werror
-                        -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/runnel/runnel.h)
+find_program(RUNNEL_CXX NAMES c++ clang++)
+if(RUNNEL_CXX)
+  runnel_test_run(headers_as_cxx
+                  COMMAND ${RUNNEL_CXX} -xc++ -fsyntax-only -pedantic -Wall -Wextra -Werror
+                          -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/runnel/runnel.h)
+else()
+  message(STATUS "There is no C++ compiler, so the headers are not tested as C++")
+endif()
