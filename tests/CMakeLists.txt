@@ -47,9 +47,8 @@ file(APPEND ${PROJECT_BINARY_DIR}/CTestCustom.cmake
      "set(CTEST_CUSTOM_POST_TEST \"${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/support/list_skips.cmake\")\n")
 
 add_subdirectory(support)
-if(TARGET runnel)
-  add_subdirectory(accuracy)
-  add_subdirectory(conformance)
-  add_subdirectory(runtime)
-endif()
+add_subdirectory(accuracy)
 add_subdirectory(cli)
+add_subdirectory(conformance)
+add_subdirectory(random)
+add_subdirectory(runtime)

@@ -4,10 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    EXIT_SKIPPED = 77
-};
-
 static void PRINTF_LIKE(2, 0) print_line(const char *label, const char *format, va_list arguments) {
     printf("%s: ", label);
     vprintf(format, arguments);
@@ -38,7 +34,7 @@ void test_skip_program(const char *format, ...) {
     va_start(arguments, format);
     print_line("Skipped", format, arguments);
     va_end(arguments);
-    exit(EXIT_SKIPPED);
+    exit(TEST_EXIT_SKIPPED);
 }
 
 void *test_zeroed(size_t count, size_t item_bytes) {

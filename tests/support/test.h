@@ -12,6 +12,10 @@
 
 #include <cmocka.h>
 
+enum {
+    TEST_EXIT_SKIPPED = 77
+};
+
 /* Ends the running test as failed. Unlike fail_msg(), analysers know that it does not return. */
 _Noreturn void test_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 
