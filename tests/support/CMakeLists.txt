@@ -4,9 +4,7 @@ target_include_directories(test_support PUBLIC .. ${PROJECT_SOURCE_DIR}/include
                                                ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA m)
 
-if(TARGET runnel)
-  # The device under test, and guarded buffers.
-  add_library(test_device STATIC device.c guarded.c)
-  target_link_libraries(test_device PUBLIC test_support runnel)
-  add_subdirectory(twin)
-endif()
+# The device under test, and guarded buffers.
+add_library(test_device STATIC device.c guarded.c)
+target_link_libraries(test_device PUBLIC test_support runnel)
+add_subdirectory(twin)
