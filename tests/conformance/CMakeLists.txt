@@ -1,5 +1,5 @@
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.cl)
-runnel_test_program(test_conformance SOURCES host.c main.c nvrtc.c LIBRARIES test_twin
+runnel_test_program(test_conformance SOURCES host.c main.c LIBRARIES test_twin
                     EMBED host.cl ${kernels})
 
 runnel_test_run(conformance_cpu COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cpu)
@@ -11,4 +11,8 @@ runnel_test_run(conformance_cpu_clang
                 COMMAND test_conformance faults control conversions:*float indexing:*uchar
                 ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CC=clang)
 runnel_test_run(conformance_cuda COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cuda)
-runnel_test_run(conformance_nvrtc COMMAND test_conformance --nvrtc)
+
+list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+runnel_test_run(conformance_nvrtc
+                COMMAND test_runtime_nvrtc -I${PROJECT_SOURCE_DIR}/tests/support/twin ${kernels}
+                        ${CMAKE_CURRENT_SOURCE_DIR}/host.cl)

@@ -1,12 +1,10 @@
 /* The conformance suite: runs every case of the kernel files on RUNNEL_DEVICE.
  *
- *     test_conformance [--nvrtc] [FILE[:KERNEL]]...
+ *     test_conformance [FILE[:KERNEL]]...
  *
  * FILE and KERNEL are shell patterns, and FILE is the name of a file in kernels/ without its
- * extension, or "host" for the tests written in C. A FILE that ends in ".cl" is read from disk.
- * With --nvrtc the kernels are only compiled for CUDA, which needs no GPU. */
+ * extension, or "host" for the tests written in C. A FILE that ends in ".cl" is read from disk. */
 #include "conformance/host.h"
-#include "conformance/nvrtc.h"
 #include "support/device.h"
 #include "support/files.h"
 #include "support/twin/check.h"
@@ -24,7 +22,7 @@ enum {
 };
 
 typedef struct suite {
-    rn_device *device; /* null: compile only */
+    rn_device *device;
     const char *kernel_pattern;
     size_t test_count;
     int failure_count;
@@ -37,9 +35,7 @@ typedef struct loaded_case {
 
 static void run_case(void **state) {
     const loaded_case *loaded = *state;
-    const twins *pair = loaded->pair;
-    assert_true(pair->device ? check_case(pair, loaded->entry)
-                             : nvrtc_accepts(pair->program, loaded->entry->kernel));
+    assert_true(check_case(loaded->pair, loaded->entry));
 }
 
 static void run_chosen(suite *all, const char *group, const struct CMUnitTest *tests,
@@ -96,7 +92,7 @@ static void run_selection(suite *all, const char *selection) {
     for (const source_file *file = test_files; file->name; file++)
         if (fnmatch(pattern, file->name, 0) == 0)
             run_file(all, file);
-    if (all->device && fnmatch(name, "host", 0) == 0) {
+    if (fnmatch(name, "host", 0) == 0) {
         struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(host_printf, all->device),
             cmocka_unit_test_prestate(host_buffer_past_4_gib, all->device),
@@ -107,14 +103,11 @@ static void run_selection(suite *all, const char *selection) {
 }
 
 int main(int argc, char **argv) {
-    bool compiles_only = argc > 1 && strcmp(argv[1], "--nvrtc") == 0;
-    if (compiles_only)
-        nvrtc_require();
-    suite all = {.device = compiles_only ? NULL : test_open_device()};
+    suite all = {.device = test_open_device()};
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (argc == 1 + compiles_only)
+    if (argc == 1)
         run_selection(&all, "*");
-    for (int i = 1 + compiles_only; i < argc; i++)
+    for (int i = 1; i < argc; i++)
         run_selection(&all, argv[i]);
     rn_device_release(all.device);
     printf("%zu cases, %d failures\n", all.test_count, all.failure_count);

@@ -1,6 +1,6 @@
 /* Compiles the kernels in the files that are named as arguments, or in the runtime's own tests, to
  * machine code for sm_90, as the cuda device would: generic, and with every fact known. It needs
- * NVRTC but no GPU. */
+ * NVRTC but no GPU. A first argument -IFOLDER is searched for the files' includes. */
 #include "backends/cuda/nvrtc.h"
 
 #include "runtime/kernel.h"
@@ -8,6 +8,7 @@
 #include "support/test.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void compile_variant(rn_kernel *kernel, const compiler_variant *variant) {
     compiler_output output = {0};
@@ -48,8 +49,10 @@ int main(int argc, char **argv) {
     if (nvrtc_load(NVRTC_NEWEST_MAJOR, &(file_identity){0}) != RN_OK)
         test_skip_program("%s", rn_error_message());
     int failures = 0;
-    for (int i = 1; i < argc; i++)
-        failures += check_source((rn_source){.name = argv[i]});
+    const char *folder = argc > 1 && strncmp(argv[1], "-I", 2) == 0 ? argv[1] + 2 : NULL;
+    for (int i = folder ? 2 : 1; i < argc; i++)
+        failures += check_source(
+            (rn_source){.name = argv[i], .include_dirs = &folder, .include_dir_count = !!folder});
     for (const source_file *file = test_files; argc == 1 && file->name; file++)
         failures += check_source((rn_source){.name = file->name, .text = file->bytes});
     return failures != 0;
