@@ -10,6 +10,7 @@ runnel_test_run(runtime_cuda COMMAND test_runtime ${on_any_device} ENVIRONMENT R
 runnel_test_run(texels_cpu COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVICE=cpu)
 runnel_test_run(texels_cuda COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVICE=cuda)
 
+runnel_test(runtime_schedules SOURCES schedules.c LIBRARIES runnel_static)
 runnel_test(runtime_nvrtc SOURCES nvrtc.c LIBRARIES runnel_static EMBED kernels.cl textures.cl)
 
 find_program(RUNNEL_CXX NAMES c++ clang++)

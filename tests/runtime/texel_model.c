@@ -91,7 +91,7 @@ static unsigned char *texel_at(const texel_model *model, const double index[3]) 
 
 static void fetch(const texel_model *model, const double index[3], double rgba[4]) {
     const char *names = channel_names[model->info.order];
-    const size_t channel_bytes = model->info.texel_bytes / strlen(names);
+    const size_t channel_bytes = rn_texel_bytes(RN_ORDER_R, model->info.type);
     const unsigned char *texel = texel_at(model, index);
     memcpy(rgba, (double[]){0, 0, 0, 1}, 4 * sizeof *rgba);
     for (size_t i = 0; names[i]; i++) {
@@ -154,7 +154,7 @@ void model_sample(const texel_model *model, rn_sampler sampler, const float at[4
 
 void model_write(texel_model *model, const int32_t at[4], const rn_color *color) {
     const char *names = channel_names[model->info.order];
-    const size_t channel_bytes = model->info.texel_bytes / strlen(names);
+    const size_t channel_bytes = rn_texel_bytes(RN_ORDER_R, model->info.type);
     unsigned char *texel = texel_at(model, (double[]){at[0], at[1], at[2]});
     for (size_t i = 0; texel && names[i]; i++) {
         const uint32_t bits = encode(model->info.type, color, component_of(names[i]));
