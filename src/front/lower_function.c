@@ -1,0 +1,158 @@
+/* Lowers functions, kernels' entries and calls. Callees are lowered before their callers, so that
+ * the depth of calls does not add to the stack that expressions need. */
+#include "front/lower.h"
+
+#include <string.h>
+
+ir_list lower_join(lowering *l, const ir_list *lists, uint32_t count) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += lists[i].count;
+    ir_list joined = ir_list_new(l->memory, total);
+    joined.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < lists[i].count; j++)
+            joined.items[joined.count++] = lists[i].items[j];
+    return joined;
+}
+
+static ir_function *library_function(front_unit *unit, const char *name) {
+    uint32_t index = names_intern(unit->memory, &unit->library_names, name, strlen(name));
+    if (index == unit->library_functions.count) {
+        ir_function *stand_in = ARENA_NEW(unit->memory, ir_function);
+        stand_in->name = unit->library_names.entries.items[index].string;
+        stand_in->is_builtin = true;
+        VEC_PUSH(unit->memory, &unit->library_functions, stand_in);
+    }
+    return unit->library_functions.items[index];
+}
+
+static ir_list call(lowering *l, ir_function *callee, ir_list args, ir_kind kind, uint32_t count) {
+    ir_kind kinds[MAX_COMPONENTS];
+    for (uint32_t i = 0; i < count; i++)
+        kinds[i] = kind;
+    ir_list results = ir_call(l->b, callee, args, kinds, count);
+    return lower_join(l, &results, 1);
+}
+
+ir_list lower_library_call(lowering *l, const char *name, ir_list args, ir_kind kind,
+                           uint32_t count) {
+    return call(l, library_function(l->unit, name), args, kind, count);
+}
+
+static ir_list lower_argument(lowering *l, const expr *e) {
+    if (e->type->kind != TYPE_RECORD)
+        return lower_value(l, e);
+    location copy = location_in_slot(l, e->type, NULL);
+    lower_into(l, &copy, e);
+    return lower_single(l, copy.pointer);
+}
+
+/* `hidden` is empty, or where a struct is to be returned. */
+static ir_list call_with(lowering *l, const expr *e, ir_list hidden) {
+    ir_list *args = ARENA_ARRAY(l->memory, ir_list, e->count + 1);
+    args[0] = hidden;
+    for (uint32_t i = 0; i < e->count; i++)
+        args[i + 1] = lower_argument(l, e->operands[i]);
+    lower_at(l, e->at);
+    const function *defined = e->callee->definition;
+    ir_function *callee = defined ? defined->lowered : library_function(l->unit, e->callee->name);
+    return call(l, callee, lower_join(l, args, e->count + 1), lower_kind(e->type),
+                hidden.count ? 0 : lower_count(e->type));
+}
+
+ir_list lower_call(lowering *l, const expr *e) {
+    return call_with(l, e, IR_NONE);
+}
+
+location lower_struct_call(lowering *l, const expr *e) {
+    location result = location_in_slot(l, e->type, NULL);
+    call_with(l, e, IR_LIST(result.pointer));
+    return result;
+}
+
+static lowering *begin(front_unit *unit, const function *f) {
+    for (uint32_t i = 0; i < f->references.count; i++) {
+        const function *callee = f->references.items[i].function;
+        if (callee && callee->definition)
+            lower_function(unit, callee->definition);
+    }
+    lowering *l = ARENA_NEW(unit->memory, lowering);
+    *l = (lowering){.unit = unit, .memory = unit->memory, .function = f};
+    l->b = ARENA_NEW(l->memory, ir_builder);
+    *l->b = ir_begin_function(l->memory, f->name);
+    l->variables = ARENA_ARRAY(l->memory, location, f->variable_count);
+    l->result.type = &type_void;
+    lower_at(l, f->at);
+    return l;
+}
+
+static void receive_value(lowering *l, const variable *v) {
+    ir_list values = ir_list_new(l->memory, lower_count(v->type));
+    for (uint32_t i = 0; i < values.count; i++)
+        values.items[i] = ir_add_param(l->b, lower_kind(v->type), v->name);
+    location_store(l, lower_variable(l, v), values);
+}
+
+static location receive_pointer(lowering *l, const type *t, const char *name, ir_space space) {
+    return location_at(t, ir_add_param(l->b, IR_PTR, name), space);
+}
+
+ir_function *lower_function(front_unit *unit, function *f) {
+    if (f->lowered)
+        return f->lowered;
+    lowering *l = begin(unit, f);
+    bool returns_struct = f->result->kind == TYPE_RECORD;
+    l->result = returns_struct ? receive_pointer(l, f->result, "result", IR_PRIVATE)
+                               : location_in_vars(l, f->result, NULL);
+    for (uint32_t i = 0; i < f->params.count; i++) {
+        const variable *v = f->params.items[i];
+        if (v->type->kind == TYPE_RECORD)
+            l->variables[v->index] = receive_pointer(l, v->type, v->name, IR_PRIVATE);
+        else
+            receive_value(l, v);
+    }
+    lower_body(l);
+    f->lowered = ir_end_function(l->b, returns_struct ? IR_NONE : location_load(l, &l->result));
+    return f->lowered;
+}
+
+/* A vector or struct stays in the argument block unless the kernel may change it. */
+static void receive_field(lowering *l, const variable *v) {
+    location field = receive_pointer(l, v->type, v->name, IR_CONSTANT);
+    if (v->type->kind == TYPE_RECORD && !v->is_assigned && !v->is_addressed)
+        l->variables[v->index] = field;
+    else
+        location_copy(l, lower_variable(l, v), &field);
+}
+
+/* Gives this work-item's element. */
+static location receive_stream(lowering *l, const variable *v) {
+    location stream = receive_pointer(l, v->type, v->name, IR_GLOBAL);
+    location element = location_element(l, &stream, v->type, ir_ask(l->b, IR_GLOBAL_ID, 0));
+    location_copy(l, lower_variable(l, v), v->stream == STREAM_IN ? &element : NULL);
+    return element;
+}
+
+ir_function *lower_kernel(front_unit *unit, const function *f) {
+    lowering *l = begin(unit, f);
+    location *elements = ARENA_ARRAY(l->memory, location, f->params.count);
+    for (uint32_t i = 0; i < f->params.count; i++) {
+        const variable *v = f->params.items[i];
+        lower_at(l, v->at);
+        if (v->stream != STREAM_NONE)
+            elements[i] = receive_stream(l, v);
+        else if (v->type->kind == TYPE_RECORD || type_is_vector(v->type))
+            receive_field(l, v);
+        else
+            receive_value(l, v);
+    }
+    lower_body(l);
+    for (uint32_t i = 0; i < f->params.count; i++) {
+        const variable *v = f->params.items[i];
+        lower_at(l, v->at);
+        if (v->stream == STREAM_OUT)
+            location_copy(l, &elements[i], lower_variable(l, v));
+    }
+    return ir_end_function(l->b, IR_NONE);
+}

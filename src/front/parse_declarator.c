@@ -1,0 +1,266 @@
+/* Declarators, parameters and attributes. */
+#include "front/check.h"
+
+#include <string.h>
+
+/* A step from a type to a pointer or an array of it. */
+typedef struct derivation {
+    const token *at; /* '*' or '[' */
+    uint32_t qualifiers;
+    int64_t length; /* negative if not given */
+} derivation;
+
+typedef VEC(derivation) derivation_list;
+
+static uint32_t parse_attribute_number(parser *p, const token *name, int64_t most) {
+    int64_t value = parse_integer_constant(p);
+    if (value < 1 || value > most)
+        FAIL(p, name, "'%s' takes numbers from 1 to %lld", name->symbol->name, (long long)most);
+    return (uint32_t)value;
+}
+
+static void parse_aligned(parser *p, const token *name, attributes *found) {
+    uint32_t bytes = type_size(type_vector(SCALAR_DOUBLE, MAX_COMPONENTS));
+    if (parser_accept(p, TOKEN_OPEN_PAREN)) {
+        bytes = parse_attribute_number(p, name, MAX_ALIGN_BYTES);
+        parser_expect(p, TOKEN_CLOSE_PAREN);
+    }
+    if (bytes & (bytes - 1))
+        FAIL(p, name, "an alignment must be a power of two");
+    found->align_bytes = bytes > found->align_bytes ? bytes : found->align_bytes;
+}
+
+static void add_kernel_text(parser *p, attributes *found, const token *name, const char *inside) {
+    const char *before = found->kernel_text ? found->kernel_text : "";
+    if (strstr(before, name->symbol->name))
+        FAIL(p, name, "the attribute '%s' is given twice", name->symbol->name);
+    found->kernel_text = arena_printf(p->memory, "%s%s%s(%s)", before, *before ? " " : "",
+                                      name->symbol->name, inside);
+}
+
+static void parse_group_size(parser *p, const token *name, attributes *found, uint32_t size[3]) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        parser_expect(p, axis ? TOKEN_COMMA : TOKEN_OPEN_PAREN);
+        size[axis] = parse_attribute_number(p, name, INT32_MAX);
+    }
+    parser_expect(p, TOKEN_CLOSE_PAREN);
+    add_kernel_text(p, found, name, arena_printf(p->memory, "%u,%u,%u", size[0], size[1], size[2]));
+}
+
+static void skip_arguments(parser *p) {
+    if (!parser_accept(p, TOKEN_OPEN_PAREN))
+        return;
+    for (uint32_t depth = 1; depth; parser_take(p)) {
+        if (parser_at(p, TOKEN_END))
+            parser_fail_expected(p, "')'");
+        depth += parser_at(p, TOKEN_OPEN_PAREN);
+        depth -= parser_at(p, TOKEN_CLOSE_PAREN);
+    }
+}
+
+/* An attribute may also be written between double underscores. */
+static bool is_attribute(const token *t, const char *name) {
+    const char *written = t->symbol->name;
+    size_t length = strlen(name);
+    return strcmp(written, name) == 0 ||
+           (strncmp(written, "__", 2) == 0 && strncmp(written + 2, name, length) == 0 &&
+            strcmp(written + 2 + length, "__") == 0);
+}
+
+/* attribute: name ['(' arguments ')']. Those that are only hints are skipped. */
+static void parse_attribute(parser *p, attributes *found) {
+    const token *name = parser_take(p);
+    if (is_attribute(name, "aligned")) {
+        parse_aligned(p, name, found);
+    } else if (is_attribute(name, "packed")) {
+        found->is_packed = true;
+    } else if (is_attribute(name, "overloadable")) {
+        found->is_overloadable = true;
+    } else if (is_attribute(name, "reqd_work_group_size")) {
+        parse_group_size(p, name, found, found->required_local_size);
+    } else if (is_attribute(name, "work_group_size_hint")) {
+        parse_group_size(p, name, found, (uint32_t[3]){0});
+    } else if (is_attribute(name, "vec_type_hint")) {
+        parser_expect(p, TOKEN_OPEN_PAREN);
+        add_kernel_text(p, found, name, type_spell_plain(p->memory, parse_type_name(p)));
+        parser_expect(p, TOKEN_CLOSE_PAREN);
+    } else if (is_attribute(name, "ext_vector_type")) {
+        parser_expect(p, TOKEN_OPEN_PAREN);
+        found->vector_count = parse_attribute_number(p, name, MAX_COMPONENTS);
+        parser_expect(p, TOKEN_CLOSE_PAREN);
+    } else if (is_attribute(name, "opencl_unroll_hint")) {
+        found->unroll = parser_at(p, TOKEN_OPEN_PAREN) ? parse_unroll_count(p) : IR_UNROLL_FULLY;
+    } else if (is_attribute(name, "vector_size") || is_attribute(name, "mode") ||
+               is_attribute(name, "address_space") || is_attribute(name, "cleanup")) {
+        FAIL(p, name, "the attribute '%s' is not supported", name->symbol->name);
+    } else {
+        skip_arguments(p);
+    }
+}
+
+/* attributes: {'__attribute__' '(' '(' [attribute] {',' [attribute]} ')' ')'} */
+void parse_attributes(parser *p, attributes *found) {
+    while (parser_accept(p, TOKEN_ATTRIBUTE)) {
+        parser_nest(p);
+        parser_expect(p, TOKEN_OPEN_PAREN);
+        parser_expect(p, TOKEN_OPEN_PAREN);
+        do {
+            if (token_is_word(p->next))
+                parse_attribute(p, found);
+        } while (parser_accept(p, TOKEN_COMMA));
+        parser_expect(p, TOKEN_CLOSE_PAREN);
+        parser_expect(p, TOKEN_CLOSE_PAREN);
+        parser_unnest(p);
+    }
+}
+
+/* The words of stream kernels are ordinary names, except before a type. */
+bool parse_at_stream_word(const parser *p, const char *word) {
+    return parser_at(p, TOKEN_NAME) && token_is_named(p->next, word) &&
+           !parse_starts_type(p->next) && parse_starts_type(p->next + 1);
+}
+
+/* parameter: ['out'] specifiers declarator */
+static variable *parse_parameter(parser *p) {
+    if (parser_at(p, TOKEN_ELLIPSIS))
+        FAIL(p, p->next, "a function cannot take a variable number of arguments");
+    if (parse_at_stream_word(p, "reduce"))
+        FAIL(p, p->next, "reduce kernels are not supported");
+    const token *out = parse_at_stream_word(p, "out") ? parser_take(p) : NULL;
+    specifiers given = parse_specifiers(p);
+    declarator d = parse_declarator(p, &given);
+    if (d.is_function)
+        FAIL(p, d.at, "OpenCL C has no function pointers");
+    if (out && d.type->kind == TYPE_ARRAY)
+        FAIL(p, out, "scatter streams (out T r[]) are not supported");
+    if (out && !d.is_stream)
+        FAIL(p, out, "'out' is for streams, as in 'out float r<>'");
+
+    variable *v = ARENA_NEW(p->memory, variable);
+    *v = (variable){.at = d.at, .name = d.name ? d.name->name : NULL, .type = d.type};
+    v->stream = out ? STREAM_OUT : d.is_stream ? STREAM_IN : STREAM_NONE;
+    v->is_declared_as_array = d.type->kind == TYPE_ARRAY;
+    if (v->is_declared_as_array)
+        v->type = type_pointer(p->memory, d.at, type_element(p->memory, d.type));
+    if (v->type->kind == TYPE_VOID)
+        FAIL(p, d.at, "a parameter cannot have type 'void'");
+    if (type_space(v->type) != IR_PRIVATE && v->type->kind != TYPE_IMAGE)
+        FAIL(p, d.at, "a parameter is private; only what it points at can have an address space");
+    return v;
+}
+
+/* parameters: '(' ['void' | parameter {',' parameter}] ')' */
+static void parse_parameters(parser *p, declarator *d) {
+    parser_expect(p, TOKEN_OPEN_PAREN);
+    if (parser_at(p, TOKEN_VOID) && p->next[1].kind == TOKEN_CLOSE_PAREN)
+        parser_take(p);
+    if (parser_accept(p, TOKEN_CLOSE_PAREN))
+        return;
+    do {
+        if (d->params.count == MAX_PARAMETERS)
+            FAIL(p, p->next, "there are more than the limit of %d parameters", MAX_PARAMETERS);
+        variable *param = parse_parameter(p);
+        VEC_PUSH(p->memory, &d->params, param);
+    } while (parser_accept(p, TOKEN_COMMA));
+    parser_expect(p, TOKEN_CLOSE_PAREN);
+}
+
+/* array-suffix: '[' {qualifier | 'static'} [constant] ']' */
+static derivation parse_array_suffix(parser *p) {
+    derivation array = {.at = parser_take(p), .length = -1};
+    while (parse_qualifier(p->next) || parser_at(p, TOKEN_STATIC))
+        parser_take(p);
+    if (!parser_at(p, TOKEN_CLOSE_BRACKET)) {
+        array.length = parse_integer_constant(p);
+        if (array.length < 0)
+            FAIL(p, array.at, "an array's length cannot be negative");
+    }
+    parser_expect(p, TOKEN_CLOSE_BRACKET);
+    return array;
+}
+
+static void parse_suffixes(parser *p, declarator *d, derivation_list *steps) {
+    for (;;) {
+        if (parser_at(p, TOKEN_OPEN_BRACKET)) {
+            derivation array = parse_array_suffix(p);
+            VEC_PUSH(p->memory, steps, array);
+        } else if (parser_at(p, TOKEN_OPEN_PAREN)) {
+            if (steps->count || d->is_function)
+                FAIL(p, p->next, "OpenCL C has no function pointers");
+            d->is_function = true;
+            parse_parameters(p, d);
+        } else if (parser_at(p, TOKEN_LESS) && p->next[1].kind == TOKEN_GREATER) {
+            p->next += 2;
+            d->is_stream = true;
+        } else {
+            return;
+        }
+    }
+}
+
+/* declarator: '*' {qualifier} declarator | [name | '(' declarator ')'] {suffix}
+ * The steps are listed from the name outwards. */
+static void parse_derivations(parser *p, declarator *d, derivation_list *steps) {
+    parser_nest(p);
+    parse_attributes(p, &d->attributes);
+    if (parser_at(p, TOKEN_STAR)) {
+        derivation pointer = {.at = parser_take(p)};
+        while (parse_qualifier(p->next))
+            pointer.qualifiers |= parse_qualifier(parser_take(p));
+        parse_derivations(p, d, steps);
+        VEC_PUSH(p->memory, steps, pointer);
+    } else {
+        if (parser_at(p, TOKEN_NAME)) {
+            d->at = parser_take(p);
+            d->name = d->at->symbol;
+        } else if (parser_at(p, TOKEN_OPEN_PAREN) && p->next[1].kind != TOKEN_CLOSE_PAREN &&
+                   !parse_starts_type(p->next + 1)) {
+            parser_take(p);
+            parse_derivations(p, d, steps);
+            parser_expect(p, TOKEN_CLOSE_PAREN);
+        }
+        parse_suffixes(p, d, steps);
+    }
+    parser_unnest(p);
+}
+
+static const type *derive(parser *p, const type *base, const derivation *step) {
+    if (step->at->kind == TOKEN_STAR)
+        return parse_qualify(p, step->at, type_pointer(p->memory, step->at, base),
+                             step->qualifiers);
+    if (step->length >= 0)
+        return type_array(p->memory, step->at, base, (uint64_t)step->length);
+    type *unsized = type_copy(p->memory, type_array(p->memory, step->at, base, 0));
+    unsized->is_unsized = true;
+    return unsized;
+}
+
+static const type *vectorized(parser *p, const declarator *d, const type *element) {
+    uint32_t count = d->attributes.vector_count;
+    if (!type_is_scalar_number(element) || element->scalar == SCALAR_BOOL ||
+        !type_is_vector_size(count))
+        FAIL(p, d->at, "there is no vector of %u '%s'", count, SPELL(p, element));
+    return type_qualified(p->memory, type_vector(element->scalar, count), element->qualifiers);
+}
+
+declarator parse_declarator(parser *p, const specifiers *given) {
+    declarator d = {.at = p->next, .attributes = given->attributes};
+    derivation_list steps = {0};
+    parse_derivations(p, &d, &steps);
+    parse_attributes(p, &d.attributes);
+    d.type = d.attributes.vector_count ? vectorized(p, &d, given->type) : given->type;
+    while (steps.count)
+        d.type = derive(p, d.type, &steps.items[--steps.count]);
+    if (d.is_stream && (d.type->base || d.is_function))
+        FAIL(p, d.at, "a stream's elements must be numbers, vectors or structs");
+    return d;
+}
+
+declarator parse_named_declarator(parser *p, const specifiers *given) {
+    declarator d = parse_declarator(p, given);
+    if (!d.name)
+        FAIL(p, d.at, "expected a name");
+    if (d.is_stream)
+        FAIL(p, d.at, "only a kernel's parameter can be a stream");
+    return d;
+}

@@ -1,0 +1,62 @@
+/* Installs the keywords, the predefined macros and the caller's. A predefined macro stays text
+ * until it is used, because this runs at every process start. */
+#include "front/preprocess.h"
+
+#include <string.h>
+
+static const struct {
+    const char *spelling;
+    token_kind kind;
+} keywords[] = {
+#define KEYWORD(name, spelling) {spelling, TOKEN_##name},
+#define KEYWORD_ALIAS(name, spelling) {spelling, TOKEN_##name},
+#include "front/tokens.def"
+};
+
+static const struct {
+    const char *name, *definition;
+} macros[] = {
+#define MACRO(name, definition) {name, definition},
+#include "front/predefined.def"
+#undef MACRO
+};
+
+static symbol *intern(preprocessor *pp, const char *name) {
+    return symbol_intern(pp->memory, pp->symbols, name, strlen(name));
+}
+
+static void install(preprocessor *pp, const char *name, macro_kind kind, const char *definition) {
+    macro *m = ARENA_NEW(pp->memory, macro);
+    m->kind = kind;
+    m->unread = definition;
+    intern(pp, name)->macro = m;
+}
+
+/* `option` is NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE. */
+static void define_option(preprocessor *pp, const char *option) {
+    include_digest(pp, option, strlen(option));
+    char *line = arena_printf(pp->memory, "%s%s", option, strchr(option, '=') ? "" : "=1");
+    line[strcspn(line, "=")] = ' ';
+    macro_define(pp, &(token){0}, macro_lex(pp, "<command line>", line));
+}
+
+void predefined_install(preprocessor *pp) {
+    const front_source *source = pp->source;
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        intern(pp, keywords[i].spelling)->keyword = keywords[i].kind;
+    for (size_t i = 0; i < COUNT_OF(macros); i++)
+        install(pp, macros[i].name, MACRO_UNREAD, macros[i].definition);
+    install(pp, "__FILE__", MACRO_FILE, NULL);
+    install(pp, "__LINE__", MACRO_LINE, NULL);
+    install(pp, "__COUNTER__", MACRO_COUNTER, NULL);
+    uint32_t version = source->language_version ? source->language_version : 120;
+    install(pp, "__OPENCL_C_VERSION__", MACRO_UNREAD, arena_printf(pp->memory, " %u", version));
+    if (source->fast_math)
+        install(pp, "__FAST_RELAXED_MATH__", MACRO_UNREAD, " 1");
+
+    uint32_t options[] = {version, source->fast_math, source->single_precision_constants,
+                          source->is_library, source->define_count};
+    include_digest(pp, options, sizeof options);
+    for (uint32_t i = 0; i < source->define_count; i++)
+        define_option(pp, source->defines[i]);
+}
