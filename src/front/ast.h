@@ -2,7 +2,7 @@
 #ifndef RUNNEL_FRONT_AST_H
 #define RUNNEL_FRONT_AST_H
 
-#include "front/front.h"
+#include "front/preprocess.h"
 #include "front/type.h"
 #include "ir/build.h"
 
@@ -61,6 +61,7 @@ typedef enum expr_kind {
     EXPR_POINTER_DIFFERENCE,
     EXPR_CONDITIONAL, /* a bool, or a vector whose sign bits choose */
     EXPR_COMMA,
+    EXPR_BLOCK, /* GNU C's ({ ... }): statements, then its operand if it has one */
     EXPR_ASSIGN,
     EXPR_UPDATE, /* target, right side, and the new value in terms of the next two */
     EXPR_OLD_VALUE,
@@ -84,6 +85,7 @@ struct expr {
         uint8_t components[MAX_COMPONENTS]; /* SWIZZLE */
         token_kind op;                      /* UNARY, BINARY, LOGICAL, POINTER_STEP */
         bool gives_old_value;               /* UPDATE */
+        const stmt *statements;
         function *callee;
         struct {
             const struct builtin_name *name;
@@ -111,7 +113,7 @@ struct stmt {
     stmt_kind kind;
     const token *at;
     stmt *next;
-    const expr *value; /* also a condition, which is a bool; may be null */
+    expr *value; /* also a condition, which is a bool; may be null */
     stmt *body, *otherwise;
     union {
         variable *variable;
@@ -165,7 +167,7 @@ typedef struct kernel_definition {
 
 struct front_unit {
     arena *memory;
-    uint64_t digest[2];
+    preprocess_inputs inputs;
     VEC(function *) functions;
     VEC(variable *) globals;
     VEC(kernel_definition) kernels;

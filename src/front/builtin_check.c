@@ -72,10 +72,8 @@ static scalar common_scalar(const checker *c) {
 static scalar allowed_scalar(const checker *c, scalar s) {
     if (allows(c, s))
         return s;
-    if (s < SCALAR_INT && allows(c, SCALAR_INT))
-        return SCALAR_INT;
-    if (!scalar_is_float(s) && !allows(c, SCALAR_INT) && allows(c, SCALAR_UINT))
-        return SCALAR_UINT;
+    if (!scalar_is_float(s) && allows(c, SCALAR_UINT))
+        return s != SCALAR_ULONG && allows(c, SCALAR_INT) ? SCALAR_INT : SCALAR_UINT;
     return allows(c, SCALAR_FLOAT) ? SCALAR_FLOAT : s;
 }
 
@@ -193,8 +191,8 @@ static expr *check_parameter(const checker *c, uint32_t index) {
     const type *t = letter_type(c, letter, e->type);
     if (t) {
         require(c, check_converts(c->p, e, t));
-        require(c, !type_is_vector(t) || scalar_is_float(t->scalar) ||
-                       !scalar_is_float(e->type->scalar));
+        require(c,
+                letter != 'g' || scalar_is_float(t->scalar) || !scalar_is_float(e->type->scalar));
         return check_convert(c->p, e, t);
     }
     if (strchr("ROIY", letter)) {

@@ -27,6 +27,8 @@ void expr_stand_above(parser *p, expr *e, const expr *operand) {
              MAX_EXPRESSION_HEIGHT);
     if (operand->height >= e->height)
         e->height = (uint16_t)(operand->height + 1);
+    if (!p->tallest || e->height > p->tallest->height)
+        p->tallest = e;
 }
 
 expr *expr_must_run(expr *e) {

@@ -14,8 +14,13 @@ front_unit *front_parse(arena *memory, const front_source *sources, uint32_t sou
 }
 
 void front_digest(const front_unit *unit, uint64_t digest[2]) {
-    digest[0] = unit->digest[0];
-    digest[1] = unit->digest[1];
+    digest[0] = unit->inputs.digest[0];
+    digest[1] = unit->inputs.digest[1];
+}
+
+const source_file *front_included_files(const front_unit *unit, uint32_t *count) {
+    *count = unit->inputs.files.count;
+    return unit->inputs.files.items;
 }
 
 uint32_t front_kernel_count(const front_unit *unit) {

@@ -19,6 +19,7 @@ typedef struct front_source {
     bool single_precision_constants;
     bool warnings_are_errors;  /* #warning, and enabling an unknown extension */
     bool is_partial;           /* only checked, not linked: what it declares may stay undefined */
+    bool is_sealed;            /* reads no file: a path is found only as a header of that name */
     uint32_t language_version; /* __OPENCL_C_VERSION__; 0 is 120 */
     bool is_library; /* part of the built-in library: includes come from the embedded files */
 } front_source;
@@ -30,6 +31,10 @@ front_unit *front_parse(arena *memory, const front_source *sources, uint32_t sou
 
 /* 128 bits that change whenever anything that can affect generated code does, includes too. */
 void front_digest(const front_unit *unit, uint64_t digest[2]);
+
+/* Each file that #include read from disk, once, under the path that it was opened by. With these
+ * added to its headers, a sealed source gives the same program. */
+const source_file *front_included_files(const front_unit *unit, uint32_t *count);
 
 uint32_t front_kernel_count(const front_unit *unit);
 const kernel_signature *front_kernel_signature(const front_unit *unit, uint32_t kernel);

@@ -15,10 +15,10 @@ enum {
 
 void include_digest(preprocessor *pp, const void *bytes, size_t length) {
     XXH128_hash_t part = XXH3_128bits(bytes, length);
-    uint64_t chain[] = {pp->digest[0], pp->digest[1], part.low64, part.high64};
+    uint64_t chain[] = {pp->inputs->digest[0], pp->inputs->digest[1], part.low64, part.high64};
     XXH128_hash_t whole = XXH3_128bits(chain, sizeof chain);
-    pp->digest[0] = whole.low64;
-    pp->digest[1] = whole.high64;
+    pp->inputs->digest[0] = whole.low64;
+    pp->inputs->digest[1] = whole.high64;
 }
 
 open_file *include_current(const preprocessor *pp) {
@@ -44,13 +44,17 @@ uint32_t include_line(preprocessor *pp, source_place place) {
     return file->counted_lines + 1 + (uint32_t)place.file->line_shift;
 }
 
-/* Makes room for a file's bytes and their terminator. */
-static char *reserve(preprocessor *pp, source_place at, const char *path, size_t length) {
+static void count_bytes(preprocessor *pp, source_place at, const char *path, size_t length) {
     pp->source_bytes += length;
     if (pp->source_bytes > MAX_SOURCE_BYTES)
         source_fail(pp->memory, at, RN_ERROR_SOURCE,
                     "with '%s' the source is larger than the limit of %d MiB", path,
                     MAX_SOURCE_MIB);
+}
+
+/* Makes room for a file's bytes and their terminator. */
+static char *reserve(preprocessor *pp, source_place at, const char *path, size_t length) {
+    count_bytes(pp, at, path, length);
     return ARENA_ARRAY(pp->memory, char, length + 1);
 }
 
@@ -125,12 +129,28 @@ void include_main_file(preprocessor *pp) {
     push_file(pp, found);
 }
 
+/* A file is read once, so that every source sees the same bytes. */
+static source_file read_include(preprocessor *pp, const token *at, const char *path) {
+    preprocess_inputs *inputs = pp->inputs;
+    uint32_t index = 0;
+    if (names_find(&inputs->paths, path, strlen(path), &index)) {
+        count_bytes(pp, at->place, path, inputs->files.items[index].length);
+        return inputs->files.items[index];
+    }
+    source_file found = read_file(pp, at->place, path);
+    if (found.bytes) {
+        names_intern(pp->memory, &inputs->paths, path, strlen(path));
+        VEC_PUSH(pp->memory, &inputs->files, found);
+    }
+    return found;
+}
+
 static source_file find_at(preprocessor *pp, const token *at, const char *path) {
     for (uint32_t i = 0; i < pp->source->header_count; i++)
         if (strcmp(pp->source->headers[i].name, path) == 0)
             return copy_file(pp, at->place, &pp->source->headers[i]);
     if (!pp->source->is_library)
-        return read_file(pp, at->place, path);
+        return pp->source->is_sealed ? (source_file){0} : read_include(pp, at, path);
     const source_file *embedded = embedded_find(path);
     return embedded ? *embedded : (source_file){0};
 }
@@ -151,7 +171,9 @@ static source_file find(preprocessor *pp, const token *at, const char *name, boo
         const char *includer = include_current(pp)->path;
         const char *slash = strrchr(includer, '/');
         int folder_length = slash ? (int)(slash + 1 - includer) : 0;
-        found = find_at(pp, at, arena_printf(pp->memory, "%.*s%s", folder_length, includer, name));
+        const char *path = arena_printf(pp->memory, "%.*s%s", folder_length, includer, name);
+        /* A bare name would pass for a given header once the source is sealed. */
+        found = find_at(pp, at, slash ? path : arena_printf(pp->memory, "./%s", name));
     }
     for (uint32_t i = 0; i < source->include_dir_count && !found.bytes; i++)
         found = find_at(pp, at, arena_printf(pp->memory, "%s/%s", source->include_dirs[i], name));

@@ -53,6 +53,7 @@ ir_list lower_library_call(lowering *l, const char *name, ir_list args, ir_kind 
 ir_list lower_join(lowering *l, const ir_list *lists, uint32_t count);
 
 /* lower_statement.c */
+void lower_statements(lowering *l, const stmt *first);
 void lower_body(lowering *l);
 
 /* A loop whose variable takes first, first + step and so on while it is below `end`, unsigned. */

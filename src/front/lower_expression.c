@@ -227,6 +227,11 @@ static ir_list lower_comma(lowering *l, const expr *e) {
     return lower_value(l, e->operands[1]);
 }
 
+static ir_list lower_block(lowering *l, const expr *e) {
+    lower_statements(l, e->statements);
+    return e->count ? lower_value(l, e->operands[0]) : IR_NONE;
+}
+
 static ir_list lower_placeholder(lowering *l, const expr *e) {
     return e->kind == EXPR_OLD_VALUE ? l->old_value : l->right_side;
 }
@@ -251,6 +256,7 @@ ir_list lower_value(lowering *l, const expr *e) {
         [EXPR_POINTER_DIFFERENCE] = lower_pointer_difference,
         [EXPR_CONDITIONAL] = lower_conditional,
         [EXPR_COMMA] = lower_comma,
+        [EXPR_BLOCK] = lower_block,
         [EXPR_ASSIGN] = lower_assignment,
         [EXPR_UPDATE] = lower_assignment,
         [EXPR_OLD_VALUE] = lower_placeholder,

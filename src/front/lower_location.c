@@ -107,6 +107,7 @@ static location struct_value(lowering *l, const expr *e) {
     case EXPR_CONDITIONAL: return chosen_struct(l, e);
     case EXPR_ASSIGN: return assigned_struct(l, e);
     case EXPR_COMMA: lower_discard(l, e->operands[0]); return lower_location(l, e->operands[1]);
+    case EXPR_BLOCK: lower_statements(l, e->statements); return lower_location(l, e->operands[0]);
     default: return lower_location(l, e->operands[0]); /* a cast to its own type */
     }
 }

@@ -1,8 +1,6 @@
 /* Lowers statements. A jump is an exit from a scope or loop, and only jumps open scopes. */
 #include "front/lower.h"
 
-static void lower_statements(lowering *l, const stmt *first);
-
 static const ir_node *begin_scope_if(lowering *l, bool is_needed) {
     return is_needed ? ir_begin_scope(l->b) : NULL;
 }
@@ -120,7 +118,7 @@ static void lower_return(lowering *l, const stmt *s) {
         ir_exit(l->b, l->return_target);
 }
 
-static void lower_statements(lowering *l, const stmt *first) {
+void lower_statements(lowering *l, const stmt *first) {
     for (const stmt *s = first; s; s = s->next) {
         lower_at(l, s->at);
         switch (s->kind) {

@@ -104,7 +104,7 @@ static expr *parse_name(parser *p) {
     FAIL(p, name, "'%s' is not declared", name->symbol->name);
 }
 
-/* primary: name | call | number | character | string | '(' expression ')' */
+/* primary: name | call | number | character | string | '(' (expression | block) ')' */
 static expr *parse_primary(parser *p) {
     const token *at = p->next;
     switch (at->kind) {
@@ -116,7 +116,7 @@ static expr *parse_primary(parser *p) {
     default: parser_fail_expected(p, "an expression");
     }
     parser_take(p);
-    expr *inner = parse_expression(p);
+    expr *inner = parser_at(p, TOKEN_OPEN_BRACE) ? parse_block_expression(p) : parse_expression(p);
     parser_expect(p, TOKEN_CLOSE_PAREN);
     return inner;
 }

@@ -54,6 +54,34 @@ static stmt *parse_body(parser *p) {
     return body.first;
 }
 
+static void remove_last(stmt **link) {
+    while (*link && (*link)->next)
+        link = &(*link)->next;
+    *link = NULL;
+}
+
+/* The block's value is that of its last statement, if that is an expression. */
+expr *parse_block_expression(parser *p) {
+    const token *at = p->next;
+    if (!p->function)
+        FAIL(p, at, "statements can only be in a function");
+    const expr *outer_tallest = p->tallest;
+    p->tallest = NULL;
+    stmt_list body = {0};
+    parse_statement(p, &body);
+    bool has_value = body.last && body.last->kind == STMT_EXPRESSION;
+    expr *e = has_value ? EXPR(p, EXPR_BLOCK, at, body.last->value->type, body.last->value)
+                        : expr_make(p, EXPR_BLOCK, at, &type_void, NULL, 0);
+    if (has_value)
+        remove_last(&body.first);
+    e->statements = body.first;
+    if (p->tallest && p->tallest != e)
+        expr_stand_above(p, e, p->tallest);
+    if (outer_tallest && outer_tallest->height > e->height)
+        p->tallest = outer_tallest;
+    return expr_must_run(e);
+}
+
 static expr *parse_parenthesized(parser *p) {
     parser_expect(p, TOKEN_OPEN_PAREN);
     expr *value = parse_expression(p);
@@ -153,7 +181,7 @@ static void parse_hinted(parser *p, stmt_list *out) {
 /* label: ('case' constant | 'default') ':' */
 static stmt *parse_label(parser *p, const stmt *owner, stmt_list *cases) {
     const token *at = parser_take(p);
-    const expr *value = NULL;
+    expr *value = NULL;
     if (at->kind == TOKEN_CASE) {
         const type *t = owner->value->type;
         uint64_t bits = (uint64_t)parse_integer_constant(p);
@@ -179,10 +207,7 @@ static void finish_case(stmt *owner, stmt *label, stmt_list body) {
     label->falls_through = !body.last || body.last->kind < STMT_BREAK;
     if (!body.last || body.last->kind != STMT_BREAK)
         return;
-    stmt **link = &label->body;
-    while (*link != body.last)
-        link = &(*link)->next;
-    *link = NULL;
+    remove_last(&label->body);
     owner->break_count--;
 }
 

@@ -1,8 +1,6 @@
 /* The parser's state: its place in the tokens, its depth, and the names in scope. */
 #include "front/parser.h"
 
-#include "front/preprocess.h"
-
 const token *parser_take(parser *p) {
     return parser_at(p, TOKEN_END) ? p->next : p->next++;
 }
@@ -81,7 +79,7 @@ void parser_note_beyond_streams(parser *p, const token *at) {
 /* translation-unit: {declaration | ';'} */
 void parse_source(front_unit *unit, const front_source *source) {
     parser p = {.memory = unit->memory, .unit = unit, .source = source};
-    p.next = preprocess(p.memory, source, &p.symbols, unit->digest);
+    p.next = preprocess(p.memory, source, &p.symbols, &unit->inputs);
     while (!parser_at(&p, TOKEN_END))
         if (!parser_accept(&p, TOKEN_SEMICOLON))
             parse_declaration(&p, NULL);

@@ -35,6 +35,7 @@ typedef struct parser {
     symbol_table symbols;
     const token *next;
     uint32_t nesting, scope_depth;
+    const expr *tallest;     /* in the innermost statement expression */
     VEC(binding *) bindings; /* of the open scopes, in order */
     function *function;      /* being defined, or null */
     stmt *loop, *breakable;  /* the innermost */
@@ -117,6 +118,7 @@ expr *parse_braced_value(parser *p, const type *t);
 
 /* parse_statement.c */
 stmt *parse_function_body(parser *p);
+expr *parse_block_expression(parser *p);
 stmt *stmt_append(parser *p, stmt_list *list, stmt_kind kind, const token *at);
 uint32_t parse_unroll_count(parser *p);
 

@@ -228,9 +228,8 @@ void preprocess_emit(preprocessor *pp, token t) {
 }
 
 const token *preprocess(arena *memory, const front_source *source, symbol_table *symbols,
-                        uint64_t digest[2]) {
-    preprocessor pp = {.memory = memory, .source = source, .symbols = symbols};
-    pp.digest = digest;
+                        preprocess_inputs *inputs) {
+    preprocessor pp = {.memory = memory, .source = source, .symbols = symbols, .inputs = inputs};
     pp.may_contract = !source->is_library;
     predefined_install(&pp);
     include_main_file(&pp);

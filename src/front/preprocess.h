@@ -6,10 +6,16 @@
 #include "front/front.h"
 #include "front/token.h"
 
-/* Gives the tokens of a translation unit, ended by TOKEN_END, and mixes all that it read into
- * `digest`. */
+/* What has been read for a program. */
+typedef struct preprocess_inputs {
+    uint64_t digest[2];
+    name_table paths;
+    VEC(source_file) files; /* included from disk, by index in `paths` */
+} preprocess_inputs;
+
+/* Gives the tokens of a translation unit, ended by TOKEN_END. */
 const token *preprocess(arena *memory, const front_source *source, symbol_table *symbols,
-                        uint64_t digest[2]);
+                        preprocess_inputs *inputs);
 
 typedef struct token_span {
     const token *items;
@@ -49,7 +55,7 @@ typedef struct preprocessor {
     arena *memory;
     const front_source *source;
     symbol_table *symbols;
-    uint64_t *digest;
+    preprocess_inputs *inputs;
     token_list output;
 
     VEC(open_file *) files; /* the innermost last */
