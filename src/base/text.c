@@ -25,17 +25,23 @@ void text_add(text *out, const char *string) {
     text_add_bytes(out, string, strlen(string));
 }
 
-void text_printf(text *out, const char *format, ...) {
+void text_vprintf(text *out, const char *format, va_list arguments) {
     size_t length = 0;
     do {
         reserve(out, length);
-        va_list arguments;
-        va_start(arguments, format);
-        length = (size_t)vsnprintf(out->bytes + out->length, out->capacity - out->length, format,
-                                   arguments);
-        va_end(arguments);
+        va_list copy;
+        va_copy(copy, arguments);
+        length = (size_t)vsnprintf(out->bytes + out->length, out->capacity - out->length, format, copy);
+        va_end(copy);
     } while (out->length + length >= out->capacity);
     out->length += length;
+}
+
+void text_printf(text *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(out, format, arguments);
+    va_end(arguments);
 }
 
 const char *text_string(const text *out) {

@@ -11,6 +11,7 @@ typedef struct profile {
     uint32_t carried_bytes;   /* for each lane, in the loop that carries most */
     uint32_t narrowest_bytes; /* of a contiguous access */
     bool has_loop, has_gather;
+ bool has_lane_copies; /* of private memory, which is sized for the fewer lanes */
     bool needs_common_case; /* some access is only contiguous in it */
 } profile;
 
@@ -40,8 +41,11 @@ static profile profile_block(const uniformity *shapes, const ir_block *block) {
         shape s = uniformity_shape(shapes, node);
         p.cost += s.kind == SHAPE_VARYING ? ir_ops[node->op].cost : 0;
         p.needs_common_case = p.needs_common_case || (s.is_assumed && node->type.kind != IR_BOOL);
-        if (node->op == IR_LOOP)
-            profile_loop(&p, shapes, node);
+        for (uint32_t i = 0; i < node->args.count; i++) {
+const ir_node *operand = ir_arg(node, i);
+p.has_lane_copies = p.has_lane_copies || (operand->op == IR_QUERY && operand->query.what == IR_LANE && !operand->query.axis);
+}
+if (node->op == IR_LOOP) profile_loop(&p, shapes, node);
         else if (ir_is_access(node))
             profile_access(&p, shapes, node);
     }
@@ -55,7 +59,7 @@ uint32_t cpu_common_lanes(const cpu_layout *layout, const uniformity *shapes,
     profile p = profile_block(shapes, block);
     uint32_t lanes = layout->lanes;
     uint32_t register_lanes = layout->register_bytes / 4;
-    for (; lanes * 2 <= layout->max_lanes; lanes *= 2) {
+    for (; lanes * 2 <= layout->max_lanes && !p.has_lane_copies; lanes *= 2) {
         uint32_t registers = lanes * 2 / register_lanes;
         bool carries_too_much = p.carried_bytes * registers / 4 > layout->register_count / 2;
         if (registers > MAX_INTERLEAVED || carries_too_much ||

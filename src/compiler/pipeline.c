@@ -1,0 +1,171 @@
+/* The order of the passes, for each kind of device. */
+#include "compiler/unit.h"
+#include "passes/passes.h"
+
+enum { UNROLL_ROUNDS = 4, GUESSED_TRIPS = 16, MIN_GROUP_LANES = 8 };
+
+typedef struct pipeline {
+    inline_rules rules; /* first, for body_of() */
+    compiler_unit *unit;
+    arena *memory;
+    emitter *out;
+    const compiler_variant *variant;
+    kernel_survey survey;
+} pipeline;
+
+static ir_function *checked(arena *memory, ir_function *function, const char *stage) {
+#ifdef RUNNEL_VALIDATE_IR
+    if (function)
+        ir_validate(memory, function, stage);
+#else
+    (void)memory;
+    (void)stage;
+#endif
+    return function;
+}
+
+/* RUN(pass, memory, function, ...) */
+#define RUN(pass, memory, ...) checked(memory, pass_##pass(memory, __VA_ARGS__), #pass)
+
+static ir_function *promoted(arena *memory, ir_function *function) {
+    for (ir_function *next = RUN(promote, memory, function); next; next = RUN(promote, memory, function))
+        function = RUN(fold, memory, RUN(ssa, memory, next));
+    return function;
+}
+
+/* What is the same for every device and variant is done once for each function. */
+static const ir_function *prepared(compiler_unit *unit, ir_function *source) {
+    if (source->prepared)
+        return source->prepared;
+    arena *memory = &unit->memory;
+    ir_function *function = source->is_builtin ? library_find(unit, source->name) : source;
+    if (!function->prepared) {
+        ir_function *structured = RUN(restructure, memory, checked(memory, function, "the front end"));
+        function->prepared = RUN(fuse, memory, promoted(memory, RUN(ssa, memory, structured)));
+    }
+    return source->prepared = function->prepared;
+}
+
+static const ir_function *body_of(const inline_rules *rules, const ir_node *call) {
+    const pipeline *p = (const pipeline *)rules;
+    return call->callee->is_builtin && emit_has_builtin(p->out, call->callee->name) ? NULL : prepared(p->unit, call->callee);
+}
+
+static const uint32_t *const *known_words(const pipeline *p, const kernel_signature *signature) {
+    const uint32_t **words = ARENA_ARRAY(p->memory, const uint32_t *, signature->param_count);
+    for (uint32_t i = 0, known = 0; i < signature->param_count && known < p->variant->known_count; i++)
+        if (signature->params[i].role == KERNEL_TEXTURE || signature->params[i].role == KERNEL_SAMPLER)
+            words[i] = &p->variant->known_words[known++];
+    return words;
+}
+
+static id_rules id_rules_of(const pipeline *p) {
+    const compiler_variant *variant = p->variant;
+    id_rules ids = {.rank = variant->rank, .max_group_items = COMPILER_MAX_GROUP_ITEMS, .subgroup_items = COMPILER_SUBGROUP_ITEMS,
+                    .max_id = variant->is_small ? COMPILER_SMALL_ITEMS - 1 : 0, .has_no_offset = variant->has_no_offset,
+                    .has_groups = p->survey.traits.uses_groups};
+    for (uint32_t axis = 0; ids.has_groups && variant->local_size[0] && axis < 3; axis++)
+        ids.local_size[axis] = variant->local_size[axis] ? variant->local_size[axis] : 1;
+    return ids;
+}
+
+static ir_function *unrolled(arena *memory, ir_function *function) {
+    for (uint32_t round = 0; round < UNROLL_ROUNDS; round++) {
+        ir_function *next = RUN(unroll, memory, function);
+        if (!next)
+            break;
+        function = promoted(memory, next);
+    }
+    return function;
+}
+
+static uint64_t item_cost(const ir_block *block) {
+    uint64_t cost = 0;
+    IR_EACH(node, block) {
+        cost += ir_ops[node->op].cost;
+        for (uint32_t i = 0; i < ir_block_count(node); i++)
+            cost += item_cost(&node->blocks[i]) * (node->op == IR_LOOP ? GUESSED_TRIPS : 1);
+    }
+    return cost < UINT32_MAX ? cost : UINT32_MAX;
+}
+
+/* Lanes run along the rows of a group, unless those are too short or would split subgroups. */
+static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
+    cpu_layout layout = {.ids = id_rules_of(p), .register_bytes = language->register_bytes,
+                         .register_count = language->register_bytes == 64 ? 32 : 16, .lanes = language->register_bytes / 4, .max_lanes = MAX_LANES};
+    id_rules *ids = &layout.ids;
+    layout.lane.what = ids->has_groups ? IR_LOCAL_ID : IR_GLOBAL_ID;
+    uint32_t row = ids->local_size[0];
+    bool is_one_row = ids->rank == 1 || ids->local_size[1] * ids->local_size[2] == 1;
+    if (p->survey.uses_subgroups) {
+        layout.lanes = layout.max_lanes = COMPILER_SUBGROUP_ITEMS;
+        ids->is_flat = !is_one_row && (!row || row % COMPILER_SUBGROUP_ITEMS);
+    } else if (row && row < MIN_GROUP_LANES) {
+        ids->is_flat = !is_one_row;
+    } else if (row == MIN_GROUP_LANES && layout.lanes > row) {
+        layout.lanes = row;
+    }
+    return layout;
+}
+
+static ir_function *for_cpu(const pipeline *p, ir_function *function, const dialect *language, compiler_plan *plan) {
+    arena *memory = p->memory;
+    bool is_small = p->variant->is_small;
+    cpu_layout layout = cpu_layout_of(p, language);
+    function = RUN(induction, memory, unrolled(memory, RUN(ids, memory, function, &layout.ids)));
+    plan->item_cost = item_cost(&function->body);
+    if (ir_block_contains(&function->body, IR_BARRIER))
+        function = RUN(converge, memory, function);
+    function = RUN(spread, memory, RUN(split, memory, function), &layout);
+    function = RUN(address, memory, function, is_small);
+    if (!layout.ids.has_groups)
+        layout.lane.axis = cpu_choose_axis(memory, function, layout.ids.rank);
+    function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
+    function = RUN(address, memory, RUN(cpu_loops, memory, function, &layout), is_small);
+    function = RUN(narrow, memory, function, layout.register_bytes);
+    plan->lanes = MAX_LANES;
+    plan->lane_axis = layout.lane.axis;
+    return RUN(registers, memory, function, layout.register_bytes);
+}
+
+static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    arena *memory = p->memory;
+    const compiler_variant *variant = p->variant;
+    id_rules ids = id_rules_of(p);
+    gpu_layout layout = {.rank = variant->rank, .uses_groups = ids.has_groups, .is_whole = variant->is_whole, .is_aligned = variant->is_aligned,
+                         .has_no_offset = variant->has_no_offset, .is_small = variant->is_small, .lanes = 1, .anchor_param = -1};
+    function = RUN(ids, memory, function, &ids);
+    plan->item_cost = item_cost(&function->body);
+    if (!ids.has_groups && ids.rank == 1) {
+        ir_function *widenable = RUN(address, memory, unrolled(memory, function), variant->is_small);
+        widenable = RUN(combine, memory, widenable, (lane_id){IR_GLOBAL_ID, 0}, variant->is_disjoint);
+        gpu_choose_lanes(memory, widenable, &layout);
+        function = layout.lanes > 1 ? widenable : function;
+    }
+    plan->lanes = layout.lanes;
+    plan->anchor_param = layout.anchor_param;
+    plan->anchor_bytes = layout.anchor_bytes;
+    return RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout), variant->is_aligned);
+}
+
+const dialect *pipeline_dialect(compiler_target target) {
+    static const dialect *const dialects[] = {[COMPILER_C_GENERIC] = &DIALECT_C_GENERIC, [COMPILER_C_AVX2] = &DIALECT_C_AVX2,
+        [COMPILER_C_AVX512] = &DIALECT_C_AVX512, [COMPILER_C_AVX512_VBMI] = &DIALECT_C_AVX512_VBMI, [COMPILER_CUDA] = &DIALECT_CUDA};
+    return dialects[target];
+}
+
+compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target, const compiler_variant *variant, emitter *out) {
+    const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
+    const dialect *language = pipeline_dialect(target);
+    pipeline p = {.rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC}, .unit = unit, .memory = &unit->scratch,
+                  .out = out, .variant = variant, .survey = survey_kernel(unit, kernel)};
+    p.rules.known_words = known_words(&p, signature);
+    ir_function *function = RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
+    function = promoted(p.memory, function);
+
+    compiler_plan plan = {.anchor_param = -1};
+    function = language->register_bytes ? for_cpu(&p, function, language, &plan) : for_gpu(&p, function, &plan);
+    emit_entry entry = {arena_printf(p.memory, COMPILER_ENTRY_PREFIX "%s", signature->name), signature, function, variant->is_disjoint};
+    plan.scratch_bytes = emit_kernel(out, &entry);
+    return plan;
+}

@@ -1,0 +1,43 @@
+/* Finds what a kernel needs, from its IR as the front end gives it. The built-in library need not
+ * be read: it only learns of groups through its arguments. */
+#include "compiler/unit.h"
+
+static bool is_about_groups(ir_query what) {
+    return what == IR_LOCAL_ID || what == IR_GROUP_ID || what == IR_LOCAL_SIZE || what == IR_GROUP_COUNT || what == IR_SUBGROUP_SIZE;
+}
+
+static void survey_node(kernel_survey *found, const ir_node *node) {
+    compiler_traits *traits = &found->traits;
+    bool is_query = node->op == IR_QUERY;
+    bool is_local = node->op == IR_SLOT && node->object.space == IR_LOCAL;
+    found->uses_subgroups = found->uses_subgroups || ir_has_flag(node, IR_CONVERGENT) || (is_query && node->query.what == IR_SUBGROUP_SIZE) ||
+                            (node->op == IR_FENCE && node->fence == IR_FENCE_SUBGROUP);
+    traits->uses_printf = traits->uses_printf || (is_query && node->query.what == IR_PRINTF_BUFFER);
+    traits->uses_groups = traits->uses_groups || found->uses_subgroups || is_local || node->op == IR_BARRIER ||
+                          (is_query && is_about_groups(node->query.what));
+    if (!is_local)
+        return;
+    uint64_t align = node->object.align_bytes;
+    uint64_t bytes = (traits->local_bytes + align - 1) / align * align + node->object.size_bytes;
+    traits->local_bytes = bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX;
+}
+
+kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
+    kernel_survey found = {0};
+    const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        found.traits.uses_groups = found.traits.uses_groups || signature->params[i].role == KERNEL_LOCAL;
+
+    VEC(const ir_function *) reached = {0};
+    VEC_PUSH(&unit->scratch, &reached, front_lower_kernel(unit->front, kernel));
+    for (uint32_t next = 0; next < reached.count; next++)
+        IR_EACH_NESTED(node, &reached.items[next]->body) {
+            survey_node(&found, node);
+            bool is_new = node->op == IR_CALL && !node->callee->is_builtin;
+            for (uint32_t i = 0; is_new && i < reached.count; i++)
+                is_new = reached.items[i] != node->callee;
+            if (is_new)
+                VEC_PUSH(&unit->scratch, &reached, node->callee);
+        }
+    return found;
+}

@@ -1,0 +1,40 @@
+/* Between the files of the compiler's driver. */
+#ifndef RUNNEL_COMPILER_UNIT_H
+#define RUNNEL_COMPILER_UNIT_H
+
+#include "compiler/compiler.h"
+#include "emit/emit.h"
+
+#include <pthread.h>
+
+/* A file of the built-in library, parsed for one precision. */
+typedef struct library_part {
+    const source_file *file;
+    bool is_double;
+    front_unit *front;
+} library_part;
+
+struct compiler_unit {
+    pthread_mutex_t lock;
+    arena memory;  /* the source, and each function's IR once it is prepared */
+    arena scratch; /* one call's; a failure here spoils nothing */
+    front_unit *front;
+    VEC(library_part) library;
+    char *failure; /* the message, once `memory` has failed */
+};
+
+/* The built-in library's function, lowered. */
+ir_function *library_find(compiler_unit *unit, const char *name);
+
+typedef struct kernel_survey {
+    compiler_traits traits;
+    bool uses_subgroups;
+} kernel_survey;
+
+kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel);
+
+/* Runs the passes for one kernel, and prints it. */
+compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target, const compiler_variant *variant, emitter *out);
+const dialect *pipeline_dialect(compiler_target target);
+
+#endif

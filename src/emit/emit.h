@@ -1,0 +1,25 @@
+/* Prints kernels as source text of the C family. It only spells: whatever a target cannot do has
+ * been rewritten by a pass. */
+#ifndef RUNNEL_EMIT_EMIT_H
+#define RUNNEL_EMIT_EMIT_H
+
+#include "emit/dialect.h"
+
+typedef struct emitter emitter;
+
+typedef struct emit_entry {
+    const char *symbol;
+    const kernel_signature *signature;
+    const ir_function *function;
+    bool is_disjoint; /* as in compiler_variant */
+} emit_entry;
+
+emitter *emit_begin(arena *memory, const dialect *language);
+/* Whether the dialect has its own function in place of the built-in library's. */
+bool emit_has_builtin(emitter *e, const char *name);
+/* Gives the bytes of scratch memory that the entry needs. */
+uint64_t emit_kernel(emitter *e, const emit_entry *entry);
+/* The whole file. */
+text emit_end(emitter *e);
+
+#endif

@@ -1,0 +1,226 @@
+/* Registers through the vector extensions of gcc and clang alone, right on any CPU. A mask is a
+ * vector of zeros and minus ones. The format is described in ../prelude.h. */
+//@ vector_types
+#define RN_VECTOR(E) typedef E v##E __attribute__((vector_size($BYTES))), \
+    v##E##_unaligned __attribute__((vector_size($BYTES), aligned(1), may_alias));
+RN_VECTOR(u8) RN_VECTOR(u16) RN_VECTOR(u32) RN_VECTOR(u64) RN_VECTOR(f32) RN_VECTOR(f64)
+RN_VECTOR(s8) RN_VECTOR(s16) RN_VECTOR(s32) RN_VECTOR(s64)
+#ifdef __clang__
+#define RN_PERMUTE(U, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define RN_SOURCE "v" /* given the choice, clang always takes memory */
+#else
+#define RN_PERMUTE(U, a, b, ...) __builtin_shuffle(a, b, (U){__VA_ARGS__})
+#define RN_SOURCE "vm"
+#endif
+
+//@ mask_types
+typedef vs8 m8;
+typedef vs16 m16;
+typedef vs32 m32;
+typedef vs64 m64;
+
+//@ splat : vint vfloat => ($E)$0 - ($T){0}
+//@ splat : mask => ($T){0} - ($SE)$0
+//@ add=+ sub=- mul=* and=& or=| xor=^ fdiv=/ : vint vfloat mask => $0 $OP $1
+//@ neg=- not=~ : vint vfloat mask => $OP$0
+//@ shl_const=<< ushr_const=>> udiv_const=/ urem_const=% : vint => $0 $OP $1
+//@ sshr_const=>> sdiv_const=/ srem_const=% : vint => ($T)(($S)$0 $OP $1)
+//@ shl=<< ushr=>> : vint => $0 $OP ($1 & ($BITS - 1))
+//@ sshr : vint => ($T)(($S)$0 >> ($S)($1 & ($BITS - 1)))
+//@ eq=== ne=!= ult=< ule=<= flt=< fle=<= : vint vfloat => ($M)($0 $OP $1)
+//@ slt=< sle=<= : vint => ($M)(($S)$0 $OP ($S)$1)
+//@ abs : vfloat => ($T)(($U)$0 & ~($U){0} >> 1)
+//@ rsqrt : vfloat => 1 / rn_sqrt_$T($0)
+//@ reinterpret : vint vfloat => ($T)$0
+//@ bitcast : vint/vfloat vfloat/vint => ($T)$0
+//@ from_signed : vfloat/vint => __builtin_convertvector(($AS)$0, $T)
+//@ from_unsigned to_unsigned : vfloat/vint vint/vfloat => __builtin_convertvector($0, $T)
+//@ to_signed : vint/vfloat => ($T)__builtin_convertvector($0, $S)
+//@ permute : vint vfloat => RN_PERMUTE($U, ($0), ($1), $2)
+//@ load : vint vfloat => ($T)*($T_unaligned *)($0)
+//@ store : vint vfloat => *($T_unaligned *)($0) = $1
+//@ select : vint vfloat
+RN_INLINE $T $NAME($M m, $T a, $T b) {
+    return ($T)((($U)a & ($U)m) | (($U)b & ~($U)m));
+}
+
+//@ any : mask
+RN_INLINE bool $NAME($T m) {
+    return (((vu64)m)[0] | ((vu64)m)[1]) != 0;
+}
+
+//@ mask_bits : mask
+RN_INLINE u64 $NAME($T m) {
+    u64 bits = 0;
+    for (int i = 0; i < $N; i++)
+        bits |= (u64)(m[i] & 1) << i;
+    return bits;
+}
+
+//@ bits_mask : m8
+RN_INLINE m8 $NAME(u64 bits) {
+    vu64 bytes = (bits - (vu64){0}) >> ((vu64)(vu8){$IOTA} & 255) & 255;
+    bytes |= bytes << 8;
+    bytes |= bytes << 16;
+    bytes |= bytes << 32;
+    return (m8)((vu8)(bytes & 0x8040201008040201) != 0);
+}
+
+//@ bits_mask : mask
+RN_INLINE $T $NAME(u64 bits) {
+    $U places = 1 << ($U){$IOTA};
+    return ($T)((places & ($E)bits) == places);
+}
+
+//@ umin=< umax=> : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    return b ^ ((a ^ b) & ($T)(a $OP b));
+}
+
+//@ smin=< smax=> : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    return b ^ ((a ^ b) & ($T)(($S)a $OP ($S)b));
+}
+
+//@ fmin=< fmax=> : vfloat
+RN_INLINE $T $NAME($T a, $T b) {
+    return rn_select_$T(($M)((a $OP b) | (b != b)), a, b);
+}
+
+//@ abs : vint
+RN_INLINE $T $NAME($T a) {
+    return rn_smax_$T(a, -a);
+}
+
+//@ rotate_const : vint
+RN_INLINE $T $NAME($T a, int count) {
+    return a << count | a >> ($BITS - count);
+}
+
+//@ rotate : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    return a << (b & ($BITS - 1)) | a >> (-b & ($BITS - 1));
+}
+
+//@ uadd_sat : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    return rn_umin_$T(a, ~b) + b;
+}
+
+//@ usub_sat : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    return rn_umax_$T(a, b) - b;
+}
+
+//@ sadd_sat=+ ssub_sat=- : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    $T r = a $OP b;
+    $T overflows = ($T)(($S)((a ^ r) & (0 $OP 1 > 0 ? b ^ r : a ^ b)) >> ($BITS - 1));
+    return r ^ ((r ^ ((~($T){0} >> 1) + (a >> ($BITS - 1)))) & overflows);
+}
+
+//@ umul_hi : vu32
+RN_INLINE vu32 $NAME(vu32 a, vu32 b) {
+    vu64 even = ((vu64)a & 0xffffffff) * ((vu64)b & 0xffffffff), odd = ((vu64)a >> 32) * ((vu64)b >> 32);
+    return (vu32)(even >> 32 | (odd & 0xffffffff00000000));
+}
+
+//@ popcount : vint
+RN_INLINE $T $NAME($T a) {
+    const $E ones = ($E)-1;
+    a -= a >> 1 & ($E)(ones / 3);
+    a = (a & ($E)(ones / 5)) + (a >> 2 & ($E)(ones / 5));
+    return ((a + (a >> 4)) & ($E)(ones / 17)) * ($E)(ones / 255) >> ($BITS - 8);
+}
+
+//@ ctz : vint
+RN_INLINE $T $NAME($T a) {
+    return rn_popcount_$T(~a & (a - 1));
+}
+
+//@ clz sqrt floor ceil trunc rint : vint vfloat
+RN_INLINE $T $NAME($T a) {
+    for (int i = 0; i < $N; i++)
+        a[i] = $LANE;
+    return a;
+}
+
+//@ sdiv udiv srem urem smul_hi umul_hi : vint
+RN_INLINE $T $NAME($T a, $T b) {
+    for (int i = 0; i < $N; i++)
+        a[i] = $LANE;
+    return a;
+}
+
+//@ fma : vfloat
+RN_INLINE $T $NAME($T a, $T b, $T c) {
+    for (int i = 0; i < $N; i++)
+        a[i] = $LANE;
+    return a;
+}
+
+//@ low_zext low_sext low_resize : vint/vint vfloat/vfloat
+//@ low_from_signed low_from_unsigned low_from_half : vfloat/vint
+//@ low_to_signed low_to_unsigned low_to_half : vint/vfloat
+RN_INLINE $T $NAME($A a) {
+    $T r = {0};
+#pragma GCC unroll 16
+    for (int i = 0; i < $N && i < $BYTES / sizeof a[0]; i++)
+        r[i] = $LANE;
+    return r;
+}
+
+//@ load2=2 load4=4 load8=8 : vint vfloat
+RN_INLINE $T $NAME(ptr p) {
+    u64 bytes = 0;
+    RN_COPY(&bytes, p, $OP);
+    return ($T)(vu64){bytes};
+}
+
+//@ store2=2 store4=4 store8=8 : vint vfloat
+RN_INLINE void $NAME(ptr p, $T a) {
+    u64 bytes = ((vu64)a)[0];
+    RN_COPY(p, &bytes, $OP);
+}
+
+//@ load_some : vint vfloat
+static __attribute__((noinline)) $T $NAME(ptr p, u64 bits) {
+    $T r = {0};
+    for (; bits; bits &= bits - 1)
+        RN_COPY(($E *)&r + __builtin_ctzll(bits), p + __builtin_ctzll(bits) * sizeof r[0], sizeof r[0]);
+    return r;
+}
+
+//@ store_some : vint vfloat
+static __attribute__((noinline)) void $NAME(ptr p, u64 bits, $T a) {
+    for (; bits; bits &= bits - 1)
+        RN_COPY(p + __builtin_ctzll(bits) * sizeof a[0], ($E *)&a + __builtin_ctzll(bits), sizeof a[0]);
+}
+
+//@ load_masked : vint vfloat
+RN_INLINE $T $NAME(ptr p, $M m) {
+    return __builtin_expect(rn_any_$M(~m), 0) ? rn_load_some_$T(p, rn_mask_bits_$M(m)) : *($T_unaligned *)p;
+}
+
+//@ store_masked : vint vfloat
+RN_INLINE void $NAME(ptr p, $M m, $T a) {
+    if (__builtin_expect(rn_any_$M(~m), 0))
+        rn_store_some_$T(p, rn_mask_bits_$M(m), a);
+    else
+        *($T_unaligned *)p = a;
+}
+
+//@ gather : vint vfloat
+static __attribute__((noinline)) $T $NAME(ptr p, $U offsets, $M m) {
+    $T r = {0};
+    for (int i = 0; i < $N; i++)
+        if (m[i])
+            r[i] = rn_load_unaligned_$E(p + ($SE)offsets[i]);
+    return r;
+}
+
+//@ scatter : vint vfloat
+static __attribute__((noinline)) void $NAME(ptr p, $U offsets, $M m, $T a) {
+    for (u64 bits = rn_mask_bits_$M(m); bits; bits &= bits - 1)
+        rn_store_unaligned_$E(p + ($SE)offsets[__builtin_ctzll(bits)], a[__builtin_ctzll(bits)]);
+}

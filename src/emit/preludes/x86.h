@@ -1,0 +1,75 @@
+/* What AVX2 and AVX-512 spell alike. Instructions are inline assembly: immintrin.h would add 250 ms
+ * to each compile, and the compilers' builtins differ between versions. The format is described in
+ * ../prelude.h. */
+//@ smin=vpmins smax=vpmaxs umin=vpminu umax=vpmaxu : vu8 vu16 vu32
+//@ sadd_sat=vpadds uadd_sat=vpaddus ssub_sat=vpsubs usub_sat=vpsubus : vu8 vu16
+//@ smul_hi=vpmulh umul_hi=vpmulhu : vu16
+RN_INLINE $T $NAME($T a, $T b) {
+    __asm__("$OP$W %2, %1, %0" : "=v"(a) : "v"(a), RN_SOURCE(b));
+    return a;
+}
+
+//@ abs=vpabs : vu8 vu16 vu32
+//@ sqrt=vsqrt : vfloat
+RN_INLINE $T $NAME($T a) {
+    __asm__("$OP$W %1, %0" : "=v"(a) : "v"(a));
+    return a;
+}
+
+//@ umul_hi=vpmuludq smul_hi=vpmuldq : vu32
+RN_INLINE vu32 $NAME(vu32 a, vu32 b) {
+    vu64 even, odd;
+    __asm__("$OP %2, %1, %0" : "=v"(even) : "v"(a), "v"(b));
+    __asm__("$OP %2, %1, %0" : "=v"(odd) : "v"((vu64)a >> 32), "v"((vu64)b >> 32));
+    return (vu32)(even >> 32 | (odd & 0xffffffff00000000));
+}
+
+//@ low_zext=vpmovzx low_sext=vpmovsx : vu16/vu8 vu32/vu16 vu64/vu32
+RN_INLINE $T $NAME($A a) {
+    $T r;
+    __asm__("$OP$AW$W %$HALF1, %0" : "=v"(r) : "v"(a));
+    return r;
+}
+
+//@ low_zext=vpmovzx low_sext=vpmovsx : vint/vint
+RN_INLINE $T $NAME($A a) {
+    $T r;
+    __asm__("$OP$AW$W %x1, %0" : "=v"(r) : "v"(a));
+    return r;
+}
+
+//@ low_resize=vcvtps2pd : vf64/vf32
+//@ low_from_signed=vcvtdq2pd : vf64/vu32
+//@ low_from_half=vcvtph2ps : vf32/vu16
+RN_INLINE $T $NAME($A a) {
+    $T r;
+    __asm__("$OP %$HALF1, %0" : "=v"(r) : "v"(a));
+    return r;
+}
+
+//@ low_resize=vcvtpd2ps : vf32/vf64
+//@ low_to_signed=vcvttpd2dq : vu32/vf64
+RN_INLINE $T $NAME($A a) {
+    $T r;
+    __asm__("$OP %1, %$HALF0" : "=v"(r) : "v"(a));
+    return r;
+}
+
+//@ low_to_half : vu16/vf32
+RN_INLINE $T $NAME($A a) {
+    $T r;
+    __asm__("vcvtps2ph $0, %1, %$HALF0" : "=v"(r) : "v"(a));
+    return r;
+}
+
+//@ load16=16 : vint vfloat
+RN_INLINE $T $NAME(ptr p) {
+    $T r;
+    __asm__("vmovups %1, %x0" : "=v"(r) : "m"(*(u8(*)[$OP])p));
+    return r;
+}
+
+//@ store16=16 : vint vfloat
+RN_INLINE void $NAME(ptr p, $T a) {
+    __asm__("vmovups %x1, %0" : "=m"(*(u8(*)[$OP])p) : "v"(a));
+}
