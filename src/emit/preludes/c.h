@@ -6,7 +6,6 @@ typedef _Bool bool;
 
 //@ global_size global_offset local_size group_count begin end : int => ($T)launch->$OP[$0]
 //@ rank printf_buffer : int ptr => ($T)launch->$OP
-//@ unroll => #pragma GCC unroll $0
 //@ fence_subgroup fence_group => (void)0
 //@ fence_device => __atomic_thread_fence(__ATOMIC_SEQ_CST)
 //@ abs=fabs sqrt floor ceil trunc rint : f32 => __builtin_$OPf($0)
