@@ -37,6 +37,7 @@ typedef struct rn_source {
     bool warnings_are_errors;
     bool is_partial;           /* only checked: what it declares may stay undefined */
     uint32_t language_version; /* __OPENCL_C_VERSION__; by default 120 */
+    bool is_sealed;            /* includes come from `headers` alone, never from the disk */
     uint64_t reserved[8];
 } rn_source;
 
@@ -93,6 +94,10 @@ RN_API rn_status rn_program_from_file(rn_device *device, const char *path, rn_pr
 
 /* Ends the program's kernels too. May block until their launches are done. */
 RN_API void rn_program_release(rn_program *program);
+
+/* The files that #include read from the disk, each named by its path. With them among its headers,
+ * a sealed source gives the same program again. The program owns them. Does not block. */
+RN_API const rn_header *rn_program_included_files(const rn_program *program, size_t *count);
 
 /* Kernels in source order; null past the last. The program owns them. None of these blocks. */
 RN_API size_t rn_program_kernel_count(const rn_program *program);

@@ -33,6 +33,8 @@ struct rn_program {
     compiler_unit *unit;
     uint32_t kernel_count;
     rn_kernel *kernels;
+    uint32_t included_count;
+    rn_header *included;
 };
 
 /* A launch as it is put together. */

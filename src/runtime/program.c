@@ -57,6 +57,7 @@ static rn_status convert_source(const rn_source *source, source_file *headers, f
         .warnings_are_errors = source->warnings_are_errors,
         .is_partial = source->is_partial,
         .language_version = source->language_version,
+        .is_sealed = source->is_sealed,
     };
     for (size_t i = 0; i < source->header_count; i++) {
         const rn_header *header = &source->headers[i];
@@ -135,6 +136,17 @@ static rn_status add_kernel(rn_program *self) {
     return RN_OK;
 }
 
+static rn_status list_included_files(rn_program *self) {
+    const source_file *files =
+        front_included_files(compiler_front(self->unit), &self->included_count);
+    self->included = calloc(self->included_count + 1, sizeof *self->included);
+    if (!self->included)
+        return OUT_OF_HOST_MEMORY();
+    for (uint32_t i = 0; i < self->included_count; i++)
+        self->included[i] = (rn_header){files[i].name, files[i].bytes, files[i].length};
+    return RN_OK;
+}
+
 static rn_status set_up(rn_program *self, const rn_source *sources, size_t source_count) {
     compiler_unit *unit = NULL;
     TRY(parse(sources, source_count, &unit));
@@ -145,7 +157,7 @@ static rn_status set_up(rn_program *self, const rn_source *sources, size_t sourc
         return OUT_OF_HOST_MEMORY();
     while (self->kernel_count < count)
         TRY(add_kernel(self));
-    return RN_OK;
+    return list_included_files(self);
 }
 
 rn_status rn_program_create(rn_device *device, const rn_source *sources, size_t source_count,
@@ -180,10 +192,17 @@ void rn_program_release(rn_program *program) {
         free(program->kernels[i].params);
     }
     free(program->kernels);
+    free(program->included);
     if (program->unit)
         compiler_free(program->unit);
     rn_device_release(program->device);
     free(program);
+}
+
+const rn_header *rn_program_included_files(const rn_program *program, size_t *count) {
+    if (count)
+        *count = program ? program->included_count : 0;
+    return program ? program->included : NULL;
 }
 
 size_t rn_program_kernel_count(const rn_program *program) {
