@@ -60,6 +60,7 @@ configure_file(cmake/runnel.pc.in runnel.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/runnel.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(DIRECTORY include/runnel TYPE INCLUDE)
 install(TARGETS runnel LIBRARY)
+add_subdirectory(src/icd)
 
 if(RUNNEL_TESTS)
   enable_testing()
