@@ -84,9 +84,10 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
 
 //@ gather=vpgatherdd : vu32 vf32
 //@ gather=vpgatherqq : vu64 vf64
+/* Volatile, or gcc moves it out of a loop and past the stores there, whatever it clobbers. */
 RN_INLINE $T $NAME(ptr p, $U offsets, $M m) {
     $T r;
-    __asm__("vpxor %x0, %x0, %x0\n\tvmovaps %4, %1\n\t$OP %1, (%2,%3), %0"
+    __asm__ volatile("vpxor %x0, %x0, %x0\n\tvmovaps %4, %1\n\t$OP %1, (%2,%3), %0"
             : "=&x"(r), "=&x"(m) : "r"(p), "x"(offsets), "x"(m) : "memory");
     return r;
 }

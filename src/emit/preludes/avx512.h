@@ -119,9 +119,10 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
 
 //@ gather=vpgatherdd : vu32 vf32
 //@ gather=vpgatherqq : vu64 vf64
+/* Volatile, or gcc moves it out of a loop and past the stores there, whatever it clobbers. */
 RN_INLINE $T $NAME(ptr p, $U offsets, $M m) {
     $T r;
-    __asm__("vpxord %x0, %x0, %x0\n\t$OP (%2,%3), %0%{%1%}" : "=&v"(r), "+Yk"(m) : "r"(p), "v"(offsets) : "memory");
+    __asm__ volatile("vpxord %x0, %x0, %x0\n\t$OP (%2,%3), %0%{%1%}" : "=&v"(r), "+Yk"(m) : "r"(p), "v"(offsets) : "memory");
     return r;
 }
 
