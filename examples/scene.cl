@@ -35,8 +35,8 @@ float nearest_ball(float3 origin, float3 direction, int *which) {
 }
 
 float3 sky(float3 direction) {
-    return mix((float3)(0.85f, 0.88f, 0.9f), (float3)(0.15f, 0.4f, 0.85f),
-               clamp(3.0f * direction.y, 0.0f, 1.0f));
+    return mix((float3)(0.62f, 0.62f, 0.6f), (float3)(0.25f, 0.6f, 1.0f),
+               clamp(5.0f * direction.y, 0.0f, 1.0f));
 }
 
 float3 trace(float3 origin, float3 direction) {
@@ -60,8 +60,8 @@ float3 trace(float3 origin, float3 direction) {
         nearest_ball(origin, sun, &blocker);
         float sunlight = blocker < 0 ? max(dot(normal, sun), 0.0f) : 0.0f;
         float haze = 1.0f - exp(-reach * reach / 400.0f);
-        light += share * mix(0.85f * (0.25f + sunlight) * paint, sky(direction), haze);
-        share *= 0.2f * (1.0f - haze);
+        light += share * mix(0.9f * (0.15f + sunlight) * paint, sky(direction), haze);
+        share *= 0.06f * (1.0f - haze);
         direction -= 2.0f * dot(direction, normal) * normal;
     }
     return light;

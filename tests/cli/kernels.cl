@@ -55,10 +55,13 @@ kernel void reverse_groups(global int *values, local int *held) {
     values[i] = held[get_local_size(0) - 1 - id];
 }
 
-// Runs far outside `list` if launched again without a reset.
+// Past four entries, as in a second launch without a reset, it writes next to address zero.
 kernel void append(global int *count, global int *list) {
     long place = atomic_inc(count);
-    list[place < 4 ? place : place << 40] = 7;
+    if (place < 4)
+        list[place] = 7;
+    else
+        *(global int *)(4 * place) = 7;
     if (place == 0)
         printf("first\n");
 }

@@ -84,7 +84,7 @@ static void timing_leaves_the_results_of_one_run(void **state) {
 
 static void a_stray_pointer_is_an_error(void **state) {
     (void)state;
-    write_npy("far.npy", "'<i4'", "(1,)", VALUES(int32_t, 1 << 20));
+    write_npy("far.npy", "'<i4'", "(1,)", VALUES(int32_t, 4));
     expect_failure("run kernels.cl append count=far.npy --out list=stray.npy:5 --global 4 "
                    "--device cpu",
                    1, "outside its memory");
