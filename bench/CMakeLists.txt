@@ -11,8 +11,12 @@ target_link_libraries(bench_common PUBLIC stopwatch)
 add_library(bench_serve STATIC workers/serve.c)
 target_link_libraries(bench_serve PUBLIC bench_common m)
 
-add_executable(runnel-bench main.c contender.c data.c measure.c options.c report.c)
-target_link_libraries(runnel-bench PRIVATE bench_common runnel m)
+add_library(bench_data STATIC data.c)
+target_include_directories(bench_data INTERFACE .)
+target_link_libraries(bench_data PUBLIC bench_common m)
+
+add_executable(runnel-bench main.c contender.c measure.c options.c report.c)
+target_link_libraries(runnel-bench PRIVATE bench_data runnel)
 add_custom_target(bench DEPENDS runnel-bench)
 
 function(add_worker name library)

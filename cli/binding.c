@@ -116,6 +116,16 @@ static void take_zeros(binding *self, const binding_list *list) {
     (is_texture(self) ? texture_take_zeros : buffer_take_zeros)(self, model);
 }
 
+static void check_output(const binding *self) {
+    const char *path = self->output->path;
+    file_check_array(path, &self->data);
+    /* Otherwise a row of vectors, or a 3D texture, would pass for an image. */
+    bool is_shaped = is_texture(self) || self->data.shape.rank > self->elements.rank;
+    if (file_format_for(path)->channel_counts && is_shaped && self->elements.rank != 2)
+        fail("%s: an image is ROWSxCOLUMNS, but this output is %s", path,
+             shape_format(&self->elements).text);
+}
+
 void bindings_create(binding_list *list, const options *given, rn_device *device,
                      const rn_kernel *kernel) {
     list->count = rn_kernel_describe(kernel)->param_count;
@@ -131,7 +141,7 @@ void bindings_create(binding_list *list, const options *given, rn_device *device
         if (!item->value)
             take_zeros(item, list);
         if (item->output)
-            file_check_array(item->output->path, &item->data);
+            check_output(item);
         if (holds_array(item))
             (is_texture(item) ? texture_create : buffer_create)(item, device);
     }

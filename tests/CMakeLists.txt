@@ -48,6 +48,7 @@ file(APPEND ${PROJECT_BINARY_DIR}/CTestCustom.cmake
 
 add_subdirectory(support)
 add_subdirectory(accuracy)
+add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(conformance)
 add_subdirectory(random)

@@ -28,6 +28,8 @@ static void one_bad_output_spares_the_others(void **state) {
         {SPLIT "--out red=old.npy --out alpha=b.png:1", "an image is ROWSxCOLUMNS"},
         {SPLIT "--out red=old.npy --out alpha=b.npy --out pixel=b.jpg", "cannot hold 4 channels"},
         {SPLIT "--out red=old.npy --out alpha=b.npy --global 1", "takes no --global"},
+        {"run kernels.cl split --out pixel=b.png:5 --out red=b.npy:5 --out alpha=old.npy:5",
+         "an image is ROWSxCOLUMNS, but this output is 5"},
         {SPLIT "--out red=old.npy", "alpha: needs an input"},
         {"run kernels.cl number_items --out places=b.png:2x2", "PNG cannot hold int values"},
     };
