@@ -10,6 +10,14 @@ enum {
     FORMAT_CHANNELS = 8,      /* 1, 2 or 4 */
     FORMAT_ORDER = 12,        /* a texel_order */
     FORMAT_CLK_TYPE = 16,     /* the CLK_ channel type less CLK_SNORM_INT8 */
+    FORMAT_HAS_HANDLES = 20,  /* 1 if hardware can filter it linearly */
+};
+
+/* kernel_texture.handles. The last takes normalised coordinates, the others texels. */
+enum {
+    HANDLE_CLAMP,
+    HANDLE_BORDER,
+    HANDLE_REPEAT,
 };
 
 typedef enum texel_kind {

@@ -119,6 +119,20 @@ static float4 cubic(TEXTURE texture, uint sampler, int axes, int3 index, float3 
     return sum;
 }
 
+/* The target's own. It gives channels in the order of memory, scaled. */
+float4 texture_filter_2d(ulong handle, float x, float y);
+
+static float4 linear_in_hardware(TEXTURE texture, uint sampler, float2 position) {
+    ulong handle = texture->handles[HANDLE_CLAMP];
+    if (edge_of(sampler) == SAMPLER_EDGE_BORDER)
+        handle = texture->handles[HANDLE_BORDER];
+    if (edge_of(sampler) == SAMPLER_EDGE_REPEAT) {
+        handle = texture->handles[HANDLE_REPEAT];
+        position *= 1.0f / (float2)(texture->size[0], texture->size[1]);
+    }
+    return to_float_rgba(texture, texture_filter_2d(handle, position.x, position.y));
+}
+
 static float4 sample_f(TEXTURE texture, uint sampler, int axes, float3 at, int3 rest) {
     if (!(sampler & (SAMPLER_LINEAR | SAMPLER_CUBIC)))
         return decode_f(texture, sample_nearest(texture, sampler, axes, at, rest));
@@ -126,6 +140,8 @@ static float4 sample_f(TEXTURE texture, uint sampler, int axes, float3 at, int3 
     float3 position =
         (float3)(position_of(sampler, at.x, size[0]), position_of(sampler, at.y, size[1]),
                  position_of(sampler, at.z, size[2]));
+    if (axes == 2 && (sampler & SAMPLER_LINEAR) && FIELD(texture, FORMAT_HAS_HANDLES))
+        return linear_in_hardware(texture, sampler, position.xy);
     float3 below = floor(position - 0.5f);
     float3 fraction = position - 0.5f - below;
     int3 index =

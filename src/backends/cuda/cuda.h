@@ -31,6 +31,8 @@ static inline cuda_device *cuda_device_of(backend_device *device) {
 bool cuda_enter(backend_device *device);
 rn_status cuda_leave(int result, const char *action);
 
+uint32_t cuda_attribute(const cuda_device *self, cuda_device_attribute which);
+
 /* memory.c */
 rn_status cuda_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
                         backend_memory *memory);
@@ -40,6 +42,11 @@ rn_status cuda_copy(backend_device *device, backend_queue *queue, const backend_
                     const backend_place *from, const size_t size[3]);
 rn_status cuda_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                     size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
+
+/* texture.c */
+rn_status cuda_bind_texture(backend_device *device, const rn_texture_info *info,
+                            kernel_texture *texture);
+void cuda_unbind_texture(backend_device *device, kernel_texture *texture);
 
 /* code.c */
 rn_status cuda_build(backend_device *device, const compiler_output *source, bool fits_any_group,

@@ -37,7 +37,7 @@ static uint32_t count_devices(void) {
     return count;
 }
 
-static uint32_t attribute(const cuda_device *self, cuda_device_attribute which) {
+uint32_t cuda_attribute(const cuda_device *self, cuda_device_attribute which) {
     int value = 0;
     cuda.cuDeviceGetAttribute(&value, which, self->handle);
     return (uint32_t)value;
@@ -55,8 +55,9 @@ static rn_status set_up(cuda_device *self, uint32_t index) {
                     "name the device"));
     TRY(cuda_status(cuda.cuDeviceTotalMem(&memory_bytes, self->handle), "measure its memory"));
     snprintf(self->architecture, sizeof self->architecture, "sm_%u%u",
-             attribute(self, CUDA_CAPABILITY_MAJOR), attribute(self, CUDA_CAPABILITY_MINOR));
-    self->max_pitch_bytes = attribute(self, CUDA_MAX_PITCH);
+             cuda_attribute(self, CUDA_CAPABILITY_MAJOR),
+             cuda_attribute(self, CUDA_CAPABILITY_MINOR));
+    self->max_pitch_bytes = cuda_attribute(self, CUDA_MAX_PITCH);
     self->base.target = COMPILER_CUDA;
     self->base.best_group_items = BEST_GROUP_ITEMS;
     self->base.info = (rn_device_info){
@@ -64,17 +65,17 @@ static rn_status set_up(cuda_device *self, uint32_t index) {
         .vendor = "NVIDIA",
         .target = self->architecture,
         .kind = RN_DEVICE_GPU,
-        .features = attribute(self, CUDA_CAN_MAP_HOST_MEMORY) ? RN_FEATURE_WRAP_HOST : 0,
-        .compute_units = attribute(self, CUDA_MULTIPROCESSOR_COUNT),
-        .clock_mhz = attribute(self, CUDA_CLOCK_KHZ) / 1000,
+        .features = cuda_attribute(self, CUDA_CAN_MAP_HOST_MEMORY) ? RN_FEATURE_WRAP_HOST : 0,
+        .compute_units = cuda_attribute(self, CUDA_MULTIPROCESSOR_COUNT),
+        .clock_mhz = cuda_attribute(self, CUDA_CLOCK_KHZ) / 1000,
         .vector_bytes = 16,
         .max_local_size = {[2] = 64},
         .buffer_align_bytes = 256,
         .cache_line_bytes = 128,
-        .max_local_bytes = attribute(self, CUDA_MAX_SHARED_BYTES),
+        .max_local_bytes = cuda_attribute(self, CUDA_MAX_SHARED_BYTES),
         .max_buffer_bytes = memory_bytes,
         .memory_bytes = memory_bytes,
-        .cache_bytes = attribute(self, CUDA_L2_BYTES),
+        .cache_bytes = cuda_attribute(self, CUDA_L2_BYTES),
     };
     return cuda_status(cuda.cuDevicePrimaryCtxRetain(&self->context, self->handle),
                        "create a context");
@@ -173,6 +174,8 @@ const backend cuda_backend = {
     .free = cuda_free,
     .copy = cuda_copy,
     .fill = cuda_fill,
+    .bind_texture = cuda_bind_texture,
+    .unbind_texture = cuda_unbind_texture,
     .adjust_variant = cuda_adjust_variant,
     .build = cuda_build,
     .load = cuda_load,

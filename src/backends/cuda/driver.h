@@ -17,6 +17,10 @@ enum {
     CUDA_ALREADY_REGISTERED = 712,
     CUDA_STREAM_NON_BLOCKING = 1,
     CUDA_REGISTER_DEVICE_MAP = 2,
+    CUDA_RESOURCE_PITCH_2D = 3,
+    CUDA_FORMAT_U8 = 1,
+    CUDA_FILTER_LINEAR = 1,
+    CUDA_NORMALIZED_COORDINATES = 2,
 };
 
 typedef enum cuda_device_attribute {
@@ -27,6 +31,7 @@ typedef enum cuda_device_attribute {
     CUDA_CAN_MAP_HOST_MEMORY = 19,
     CUDA_L2_BYTES = 38,
     CUDA_TEXTURE_PITCH_ALIGNMENT = 51,
+    CUDA_MAX_TEXTURE_PITCH = 72,
     CUDA_CAPABILITY_MAJOR = 75,
     CUDA_CAPABILITY_MINOR = 76,
     CUDA_MAX_SHARED_BYTES = 97,
@@ -57,6 +62,28 @@ typedef struct cuda_copy_2d {
     cuda_copy_side from, to;
     size_t width_bytes, height;
 } cuda_copy_2d;
+
+/* CUDA_RESOURCE_DESC, as its `pitch2D` member has it */
+typedef struct cuda_pitched_resource {
+    uint32_t type;
+    uint64_t address;
+    uint32_t format, channels;
+    size_t width, height, row_bytes;
+    uint32_t zeros[24];
+} cuda_pitched_resource;
+
+typedef enum cuda_address_mode {
+    CUDA_ADDRESS_WRAP = 0,
+    CUDA_ADDRESS_CLAMP = 1,
+    CUDA_ADDRESS_BORDER = 3,
+} cuda_address_mode;
+
+/* CUDA_TEXTURE_DESC */
+typedef struct cuda_sampling {
+    cuda_address_mode modes[3];
+    uint32_t filter, flags;
+    uint32_t zeros[21];
+} cuda_sampling;
 
 #define CUDA_FUNCTIONS(X)                                                                          \
     X(cuInit, "", unsigned flags)                                                                  \
@@ -91,6 +118,9 @@ typedef struct cuda_copy_2d {
     X(cuMemcpy2DAsync, "_v2", const cuda_copy_2d *copy, backend_queue *stream)                     \
     X(cuMemsetD8Async, "", uint64_t to, unsigned char value, size_t count, backend_queue *stream)  \
     X(cuMemsetD32Async, "", uint64_t to, unsigned value, size_t count, backend_queue *stream)      \
+    X(cuTexObjectCreate, "", uint64_t *handle, const cuda_pitched_resource *resource,              \
+      const cuda_sampling *sampling, const void *view)                                             \
+    X(cuTexObjectDestroy, "", uint64_t handle)                                                     \
     X(cuModuleLoadData, "", cuda_module **module, const void *image)                               \
     X(cuModuleUnload, "", cuda_module *module)                                                     \
     X(cuModuleGetFunction, "", cuda_function **function, cuda_module *module, const char *name)    \
