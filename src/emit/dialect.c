@@ -10,7 +10,7 @@ const dialect DIALECT_C_AVX512 = C_DIALECT(64, "avx512.h", "x86.h", "vector.h");
 const dialect DIALECT_C_AVX512_VBMI = C_DIALECT(64, "avx512_vbmi.h", "avx512.h", "x86.h", "vector.h");
 
 const dialect DIALECT_CUDA = {
-    .preludes = {"cuda.h", "common.h"},
+    .preludes = {"cuda.h", "cuda_texture.h", "common.h"},
     .entry_prefix = "extern \"C\" __global__ ",
     .has_wide_access = true,
     .constant_prefix = "__device__ const ",

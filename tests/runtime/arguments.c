@@ -120,7 +120,7 @@ static void streams_have_one_shape(void **state) {
     ASSERT_REFUSED("differing shapes", RN_RUN(brighten, raw, 40, empty));
     ASSERT_REFUSED("cannot be null", RN_RUN(brighten, none, 40, raw));
     ASSERT_REFUSED("from its streams", RN_LAUNCH(brighten, RN_GLOBAL(6), wide, 40, raw));
-    ASSERT_REFUSED("elements of 4 bytes", RN_RUN(fixture_kernel("split"), raw, raw, raw, raw));
+    ASSERT_REFUSED("elements of 4 bytes", RN_RUN(fixture_kernel("split"), raw, 0, raw, raw));
 }
 
 static void an_output_overlaps_only_as_a_whole_input(void **state) {
@@ -130,10 +130,9 @@ static void an_output_overlaps_only_as_a_whole_input(void **state) {
     rn_buffer *all = fixture_ints(5, (int32_t[]){0x102, 0x304, 0, 0, 10});
     rn_buffer *first = fixture_view(all, 0, two), *second = fixture_view(all, 8, two);
     rn_buffer *across = fixture_view(all, 4, two), *spare = fixture_ints(2, NULL);
-    rn_buffer *bias = fixture_view(all, 16, (rn_buffer_desc){RN_I32, .extent = {1}});
+    const int bias = 10;
     ASSERT_REFUSED("low overlaps whole", RN_RUN(split, first, bias, across, spare));
     ASSERT_REFUSED("low overlaps high", RN_RUN(split, first, bias, second, second));
-    ASSERT_REFUSED("low overlaps bias", RN_RUN(split, first, second, second, spare));
     ASSERT_OK(RN_RUN(split, first, bias, fixture_view(all, 0, two), second));
     fixture_expect_bytes(all, (int32_t[]){12, 14, 1, 3, 10});
 }

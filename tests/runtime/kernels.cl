@@ -4,8 +4,8 @@ kernel void brighten(uchar image<>, uchar amount, out uchar result<>) {
     result = add_sat(image, amount);
 }
 
-kernel void split(int whole<>, global const int *bias, out int low<>, out int high<>) {
-    low = (whole & 255) + *bias;
+kernel void split(int whole<>, int bias, out int low<>, out int high<>) {
+    low = (whole & 255) + bias;
     high = whole >> 8;
 }
 
