@@ -4,6 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef RUNNEL_VALIDATE_IR /* a sanitised build, which should see overruns inside a chunk too */
+#include <sanitizer/asan_interface.h>
+#define GAP_BYTES 16
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
+#define GAP_BYTES 0
+#endif
+
 enum {
     ALIGN_BYTES = 8,
     MIN_CHUNK_BYTES = 32 << 10,
@@ -26,6 +35,7 @@ static void add_chunk(arena *memory, size_t least_bytes) {
     arena_chunk *chunk = calloc(1, sizeof *chunk + bytes);
     if (!chunk)
         arena_fail(memory, RN_ERROR_MEMORY, "out of memory while compiling");
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, bytes);
     chunk->previous = memory->chunks;
     memory->chunks = chunk;
     memory->next = chunk->bytes;
@@ -40,10 +50,11 @@ void *arena_alloc(arena *memory, size_t count, size_t item_bytes) {
         memory->total_bytes + bytes > limit_bytes)
         arena_fail(memory, RN_ERROR_MEMORY, "compiling needs more than the limit of %d MiB",
                    LIMIT_MIB);
-    bytes = (bytes + ALIGN_BYTES - 1) & ~(size_t)(ALIGN_BYTES - 1);
+    bytes = (bytes + GAP_BYTES + ALIGN_BYTES - 1) & ~(size_t)(ALIGN_BYTES - 1);
     if (bytes > memory->free_bytes || !memory->next)
         add_chunk(memory, bytes);
     char *start = memory->next;
+    ASAN_UNPOISON_MEMORY_REGION(start, count * item_bytes);
     memory->next += bytes;
     memory->free_bytes -= bytes;
     return start;
