@@ -14,7 +14,7 @@ typedef struct function function;
 typedef struct initial_value {
     uint32_t offset_bytes;
     const type *type;
-    const expr *value; /* null: zero. An array's is a string, which may lose its terminator. */
+    expr *value; /* null: zero. An array's is a string, which may lose its terminator. */
 } initial_value;
 
 typedef struct initializer {
@@ -40,6 +40,7 @@ typedef struct variable {
     bool is_string;                 /* a literal */
     const initializer *initializer;
     const uint64_t *known_bits; /* each component's, if they are constants */
+    expr *address;              /* stands in for a constant pointer, since data cannot hold one */
     const ir_data *data;        /* if it is in the constant space, and defined */
 } variable;
 

@@ -31,6 +31,8 @@ static expr *as_part(expr *part) {
 }
 
 expr *check_variable(parser *p, const token *at, variable *v) {
+    if (v->address)
+        return EXPR(p, EXPR_CONVERT, at, v->address->type, v->address);
     expr *e = expr_make(p, EXPR_VARIABLE, at, v->type, NULL, 0);
     e->variable = v;
     e->is_lvalue = true;
@@ -75,8 +77,11 @@ expr *check_address(parser *p, const token *at, expr *e) {
     return address_as(p, at, e, e->type);
 }
 
+/* An array in a struct that is only a value is given a private copy to point at. */
 expr *check_decay(parser *p, expr *array) {
-    return address_as(p, array->at, array, type_element(p->memory, array->type));
+    const type *element = array->is_lvalue ? type_element(p->memory, array->type)
+                                           : type_unqualified(p->memory, array->type->base);
+    return address_as(p, array->at, array, element);
 }
 
 static expr *make_swizzle(parser *p, const token *at, expr *base, const uint8_t *components,

@@ -72,7 +72,12 @@ static ir_list lower_swizzle(lowering *l, const expr *e) {
 }
 
 static ir_list lower_address(lowering *l, const expr *e) {
-    return lower_single(l, lower_location(l, e->operands[0]).pointer);
+    const expr *object = e->operands[0];
+    if (object->is_lvalue)
+        return lower_single(l, lower_location(l, object).pointer);
+    location copy = location_in_slot(l, object->type, NULL);
+    lower_into(l, &copy, object);
+    return lower_single(l, copy.pointer);
 }
 
 /* The integer that holds a pointer or a handle. */

@@ -259,8 +259,8 @@ static void read_arguments(preprocessor *pp, const macro *m, macro_call *call) {
     if (count == 1 && !call->tokens.count && !m->parameter_count)
         count = 0;
     if (count != m->parameter_count && !(m->is_variadic && count + 1 == m->parameter_count))
-        FAIL_AT(pp->memory, call->name, "macro '%s' takes %u arguments, not %u", name,
-                m->parameter_count, count);
+        FAIL_AT(pp->memory, call->name, "macro '%s' takes %u argument%s, not %u", name,
+                m->parameter_count, m->parameter_count == 1 ? "" : "s", count);
 }
 
 static token stringify(preprocessor *pp, const token *at, token_span tokens) {

@@ -228,6 +228,10 @@ static const type *derive(parser *p, const type *base, const derivation *step) {
     if (step->at->kind == TOKEN_STAR)
         return parse_qualify(p, step->at, type_pointer(p->memory, step->at, base),
                              step->qualifiers);
+    if (base->is_unsized && step->length < 0)
+        FAIL(p, step->at,
+             "only an array's first length can be left out, and gather streams "
+             "(T a[][]) are not supported");
     if (step->length >= 0)
         return type_array(p->memory, step->at, base, (uint64_t)step->length);
     type *unsized = type_copy(p->memory, type_array(p->memory, step->at, base, 0));
