@@ -6,6 +6,9 @@
 #include <sys/mman.h>
 
 enum {
+    /* GPUs allocate in such steps, so a kernel that was only ever run on one may pass a small
+     * buffer's end unnoticed. That should not damage the heap here. */
+    GRAIN_BYTES = 256,
     PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20,
     MAPPED_FROM_BYTES = 64 << 10,
@@ -47,7 +50,8 @@ rn_status cpu_allocate(backend_device *device, backend_queue *queue, size_t size
     if (size_bytes >= MAPPED_FROM_BYTES) {
         memory->host = map_pages(cpu_device_of(device), size_bytes, memory);
     } else {
-        memory->block = calloc(1, size_bytes + device->info.buffer_align_bytes);
+        const size_t room_bytes = divide_up(size_bytes, GRAIN_BYTES) * GRAIN_BYTES;
+        memory->block = calloc(1, room_bytes + device->info.buffer_align_bytes);
         memory->host =
             memory->block ? aligned(memory->block, device->info.buffer_align_bytes) : NULL;
     }
