@@ -38,6 +38,8 @@ typedef struct rn_source {
     bool is_partial;           /* only checked: what it declares may stay undefined */
     uint32_t language_version; /* __OPENCL_C_VERSION__; by default 120 */
     bool is_sealed;            /* includes come from `headers` alone, never from the disk */
+    /* If every source says so, kernels may take subnormal operands and results as zero. */
+    bool flush_subnormals;
     uint64_t reserved[8];
 } rn_source;
 

@@ -46,6 +46,12 @@ typedef struct backend_binary {
     size_t size_bytes;
 } backend_binary;
 
+/* What a build is asked for, beside the source. */
+typedef struct backend_choices {
+    bool fits_any_group;     /* the code must be able to run the device's largest group */
+    bool flushes_subnormals; /* as its launches will say */
+} backend_choices;
+
 typedef struct backend_launch {
     const kernel_signature *signature;
     const unsigned char *arguments; /* aligned to 128 bytes */
@@ -54,6 +60,7 @@ typedef struct backend_launch {
     size_t dynamic_local_bytes;
     bool uses_groups;
     bool has_local_size; /* the caller or the kernel gave one */
+    bool flushes_subnormals;
 } backend_launch;
 
 struct backend {
@@ -97,9 +104,8 @@ struct backend {
 
     /* Clears the facts that the target has no use for, and sets those that only it knows. */
     void (*adjust_variant)(const backend_launch *launch, compiler_variant *variant);
-    /* With `fits_any_group`, the code must be able to run the device's largest group. */
-    rn_status (*build)(backend_device *device, const compiler_output *source, bool fits_any_group,
-                       backend_binary *binary);
+    rn_status (*build)(backend_device *device, const compiler_output *source,
+                       backend_choices choices, backend_binary *binary);
     rn_status (*load)(backend_device *device, const backend_binary *binary, const char *entry,
                       backend_code **code);
     /* Waits for launches of the code. */

@@ -17,6 +17,7 @@ typedef struct float_mode {
 enum {
     FLOAT_MODE_SSE_DEFAULT = 0x1f80,
     FLOAT_MODE_SSE_FLAGS = 0x3f,
+    FLOAT_MODE_SSE_FLUSH = 0x8040, /* of results, and of operands */
     FLOAT_MODE_X87_DEFAULT = 0x37f,
 };
 
@@ -42,6 +43,13 @@ static inline float_mode float_mode_reset(void) {
     return old;
 }
 
+/* Starts flushing subnormals and returns the old mode. */
+static inline float_mode float_mode_flush(void) {
+    const float_mode old = float_mode_get();
+    float_mode_restore((float_mode){old.sse | FLOAT_MODE_SSE_FLUSH, old.x87});
+    return old;
+}
+
 #else
 
 typedef fenv_t float_mode;
@@ -55,6 +63,11 @@ static inline float_mode float_mode_reset(void) {
     fegetenv(&old);
     fesetenv(FE_DFL_ENV);
     return old;
+}
+
+/* C has no way to flush subnormals, and keeping them is allowed. */
+static inline float_mode float_mode_flush(void) {
+    return float_mode_reset();
 }
 
 #endif

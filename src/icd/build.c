@@ -10,6 +10,7 @@ typedef void CL_CALLBACK build_callback(cl_program, void *);
 /* The same job for every device. */
 typedef struct build_job {
     const char *options;
+    bool has_options; /* the caller gave a string, if only an empty one */
     option_stage stage;
     cl_program_binary_type type; /* of the result */
     rn_header *headers;          /* clCompileProgram's */
@@ -87,6 +88,10 @@ static cl_int build_from_binary(const build_job *job, cl_device_id device, progr
 static cl_int check_options(const build_job *job, program_build *build) {
     build_options options;
     cl_int error = options_parse(job->options, job->stage, &options);
+    /* OpenCL gives argument information only on request, but programs that pass no options at all
+     * get it from other drivers, and rely on that. */
+    build->hides_arg_info =
+        job->stage == OPTIONS_COMPILE && job->has_options && !options.asks_for_arg_info;
     if (options.refused)
         set_log(build, "error: unknown, incomplete or unsupported option: ", options.refused);
     options_free(&options);
@@ -155,6 +160,7 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
     slot_set slots;
     TRY(check_call(program, num_devices, device_list, notify, user_data, &slots));
     build_job job = {.options = options ? options : "",
+                     .has_options = options != NULL,
                      .stage = OPTIONS_COMPILE,
                      .type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
                      .option_error = CL_INVALID_BUILD_OPTIONS,
@@ -179,6 +185,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
     if (!program->source)
         return CL_INVALID_OPERATION;
     build_job job = {.options = options ? options : "",
+                     .has_options = options != NULL,
                      .stage = OPTIONS_COMPILE,
                      .type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
                      .headers = calloc((size_t)num_input_headers + 1, sizeof(rn_header)),

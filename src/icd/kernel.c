@@ -23,10 +23,13 @@ static cl_kernel allocate(cl_program program, const rn_kernel *model) {
         kernel->bindings[i] = (kernel_binding){rn_kernel_param(model, i), NULL, values};
         values += value_bytes(kernel->bindings[i].param);
     }
-    for (uint32_t slot = 0; slot < program->context->device_count; slot++)
-        if (program->builds[slot].executable)
-            rn_program_find_kernel(program->builds[slot].executable, info->name,
-                                   &kernel->by_slot[slot]);
+    for (uint32_t slot = 0; slot < program->context->device_count; slot++) {
+        const program_build *build = &program->builds[slot];
+        if (!build->executable)
+            continue;
+        rn_program_find_kernel(build->executable, info->name, &kernel->by_slot[slot]);
+        kernel->hides_arg_info |= build->hides_arg_info;
+    }
     clRetainProgram(program);
     kernel->program = program;
     program->kernel_count++;

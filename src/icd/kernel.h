@@ -19,6 +19,7 @@ struct _cl_kernel {
     const rn_kernel_info *info;
     rn_arg *args; /* ready for a launch on the context's first device */
     kernel_binding *bindings;
+    bool hides_arg_info;
     bool is_snapshot; /* which holds references to its memory objects */
 };
 

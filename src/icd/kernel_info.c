@@ -56,6 +56,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
         return CL_INVALID_KERNEL;
     if (arg_indx >= kernel->info->param_count)
         return CL_INVALID_ARG_INDEX;
+    if (kernel->hides_arg_info)
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     icd_query query = query_make(size, value, size_ret);
     const rn_param_info *param = kernel->bindings[arg_indx].param;
     switch (name) {

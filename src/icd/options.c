@@ -22,7 +22,7 @@ static const struct {
     {"-Werror", OPTIONS_COMPILE, FLAG(source.warnings_are_errors)},
     {"-create-library", OPTIONS_LINK, FLAG(creates_library)},
     {"-enable-link-options", OPTIONS_LINK, FLAG(enables_link_options)},
-    {"-cl-denorms-are-zero", BOTH_STAGES, NO_FLAG},
+    {"-cl-denorms-are-zero", BOTH_STAGES, FLAG(source.flush_subnormals)},
     {"-cl-no-signed-zeros", BOTH_STAGES, NO_FLAG},
     {"-cl-no-signed-zeroes", BOTH_STAGES, NO_FLAG},
     {"-cl-unsafe-math-optimizations", BOTH_STAGES, NO_FLAG},
@@ -31,7 +31,7 @@ static const struct {
     {"-cl-mad-enable", OPTIONS_COMPILE, NO_FLAG},
     {"-cl-opt-disable", OPTIONS_COMPILE, NO_FLAG},
     {"-cl-strict-aliasing", OPTIONS_COMPILE, NO_FLAG},
-    {"-cl-kernel-arg-info", OPTIONS_COMPILE, NO_FLAG},
+    {"-cl-kernel-arg-info", OPTIONS_COMPILE, FLAG(asks_for_arg_info)},
     {"-g", OPTIONS_COMPILE, NO_FLAG},
     {"-w", OPTIONS_COMPILE, NO_FLAG},
 };

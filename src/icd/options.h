@@ -11,7 +11,7 @@ typedef enum option_stage {
 
 typedef struct build_options {
     rn_source source; /* without text or headers */
-    bool creates_library, enables_link_options;
+    bool creates_library, enables_link_options, asks_for_arg_info;
     const char *refused; /* the option that made it invalid, if one did */
     char *words;
     const char **lists;

@@ -10,6 +10,7 @@ typedef struct program_build {
     char *options, *log;
     program_binary binary;
     rn_program *executable;
+    bool hides_arg_info;
 } program_build;
 
 struct _cl_program {

@@ -33,6 +33,7 @@ struct rn_program {
     compiler_unit *unit;
     uint32_t kernel_count;
     rn_kernel *kernels;
+    bool flushes_subnormals;
     uint32_t included_count;
     rn_header *included;
 };

@@ -37,7 +37,8 @@ static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, cons
                        size_t arg_count, launch_state *state) {
     state->launch = (backend_launch){.signature = kernel->signature,
                                      .arguments = state->arguments,
-                                     .uses_groups = kernel->traits.uses_groups};
+                                     .uses_groups = kernel->traits.uses_groups,
+                                     .flushes_subnormals = kernel->program->flushes_subnormals};
     state->facts = (compiler_variant){
         .is_small = true, .is_aligned = true, .has_no_offset = true, .is_disjoint = true};
     TRY(arguments_pack(kernel, args, arg_count, state));

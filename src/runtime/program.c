@@ -151,6 +151,9 @@ static rn_status set_up(rn_program *self, const rn_source *sources, size_t sourc
     compiler_unit *unit = NULL;
     TRY(parse(sources, source_count, &unit));
     self->unit = unit;
+    self->flushes_subnormals = true;
+    for (size_t i = 0; i < source_count; i++)
+        self->flushes_subnormals &= sources[i].flush_subnormals;
     const uint32_t count = front_kernel_count(compiler_front(unit));
     self->kernels = calloc(count + 1, sizeof *self->kernels);
     if (!self->kernels)

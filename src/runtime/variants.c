@@ -27,7 +27,7 @@ typedef struct binary_facts {
     uint64_t digest[2];
     file_identity compiler;
     char target[32];
-    uint32_t kernel;
+    uint32_t kernel, flushes_subnormals;
     variant_key variant;
 } binary_facts;
 
@@ -54,6 +54,7 @@ static cache_key key_of(const rn_kernel *kernel, const variant_key *variant) {
     facts.compiler = device->compiler;
     snprintf(facts.target, sizeof facts.target, "%s", device->info.target);
     facts.kernel = kernel->index;
+    facts.flushes_subnormals = kernel->program->flushes_subnormals;
     facts.variant = *variant;
     return cache_make_key(&facts, sizeof facts);
 }
@@ -87,8 +88,9 @@ static rn_status build(const rn_kernel *kernel, const variant_key *variant, cach
                           &variant->facts, &source));
     *plan = source.plan;
     rn_status status = dump_source(kernel, key, &source);
+    const backend_choices choices = {variant->fits_any_group, kernel->program->flushes_subnormals};
     if (status == RN_OK)
-        status = device->api->build(device->native, &source, variant->fits_any_group, binary);
+        status = device->api->build(device->native, &source, choices, binary);
     free(source.text);
     return status;
 }

@@ -89,6 +89,32 @@ static void options_and_pieces_reach_the_source(void **state) {
     expect_result(program, 1 + 2000 + 20000 + 3 + 110 + 1);
 }
 
+static void subnormals_are_flushed_only_on_request(void **state) {
+    (void)state;
+    for (int flushes = 0; flushes < 2; flushes++) {
+        cl_program program = harness_source(
+            cl.context, "kernel void k(global int *x) { *x = as_int(as_float(*x + 64) * 3.0f); }");
+        ASSERT_CL(build(program, flushes ? "-cl-denorms-are-zero" : ""));
+        expect_result(program, flushes ? 0 : 192);
+    }
+    volatile float least = 0x1p-149F;
+    assert_true(least * 3 > 0);
+}
+
+static void argument_information_follows_the_options(void **state) {
+    (void)state;
+    cl_program program = harness_source(cl.context, "kernel void k(int n) {}");
+    const char *const options[] = {"-w", "-w -cl-kernel-arg-info", NULL};
+    for (size_t i = 0; i < 3; i++) {
+        ASSERT_CL(build(program, options[i]));
+        cl_kernel kernel = MAKE(clCreateKernel, program, "k");
+        assert_int_equal(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
+                         i ? CL_SUCCESS : CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+        clReleaseKernel(kernel);
+    }
+    clReleaseProgram(program);
+}
+
 static void a_binary_outlives_its_includes(void **state) {
     (void)state;
     char folder[] = "icd includes XXXXXX", path[64], options[64];
@@ -167,6 +193,8 @@ int program_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_go_to_the_log),
         cmocka_unit_test(options_and_pieces_reach_the_source),
+        cmocka_unit_test(subnormals_are_flushed_only_on_request),
+        cmocka_unit_test(argument_information_follows_the_options),
         cmocka_unit_test(a_binary_outlives_its_includes),
         cmocka_unit_test(damaged_binaries_are_refused),
         cmocka_unit_test(units_link_through_a_library),

@@ -30,7 +30,7 @@ static rn_status compile_for_cuda(rn_program *program, const char *name) {
     backend_binary cubin = {0};
     rn_status status = rn_program_translate(program, name, "cuda", &source);
     if (status == RN_OK)
-        status = nvrtc_compile(source, "sm_90", false, &cubin);
+        status = nvrtc_compile(source, "sm_90", (backend_choices){0}, &cubin);
     free(cubin.bytes);
     rn_text_free(source);
     return status;

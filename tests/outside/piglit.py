@@ -44,14 +44,15 @@ def outcome(result):
 
 
 def misses(ours, theirs):
-    """Describes each test in which PoCL passes something that Runnel does not."""
+    """Maps each test in which PoCL passes something that Runnel does not to the full names of
+    what is lost: its subtests, or else the test itself."""
     found = {}
     for name, test in ours.items():
         peer = theirs[name]
-        lost = [subtest for subtest, result in subtests(peer).items()
+        lost = [f"{name}@{subtest}" for subtest, result in subtests(peer).items()
                 if result == "pass" and subtests(test).get(subtest) != "pass"]
         if lost or (peer["result"] == "pass" and test["result"] != "pass"):
-            found[name] = test["result"] + (f", {len(lost)} subtests" if lost else "")
+            found[name] = lost or [name]
     return found
 
 
@@ -91,18 +92,23 @@ def main():
     ours = json.loads(stored.read_text()) if is_partial and stored.exists() else {}
     filters = options.only
     if options.again:
-        filters += [f"^{re.escape(name)}$" for name in misses(ours, theirs) if name not in excuses]
+        filters += [f"^{re.escape(name)}$" for name, lost in misses(ours, theirs).items()
+                    if set(lost) - excuses.keys()]
     if filters or not is_partial:
         run(drivers.runnel(options), folder / "piglit-runnel", filters)
         ours.update(load(folder / "piglit-runnel"))
         stored.write_text(json.dumps(ours))
 
     print_counts({"Runnel": ours, "PoCL": {name: theirs[name] for name in ours}})
-    missed = misses(ours, theirs)
-    for name, result in sorted(missed.items()):
-        print(f"excused {name}: {excuses[name]}" if name in excuses else f"MISSED  {name}: {result}")
-    print(f"Each test's output is in {stored}")
-    return 1 if missed.keys() - excuses.keys() else 0
+    missed_count = 0
+    for name, lost in sorted(misses(ours, theirs).items()):
+        for excused in excuses.keys() & set(lost):
+            print(f"excused {excused}: {excuses[excused]}")
+        if set(lost) - excuses.keys():
+            print(f"MISSED  {name}: {ours[name]['result']}")
+            missed_count += 1
+    print(f"Runnel misses {missed_count} tests that PoCL passes; their output is in {stored}")
+    return 1 if missed_count else 0
 
 
 if __name__ == "__main__":

@@ -15,7 +15,10 @@ static void compile_variant(rn_kernel *kernel, const compiler_variant *variant) 
     backend_binary cubin = {0};
     rn_status status = compiler_generate(kernel->program->unit, &kernel->index, 1, COMPILER_CUDA,
                                          variant, &output);
-    status = status == RN_OK ? nvrtc_compile(output.text, "sm_90", !variant->rank, &cubin) : status;
+    status = status == RN_OK
+                 ? nvrtc_compile(output.text, "sm_90",
+                                 (backend_choices){!variant->rank, !variant->rank}, &cubin)
+                 : status;
     if (status != RN_OK)
         test_fail("%s: %s", kernel->info.name, rn_error_message());
     assert_memory_equal(cubin.bytes, "\177ELF", 4);

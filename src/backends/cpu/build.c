@@ -146,9 +146,9 @@ static rn_status compile_in_folder(const cpu_device *device, workplace *place,
     return status;
 }
 
-rn_status cpu_build(backend_device *device, const compiler_output *source, bool fits_any_group,
+rn_status cpu_build(backend_device *device, const compiler_output *source, backend_choices choices,
                     backend_binary *binary) {
-    (void)fits_any_group;
+    (void)choices;
     workplace place;
     place.source = memfd_create("runnel-source", MFD_CLOEXEC);
     place.log = memfd_create("runnel-log", MFD_CLOEXEC);

@@ -42,7 +42,7 @@ rn_status cpu_fill(backend_device *device, backend_queue *queue, const backend_p
 
 /* build.c */
 void cpu_find_compiler(cpu_device *device);
-rn_status cpu_build(backend_device *device, const compiler_output *source, bool fits_any_group,
+rn_status cpu_build(backend_device *device, const compiler_output *source, backend_choices choices,
                     backend_binary *binary);
 
 /* code.c */

@@ -1,6 +1,7 @@
 /* Divides a launch among threads. Its unit is a group, or one vector of work-items; units are
  * numbered with x fastest, and a thread runs a range of them as a few boxes. */
 #include "backends/cpu/cpu.h"
+#include "backends/float_mode.h"
 
 #include <stdatomic.h>
 
@@ -42,6 +43,16 @@ static schedule divide(const cpu_code *code, const backend_launch *launch) {
     return self;
 }
 
+static void enter(const schedule *self, const kernel_launch *box, unsigned char *scratch) {
+    if (!self->launch->flushes_subnormals) {
+        self->entry(self->launch->arguments, box, scratch);
+        return;
+    }
+    const float_mode mode = float_mode_flush();
+    self->entry(self->launch->arguments, box, scratch);
+    float_mode_restore(mode);
+}
+
 /* Runs the largest box that starts at `first` and ends by `end`; returns its units. */
 static uint64_t run_box(const schedule *self, uint64_t first, uint64_t end,
                         unsigned char *scratch) {
@@ -60,7 +71,7 @@ static uint64_t run_box(const schedule *self, uint64_t first, uint64_t end,
         can_grow &= count == units;
         position /= units;
     }
-    self->entry(self->launch->arguments, &box, scratch);
+    enter(self, &box, scratch);
     return box_units;
 }
 
@@ -139,7 +150,7 @@ rn_status cpu_launch(backend_device *device, backend_queue *queue, backend_code 
         return OUT_OF_HOST_MEMORY();
     schedule self = divide(own, launch);
     if (self.unit_count == 1 || device->info.compute_units == 1) {
-        own->entry(launch->arguments, &launch->grid, scratch);
+        enter(&self, &launch->grid, scratch);
         return RN_OK;
     }
 

@@ -49,7 +49,7 @@ rn_status cuda_bind_texture(backend_device *device, const rn_texture_info *info,
 void cuda_unbind_texture(backend_device *device, kernel_texture *texture);
 
 /* code.c */
-rn_status cuda_build(backend_device *device, const compiler_output *source, bool fits_any_group,
+rn_status cuda_build(backend_device *device, const compiler_output *source, backend_choices choices,
                      backend_binary *binary);
 rn_status cuda_load(backend_device *device, const backend_binary *binary, const char *entry,
                     backend_code **code);

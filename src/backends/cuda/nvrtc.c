@@ -76,15 +76,17 @@ static rn_status report_failure(nvrtc_program *program, int result) {
     return RN_ERROR_DEVICE;
 }
 
-static rn_status compile(nvrtc_program *program, const char *architecture, bool fits_any_group,
+static rn_status compile(nvrtc_program *program, const char *architecture, backend_choices choices,
                          backend_binary *cubin) {
     char architecture_option[64];
     snprintf(architecture_option, sizeof architecture_option, "--gpu-architecture=%s",
              architecture);
     const char *options[MAX_OPTIONS] = {architecture_option};
     int count = 1;
-    if (fits_any_group)
+    if (choices.fits_any_group)
         options[count++] = "--maxrregcount=64"; /* a block has 65,536 */
+    if (choices.flushes_subnormals)
+        options[count++] = "--ftz=true";
     for (const char *const *flag = compiler_target_flags(COMPILER_CUDA); *flag; flag++) {
         assert(count < MAX_OPTIONS);
         options[count++] = *flag;
@@ -100,13 +102,13 @@ static rn_status compile(nvrtc_program *program, const char *architecture, bool 
     return result ? report_failure(program, result) : RN_OK;
 }
 
-rn_status nvrtc_compile(const char *source, const char *architecture, bool fits_any_group,
+rn_status nvrtc_compile(const char *source, const char *architecture, backend_choices choices,
                         backend_binary *cubin) {
     nvrtc_program *program = NULL;
     const int result = nvrtc.nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL);
     if (result)
         return ERROR_SET(RN_ERROR_DEVICE, "NVRTC cannot create a program (%d)", result);
-    const rn_status status = compile(program, architecture, fits_any_group, cubin);
+    const rn_status status = compile(program, architecture, choices, cubin);
     nvrtc.nvrtcDestroyProgram(&program);
     return status;
 }

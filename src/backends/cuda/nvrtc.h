@@ -12,9 +12,8 @@ enum {
  * decides. */
 rn_status nvrtc_load(int driver_major, file_identity *identity);
 
-/* Makes a cubin for an architecture such as "sm_90", after nvrtc_load(). With `fits_any_group` it
- * uses few enough registers for the largest block. */
-rn_status nvrtc_compile(const char *source, const char *architecture, bool fits_any_group,
+/* Makes a cubin for an architecture such as "sm_90", after nvrtc_load(). */
+rn_status nvrtc_compile(const char *source, const char *architecture, backend_choices choices,
                         backend_binary *cubin);
 
 #endif
