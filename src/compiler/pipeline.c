@@ -2,7 +2,11 @@
 #include "compiler/unit.h"
 #include "passes/passes.h"
 
-enum { UNROLL_ROUNDS = 4, GUESSED_TRIPS = 16, MIN_GROUP_LANES = 8 };
+enum {
+    UNROLL_ROUNDS = 4,
+    GUESSED_TRIPS = 16,
+    MIN_GROUP_LANES = 8
+};
 
 typedef struct pipeline {
     inline_rules rules; /* first, for body_of() */
@@ -28,7 +32,8 @@ static ir_function *checked(arena *memory, ir_function *function, const char *st
 #define RUN(pass, memory, ...) checked(memory, pass_##pass(memory, __VA_ARGS__), #pass)
 
 static ir_function *promoted(arena *memory, ir_function *function) {
-    for (ir_function *next = RUN(promote, memory, function); next; next = RUN(promote, memory, function))
+    for (ir_function *next = RUN(promote, memory, function); next;
+         next = RUN(promote, memory, function))
         function = RUN(fold, memory, RUN(ssa, memory, next));
     return function;
 }
@@ -40,7 +45,8 @@ static const ir_function *prepared(compiler_unit *unit, ir_function *source) {
     arena *memory = &unit->memory;
     ir_function *function = source->is_builtin ? library_find(unit, source->name) : source;
     if (!function->prepared) {
-        ir_function *structured = RUN(restructure, memory, checked(memory, function, "the front end"));
+        ir_function *structured =
+            RUN(restructure, memory, checked(memory, function, "the front end"));
         function->prepared = RUN(fuse, memory, promoted(memory, RUN(ssa, memory, structured)));
     }
     return source->prepared = function->prepared;
@@ -48,21 +54,28 @@ static const ir_function *prepared(compiler_unit *unit, ir_function *source) {
 
 static const ir_function *body_of(const inline_rules *rules, const ir_node *call) {
     const pipeline *p = (const pipeline *)rules;
-    return call->callee->is_builtin && emit_has_builtin(p->out, call->callee->name) ? NULL : prepared(p->unit, call->callee);
+    return call->callee->is_builtin && emit_has_builtin(p->out, call->callee->name)
+               ? NULL
+               : prepared(p->unit, call->callee);
 }
 
 static const uint32_t *const *known_words(const pipeline *p, const kernel_signature *signature) {
     const uint32_t **words = ARENA_ARRAY(p->memory, const uint32_t *, signature->param_count);
-    for (uint32_t i = 0, known = 0; i < signature->param_count && known < p->variant->known_count; i++)
-        if (signature->params[i].role == KERNEL_TEXTURE || signature->params[i].role == KERNEL_SAMPLER)
+    for (uint32_t i = 0, known = 0; i < signature->param_count && known < p->variant->known_count;
+         i++)
+        if (signature->params[i].role == KERNEL_TEXTURE ||
+            signature->params[i].role == KERNEL_SAMPLER)
             words[i] = &p->variant->known_words[known++];
     return words;
 }
 
 static id_rules id_rules_of(const pipeline *p) {
     const compiler_variant *variant = p->variant;
-    id_rules ids = {.rank = variant->rank, .max_group_items = COMPILER_MAX_GROUP_ITEMS, .subgroup_items = COMPILER_SUBGROUP_ITEMS,
-                    .max_id = variant->is_small ? COMPILER_SMALL_ITEMS - 1 : 0, .has_no_offset = variant->has_no_offset,
+    id_rules ids = {.rank = variant->rank,
+                    .max_group_items = COMPILER_MAX_GROUP_ITEMS,
+                    .subgroup_items = COMPILER_SUBGROUP_ITEMS,
+                    .max_id = variant->is_small ? COMPILER_SMALL_ITEMS - 1 : 0,
+                    .has_no_offset = variant->has_no_offset,
                     .has_groups = p->survey.traits.uses_groups};
     for (uint32_t axis = 0; ids.has_groups && variant->local_size[0] && axis < 3; axis++)
         ids.local_size[axis] = variant->local_size[axis] ? variant->local_size[axis] : 1;
@@ -81,7 +94,7 @@ static ir_function *unrolled(arena *memory, ir_function *function) {
 
 static uint64_t item_cost(const ir_block *block) {
     uint64_t cost = 0;
-    IR_EACH(node, block) {
+    IR_EACH (node, block) {
         cost += ir_ops[node->op].cost;
         for (uint32_t i = 0; i < ir_block_count(node); i++)
             cost += item_cost(&node->blocks[i]) * (node->op == IR_LOOP ? GUESSED_TRIPS : 1);
@@ -91,8 +104,11 @@ static uint64_t item_cost(const ir_block *block) {
 
 /* Lanes run along the rows of a group, unless those are too short or would split subgroups. */
 static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
-    cpu_layout layout = {.ids = id_rules_of(p), .register_bytes = language->register_bytes,
-                         .register_count = language->register_bytes == 64 ? 32 : 16, .lanes = language->register_bytes / 4, .max_lanes = MAX_LANES};
+    cpu_layout layout = {.ids = id_rules_of(p),
+                         .register_bytes = language->register_bytes,
+                         .register_count = language->register_bytes == 64 ? 32 : 16,
+                         .lanes = language->register_bytes / 4,
+                         .max_lanes = MAX_LANES};
     id_rules *ids = &layout.ids;
     layout.lane.what = ids->has_groups ? IR_LOCAL_ID : IR_GLOBAL_ID;
     uint32_t row = ids->local_size[0];
@@ -108,7 +124,8 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
     return layout;
 }
 
-static ir_function *for_cpu(const pipeline *p, ir_function *function, const dialect *language, compiler_plan *plan) {
+static ir_function *for_cpu(const pipeline *p, ir_function *function, const dialect *language,
+                            compiler_plan *plan) {
     arena *memory = p->memory;
     bool is_small = p->variant->is_small;
     cpu_layout layout = cpu_layout_of(p, language);
@@ -132,16 +149,26 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
     arena *memory = p->memory;
     const compiler_variant *variant = p->variant;
     id_rules ids = id_rules_of(p);
-    gpu_layout layout = {.rank = variant->rank, .uses_groups = ids.has_groups, .is_whole = variant->is_whole, .is_aligned = variant->is_aligned,
-                         .has_no_offset = variant->has_no_offset, .is_small = variant->is_small, .lanes = 1, .anchor_param = -1};
+    gpu_layout layout = {.rank = variant->rank,
+                         .uses_groups = ids.has_groups,
+                         .is_whole = variant->is_whole,
+                         .is_aligned = variant->is_aligned,
+                         .has_no_offset = variant->has_no_offset,
+                         .is_small = variant->is_small,
+                         .lanes = 1,
+                         .anchor_param = -1};
     function = RUN(ids, memory, function, &ids);
     plan->item_cost = item_cost(&function->body);
     if (!ids.has_groups && ids.rank == 1) {
-        ir_function *widenable = RUN(address, memory, unrolled(memory, function), variant->is_small);
-        widenable = RUN(combine, memory, widenable, (lane_id){IR_GLOBAL_ID, 0}, variant->is_disjoint);
+        ir_function *widenable =
+            RUN(address, memory, unrolled(memory, function), variant->is_small);
+        widenable =
+            RUN(combine, memory, widenable, (lane_id){IR_GLOBAL_ID, 0}, variant->is_disjoint);
         gpu_choose_lanes(memory, widenable, &layout);
         function = layout.lanes > 1 ? widenable : function;
     }
+    if (layout.lanes == 1 && variant->is_small)
+        function = RUN(strength, memory, function);
     plan->lanes = layout.lanes;
     plan->anchor_param = layout.anchor_param;
     plan->anchor_bytes = layout.anchor_bytes;
@@ -149,23 +176,34 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
 }
 
 const dialect *pipeline_dialect(compiler_target target) {
-    static const dialect *const dialects[] = {[COMPILER_C_GENERIC] = &DIALECT_C_GENERIC, [COMPILER_C_AVX2] = &DIALECT_C_AVX2,
-        [COMPILER_C_AVX512] = &DIALECT_C_AVX512, [COMPILER_C_AVX512_VBMI] = &DIALECT_C_AVX512_VBMI, [COMPILER_CUDA] = &DIALECT_CUDA};
+    static const dialect *const dialects[] = {[COMPILER_C_GENERIC] = &DIALECT_C_GENERIC,
+                                              [COMPILER_C_AVX2] = &DIALECT_C_AVX2,
+                                              [COMPILER_C_AVX512] = &DIALECT_C_AVX512,
+                                              [COMPILER_C_AVX512_VBMI] = &DIALECT_C_AVX512_VBMI,
+                                              [COMPILER_CUDA] = &DIALECT_CUDA};
     return dialects[target];
 }
 
-compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target, const compiler_variant *variant, emitter *out) {
+compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                           const compiler_variant *variant, emitter *out) {
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
-    pipeline p = {.rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC}, .unit = unit, .memory = &unit->scratch,
-                  .out = out, .variant = variant, .survey = survey_kernel(unit, kernel)};
+    pipeline p = {.rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC},
+                  .unit = unit,
+                  .memory = &unit->scratch,
+                  .out = out,
+                  .variant = variant,
+                  .survey = survey_kernel(unit, kernel)};
     p.rules.known_words = known_words(&p, signature);
-    ir_function *function = RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
+    ir_function *function =
+        RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
     function = promoted(p.memory, function);
 
     compiler_plan plan = {.anchor_param = -1};
-    function = language->register_bytes ? for_cpu(&p, function, language, &plan) : for_gpu(&p, function, &plan);
-    emit_entry entry = {arena_printf(p.memory, COMPILER_ENTRY_PREFIX "%s", signature->name), signature, function, variant->is_disjoint};
+    function = language->register_bytes ? for_cpu(&p, function, language, &plan)
+                                        : for_gpu(&p, function, &plan);
+    emit_entry entry = {arena_printf(p.memory, COMPILER_ENTRY_PREFIX "%s", signature->name),
+                        signature, function, variant->is_disjoint};
     plan.scratch_bytes = emit_kernel(out, &entry);
     return plan;
 }
