@@ -14,7 +14,7 @@ typedef struct function function;
 typedef struct initial_value {
     uint32_t offset_bytes;
     const type *type;
-    expr *value; /* null: zero. An array's is a string, which may lose its terminator. */
+    const expr *value; /* null: zero. An array's is a string, which may lose its terminator. */
 } initial_value;
 
 typedef struct initializer {
@@ -40,7 +40,7 @@ typedef struct variable {
     bool is_string;                 /* a literal */
     const initializer *initializer;
     const uint64_t *known_bits; /* each component's, if they are constants */
-    expr *address;              /* stands in for a constant pointer, since data cannot hold one */
+    uint32_t target_number;     /* its place among the unit's address targets plus one, or 0 */
     const ir_data *data;        /* if it is in the constant space, and defined */
 } variable;
 
@@ -177,12 +177,14 @@ struct front_unit {
     name_table library_names;
     VEC(ir_function *) library_functions; /* by index in library_names */
     name_table printf_strings;
+    VEC(const variable *) address_targets; /* what constant data points at */
     size_t data_bytes;
     ir_builder scratch; /* for constant expressions */
 };
 
 /* constant.c. Gives each component's bits, or false if `e` is not a constant. */
 bool constant_evaluate(front_unit *unit, const expr *e, uint64_t bits[MAX_COMPONENTS]);
+bool constant_integer(front_unit *unit, const expr *e, int64_t *value);
 /* The initialised bytes of a variable; or null, and the piece that is no constant. */
 const ir_data *constant_data(front_unit *unit, const variable *v, const expr **culprit);
 

@@ -50,16 +50,6 @@ bool expr_is_string(const expr *e) {
     return e->kind == EXPR_VARIABLE && e->variable->is_string;
 }
 
-bool check_known_integer(parser *p, const expr *e, int64_t *value) {
-    uint64_t bits[MAX_COMPONENTS];
-    if (!type_is_scalar_integer(e->type) || !constant_evaluate(p->unit, e, bits))
-        return false;
-    const scalar_info *info = &scalars[e->type->scalar];
-    uint64_t sign = info->is_signed ? (uint64_t)1 << (8 * info->bytes - 1) : 0;
-    *value = (int64_t)((bits[0] ^ sign) - sign);
-    return true;
-}
-
 /* Zero, or zero cast to `void *`. */
 bool check_is_null(parser *p, const expr *e) {
     const type *t = e->type;
@@ -67,7 +57,7 @@ bool check_is_null(parser *p, const expr *e) {
         type_space(t->base) == IR_PRIVATE)
         e = e->operands[0];
     int64_t value = 0;
-    return check_known_integer(p, e, &value) && value == 0;
+    return constant_integer(p->unit, e, &value) && value == 0;
 }
 
 expr *check_value(parser *p, expr *e) {

@@ -17,7 +17,6 @@ expr *expr_must_run(expr *e);
 expr *expr_constant(parser *p, const token *at, const type *t, uint64_t bits);
 expr *expr_int(parser *p, const token *at, int32_t value);
 bool expr_is_string(const expr *e);
-bool check_known_integer(parser *p, const expr *e, int64_t *value);
 bool check_is_null(parser *p, const expr *e);
 /* An array becomes a pointer. */
 expr *check_value(parser *p, expr *e);

@@ -31,8 +31,6 @@ static expr *as_part(expr *part) {
 }
 
 expr *check_variable(parser *p, const token *at, variable *v) {
-    if (v->address)
-        return EXPR(p, EXPR_CONVERT, at, v->address->type, v->address);
     expr *e = expr_make(p, EXPR_VARIABLE, at, v->type, NULL, 0);
     e->variable = v;
     e->is_lvalue = true;
@@ -95,7 +93,7 @@ static expr *make_swizzle(parser *p, const token *at, expr *base, const uint8_t 
 /* Indexing a vector is an extension of clang's. */
 static expr *vector_element(parser *p, const token *at, expr *base, expr *index) {
     int64_t known = 0;
-    if (check_known_integer(p, index, &known)) {
+    if (constant_integer(p->unit, index, &known)) {
         if (known < 0 || known >= base->type->count)
             FAIL(p, at, "this index is outside '%s'", SPELL(p, base->type));
         return make_swizzle(p, at, base, &(uint8_t){(uint8_t)known}, 1);

@@ -62,7 +62,7 @@ static source_file copy_file(preprocessor *pp, source_place at, const source_fil
     source_file copy = *original;
     const char *name = original->name ? original->name : "<source>";
     char *bytes = reserve(pp, at, name, original->length);
-    if (original->length)
+    if (original->bytes)
         memcpy(bytes, original->bytes, original->length);
     copy.bytes = bytes;
     copy.name = arena_string(pp->memory, name, strlen(name));

@@ -147,7 +147,7 @@ void link_unit(front_unit *unit) {
         if (!unit->functions.items[i]->is_defined && !unit->functions.items[i]->is_static)
             resolve_function(unit, unit->functions.items[i]);
     for (uint32_t i = 0; i < unit->globals.count; i++)
-        if (!unit->globals.items[i]->initializer)
+        if (!unit->globals.items[i]->data)
             resolve_variable(unit, unit->globals.items[i]);
     for (uint32_t i = 0; i < unit->kernels.count; i++) {
         const kernel_definition *k = &unit->kernels.items[i];

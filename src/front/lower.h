@@ -96,6 +96,9 @@ void location_store(lowering *l, const location *to, ir_list values);
 /* A null `from` is zero. */
 void location_copy(lowering *l, const location *to, const location *from);
 
+/* constant.c: the address that a pointer to the constant space, fresh from memory, stands for. */
+ir_node *constant_decode_address(lowering *l, ir_node *stored);
+
 /* lower_scalar.c: C's operations on one component. */
 ir_node *scalar_convert(lowering *l, ir_node *x, scalar from, scalar to);
 ir_node *scalar_convert_as(lowering *l, ir_node *x, scalar from, scalar to, rounding mode,

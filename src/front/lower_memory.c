@@ -113,6 +113,8 @@ ir_list location_load(lowering *l, const location *from) {
             values.items[i] = ir_get(l->b, from->vars.items[c]);
         else if (lower_kind(from->type) == IR_BOOL)
             values.items[i] = ir_binary_const(l->b, IR_NE, span.items[0], 0);
+        else if (from->type->kind == TYPE_POINTER && type_space(from->type->base) == IR_CONSTANT)
+            values.items[i] = constant_decode_address(l, span.items[0]);
         else
             values.items[i] = span.items[c - first];
     }
@@ -142,7 +144,7 @@ void location_store(lowering *l, const location *to, ir_list values) {
             continue;
         if (to->pointer) {
             ordered[c] = x->type.kind == IR_BOOL ? ir_resize(l->b, IR_I8, x, false) : x;
-        } else {
+        } else if (c < to->vars.count) {
             ir_name(x, to->vars.items[c]->name);
             ir_set(l->b, to->vars.items[c], x);
         }

@@ -65,29 +65,11 @@ static variable *earlier_constant(parser *p, const specifiers *given, const decl
     return earlier->variable;
 }
 
-/* Whether `e` is, or points at, a fixed part of some constant data. */
-static bool is_fixed_place(const expr *e) {
-    for (;; e = e->operands[0]) {
-        if (e->kind == EXPR_VARIABLE)
-            return e->variable->data && e->type->kind != TYPE_POINTER;
-        bool is_step = e->kind == EXPR_POINTER_STEP || e->kind == EXPR_ELEMENT;
-        if (is_step ? !e->operands[1]->is_constant
-                    : e->kind != EXPR_CONVERT && e->kind != EXPR_ADDRESS && e->kind != EXPR_MEMBER)
-            return false;
-    }
-}
-
 static void define_constant(parser *p, variable *v) {
     parse_initializer(p, v);
     parse_check_object(p, v);
-    if (v->type->kind == TYPE_POINTER && is_fixed_place(v->initializer->values.items[0].value)) {
-        v->address = v->initializer->values.items[0].value;
-        return;
-    }
     const expr *culprit = NULL;
     v->data = constant_data(p->unit, v, &culprit);
-    if (!v->data && culprit->type->kind == TYPE_POINTER && is_fixed_place(culprit))
-        FAIL(p, culprit->at, "a constant array or struct cannot hold an address");
     if (!v->data)
         FAIL(p, culprit->at, "the initialiser of constant data must be a constant");
     remember_value(p, v);

@@ -302,7 +302,7 @@ expr *parse_expression(parser *p) {
 int64_t parse_integer_constant(parser *p) {
     const token *at = p->next;
     int64_t value = 0;
-    if (!check_known_integer(p, parse_conditional(p), &value))
+    if (!constant_integer(p->unit, parse_conditional(p), &value))
         FAIL(p, at, "expected an integer constant");
     return value;
 }

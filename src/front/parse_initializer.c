@@ -19,7 +19,7 @@ typedef struct filler {
 
 static uint32_t parse_into(filler *f, const type *t, uint32_t offset_bytes);
 
-static void add_value(filler *f, const type *t, uint32_t offset_bytes, expr *value) {
+static void add_value(filler *f, const type *t, uint32_t offset_bytes, const expr *value) {
     VEC_PUSH(f->parser->memory, &f->result->values, (initial_value){offset_bytes, t, value});
     f->filled_bytes += type_size(t);
 }

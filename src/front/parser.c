@@ -18,6 +18,9 @@ void parser_fail_expected(parser *p, const char *what) {
 const token *parser_expect(parser *p, token_kind kind) {
     if (parser_at(p, kind))
         return parser_take(p);
+    /* The line that lacks its semicolon is the one before. */
+    if (kind == TOKEN_SEMICOLON && p->next->starts_line)
+        FAIL(p, p->next - 1, "expected ';' after '%.*s'", TOKEN_SHOWN(p->next - 1));
     if (kind == TOKEN_NAME || kind == TOKEN_STRING)
         parser_fail_expected(p, kind == TOKEN_NAME ? "a name" : "a string");
     parser_fail_expected(p, arena_printf(p->memory, "'%s'", token_kind_spelling(kind)));

@@ -20,6 +20,7 @@ static void messages_point_at_the_cause(void **state) {
          "k.cl:3:3: error: 'b' is not declared\n  b;\n  ^"},
         {"#define TWICE(x) (x + y)\nconstant int a = TWICE(1);", "k.cl:2:18: error: 'y' is not"},
         {"#define TWICE(x) (x + x)\nconstant int a = TWICE(\n z);", "k.cl:3:2: error: 'z' is not"},
+        {"void f(int a) {\n  a = 1\n  a++;\n}", "k.cl:2:7: error: expected ';' after '1'"},
         {"#line 100 \"made.cl\"\n\nx", "made.cl:101:1: error:"},
         {"typedef float2 point; void f(point p) { p.z; }", "'point' has no components '.z'"},
     };
@@ -62,7 +63,7 @@ static void refuses_bad_declarations(void **state) {
         {"int x = 1;", "'x' outlives a kernel, so it must be 'constant'"},
         {"constant int x;", "needs an initialiser"},
         {"constant int x = get_work_dim();", "must be a constant"},
-        {"constant char *constant names[] = {\"a\"};", "cannot hold an address"},
+        {"constant char *constant names[] = {\"a\" + 3};", "must be a constant"},
         {"constant int a[1] = {1, 2};", "too many initialisers for 'int[1]'"},
         {"constant int a[1] = {[1] = 2};", "this index is outside 'int[1]'"},
         {"constant char a[1] = \"ab\";", "the string does not fit"},

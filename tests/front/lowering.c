@@ -157,12 +157,10 @@ static void lays_out_constant_data(void **state) {
         {"struct p { char x, y; } d[] = {(struct p){1}, 3, 4}", "\1\0\3\4", 4},
         {"uchar3 d[] = {(uchar3)(1, 2, 3), 7, {8, 9}}", "\1\2\3\0\7\7\7\0\x08\x09\0\0", 12},
         {"half d[] = {1, -2}", "\0\x3c\0\xc0", 4},
-        {"char s[] = \"ab\", *constant d = s + 1", "ab", 3},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *use = i + 1 < COUNT_OF(cases) ? "&d" : "d";
-        const char *body = arena_printf(harness_scratch(), "constant %s; ((constant char *)%s)[i];",
-                                        cases[i].declaration, use);
+        const char *body = arena_printf(harness_scratch(), "constant %s; ((constant char *)&d)[i];",
+                                        cases[i].declaration);
         const ir_data *data = first_of(lower_body(body), IR_DATA)->data;
         assert_int_equal(data->size_bytes, cases[i].size_bytes);
         assert_memory_equal(data->bytes, cases[i].bytes, cases[i].size_bytes);

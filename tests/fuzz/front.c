@@ -38,9 +38,7 @@ static void render_formats(const front_unit *unit, const uint8_t *data, size_t s
 }
 
 static void compile(arena *memory, const uint8_t *data, size_t size) {
-    jmp_buf trap;
-    memory->trap = &trap;
-    if (setjmp(trap))
+    if (setjmp(*memory->trap))
         return;
     /* The input can include itself, and nothing else. */
     source_file file = {.name = "self.h", .bytes = (const char *)data, .length = (uint32_t)size};
@@ -52,7 +50,8 @@ static void compile(arena *memory, const uint8_t *data, size_t size) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    arena memory = {0};
+    jmp_buf trap;
+    arena memory = {.trap = &trap};
     if (size)
         compile(&memory, data, size);
     if (memory.status == RN_ERROR_INTERNAL) {

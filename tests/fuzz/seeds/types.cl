@@ -5,10 +5,11 @@ typedef struct s {
     struct s *next;
 } __attribute__((aligned(32))) s;
 constant s table[] = {{"ab", {1.0f}}, [2].h = B};
+constant struct { constant char *a; constant void *b; } p = {"x" + 1, &table[1].c[2]};
 s pick(s a, int n) { return n ? a : (s){.c[1] = 2}; }
 kernel void k(global s *o, s given, constant int (*rows)[2]) {
     local int shared[sizeof(s)];
-    int big[200] = {1, rows[1][0]};
+    int big[200] = {*p.a, rows[1][0]};
     o[1] = pick(table[big[given.h]], *shared);
     o->v.hi.yx += (float2)(1, given.v[o - &o[2]]);
 }
