@@ -14,6 +14,7 @@ typedef struct pipeline {
     arena *memory;
     emitter *out;
     const compiler_variant *variant;
+    const kernel_signature *signature;
     kernel_survey survey;
 } pipeline;
 
@@ -134,11 +135,12 @@ static ir_function *for_cpu(const pipeline *p, ir_function *function, const dial
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(converge, memory, function);
     function = RUN(spread, memory, RUN(split, memory, function), &layout);
-    function = RUN(address, memory, function, is_small);
+    function = RUN(address, memory, function, p->signature, is_small);
     if (!layout.ids.has_groups)
         layout.lane.axis = cpu_choose_axis(memory, function, layout.ids.rank);
     function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
-    function = RUN(address, memory, RUN(cpu_loops, memory, function, &layout), is_small);
+    function =
+        RUN(address, memory, RUN(cpu_loops, memory, function, &layout), p->signature, is_small);
     function = RUN(narrow, memory, function, layout.register_bytes);
     plan->lanes = MAX_LANES;
     plan->lane_axis = layout.lane.axis;
@@ -161,7 +163,7 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
     plan->item_cost = item_cost(&function->body);
     if (!ids.has_groups && ids.rank == 1) {
         ir_function *widenable =
-            RUN(address, memory, unrolled(memory, function), variant->is_small);
+            RUN(address, memory, unrolled(memory, function), p->signature, variant->is_small);
         widenable =
             RUN(combine, memory, widenable, (lane_id){IR_GLOBAL_ID, 0}, variant->is_disjoint);
         gpu_choose_lanes(memory, widenable, &layout);
@@ -193,6 +195,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                   .memory = &unit->scratch,
                   .out = out,
                   .variant = variant,
+                  .signature = signature,
                   .survey = survey_kernel(unit, kernel)};
     p.rules.known_words = known_words(&p, signature);
     ir_function *function =

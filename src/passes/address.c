@@ -122,12 +122,19 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-ir_function *pass_address(arena *memory, const ir_function *function, bool is_small) {
+static bool loads_from_texture_argument(const ir_node *node, const kernel_signature *signature) {
+    const ir_node *from = node->op == IR_LOAD ? ir_arg(node, IR_POINTER) : node;
+    return from->op == IR_PARAM && !from->part.owner &&
+           signature->params[from->part.index].role == KERNEL_TEXTURE;
+}
+
+ir_function *pass_address(arena *memory, const ir_function *function,
+                          const kernel_signature *signature, bool is_small) {
     addresser a = {.r.visit = visit, .are_buffers_small = is_small};
     IR_EACH_NESTED (node, &function->body) {
         const ir_node *value = node->results.count && !node->blocks ? node->results.items[0] : node;
         bool is_derived = node->op == IR_PTR_ADD || node->op == IR_SELECT || node->op == IR_SLOT ||
-                          node->op == IR_DATA;
+                          node->op == IR_DATA || loads_from_texture_argument(node, signature);
         a.has_foreign_pointers =
             a.has_foreign_pointers || (value->type.kind == IR_PTR && !is_derived);
     }

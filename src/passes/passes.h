@@ -52,8 +52,9 @@ ir_function *pass_unroll(arena *memory, const ir_function *function);
 /* Rewrites `i = first; i += step` as `first + k`, so that k can be uniform when `first` is not. */
 ir_function *pass_induction(arena *memory, const ir_function *function);
 /* Puts addresses in one form, a sum of terms and a displacement; in 32 bits where that is exact.
- * `is_small` promises that every argument's buffer is under 2 GiB by a margin. */
-ir_function *pass_address(arena *memory, const ir_function *function, bool is_small);
+ * `is_small` promises that every buffer and texture argument is under 2 GiB by a margin. */
+ir_function *pass_address(arena *memory, const ir_function *function,
+                          const kernel_signature *signature, bool is_small);
 
 /* For a GPU's own compiler: steps offsets through loops, and moves constants out of indices. Needs
  * the promise of `is_small`. */
