@@ -199,7 +199,7 @@ static __attribute__((noinline)) void $NAME(ptr p, u64 bits, $T a) {
 
 //@ load_masked : vint vfloat
 RN_INLINE $T $NAME(ptr p, $M m) {
-    return __builtin_expect(rn_any_$M(~m), 0) ? rn_load_some_$T(p, rn_mask_bits_$M(m)) : *($T_unaligned *)p;
+    return __builtin_expect(rn_any_$M(~m), 0) ? rn_load_some_$T(p, rn_mask_bits_$M(m)) : ($T)*($T_unaligned *)p;
 }
 
 //@ store_masked : vint vfloat
