@@ -27,15 +27,18 @@ static real arc_cosine(real x, real half_turn) {
 
 /* The angle of a point in the first quadrant. */
 static real slope_angle(real y, real x, real half_turn) {
-    real t = (x < y ? x : y) / (x < y ? y : x);
+    real t = (x < y ? x : y) / (y > x ? y : x);
     real angle = mad(t * (t * t), atan_fit(t * t), t) * (half_turn / PI);
-    angle = x < y ? half_turn / 2 - angle : angle;
-    return x == y ? half_turn / 4 : angle;
+    return x < y ? half_turn / 2 - angle : angle;
+}
+
+static real arc_tangent(real x, real half_turn) {
+    return flip_sign(slope_angle(fabs(x), 1, half_turn), x);
 }
 
 static real point_angle(real y, real x, real half_turn) {
     real angle = slope_angle(fabs(y), fabs(x), half_turn);
-    angle = x == 0 && y == 0 ? 0 : angle;
+    angle = fabs(x) == fabs(y) ? (y == 0 ? 0 : half_turn / 4) : angle;
     return flip_sign(signbit(x) ? half_turn - angle : angle, y);
 }
 
@@ -49,5 +52,5 @@ static real point_angle(real y, real x, real half_turn) {
 
 IN_BOTH_UNITS(asin, (real x), arc_sine, x)
 IN_BOTH_UNITS(acos, (real x), arc_cosine, x)
-IN_BOTH_UNITS(atan, (real x), point_angle, x, 1)
+IN_BOTH_UNITS(atan, (real x), arc_tangent, x)
 IN_BOTH_UNITS(atan2, (real y, real x), point_angle, y, x)

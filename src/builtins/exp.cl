@@ -7,22 +7,20 @@
 
 real BUILTIN(exp)(real x) {
     x = clamp_magnitude(x, PICK(110, 760));
-    real carried_n = carried_exponent(x);
-    real r = exp_remainder(x, carried_n);
-    return scale(mad(exp_fit(r), r, (real)1), carried_n);
+    real n = nearest_integer(x, LOG2_E);
+    real r = exp_remainder(x, n);
+    return BUILTIN(scale)(mad(exp_fit(r), r, (real)1), n);
 }
 
 real BUILTIN(exp2)(real x) {
     x = clamp_magnitude(x, EXP2_LIMIT);
-    real carried_n = x + EXPONENT_ROUNDER;
-    real r = x - (carried_n - EXPONENT_ROUNDER);
-    return scale(mad(exp2_fit(r), r, (real)1), carried_n);
+    real n = x + ROUNDER - ROUNDER;
+    return BUILTIN(scale)(mad(exp2_fit(x - n), x - n, (real)1), n);
 }
 
 real BUILTIN(exp10)(real x) {
     x = clamp_magnitude(x, PICK(48, 330));
-    real carried_n = mad(x, PICK(3.32192809f, 3.321928094887362), EXPONENT_ROUNDER);
-    real n = carried_n - EXPONENT_ROUNDER;
+    real n = nearest_integer(x, PICK(3.32192809f, 3.321928094887362));
     real r = mad(n, -LOG10_2_LOW, mad(n, -LOG10_2_HIGH, x));
-    return scale(mad(exp10_fit(r), r, (real)1), carried_n);
+    return BUILTIN(scale)(mad(exp10_fit(r), r, (real)1), n);
 }

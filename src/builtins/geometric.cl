@@ -3,12 +3,8 @@
 #include "real.h"
 
 #if REAL_BITS == 32
-typedef float3 real3;
-typedef float4 real4;
 #define OF_WIDTH(name, n) name##_f32x##n
 #else
-typedef double3 real3;
-typedef double4 real4;
 #define OF_WIDTH(name, n) name##_f64x##n
 #endif
 typedef real real1;

@@ -13,14 +13,14 @@ real BUILTIN(expm1)(real x) {
  * 2^(n - 1) ((1 + b) cosh(r) + (1 - b) sinh(r)), which needs no division. */
 static real half_sum_of_exponentials(real a, real sign) {
     a = at_most(a, PICK(90, 711));
-    real carried_n = carried_exponent(a);
-    real r = exp_remainder(a, carried_n);
-    word twice_n = as_word(at_most(carried_n, EXPONENT_ROUNDER + 32)) * 2 - 4 * BIAS;
-    real b = sign * as_real((BIAS - twice_n) << FRACTION_BITS);
+    real n = nearest_integer(a, LOG2_E);
+    real r = exp_remainder(a, n);
+    real b =
+        sign * as_real(as_word(mad(at_most(n, 32), (real)-2, ROUNDER + BIAS)) << FRACTION_BITS);
     real z = r * r;
     real sinh_r = mad(r * z, sinh_fit(z), r);
     real sum = mad(1 - b, sinh_r, (1 + b) * (z * cosh_fit(z))) + (1 + b);
-    return scale(sum, carried_n - 1);
+    return BUILTIN(scale)(sum, n - 1);
 }
 
 real BUILTIN(sinh)(real x) {

@@ -17,27 +17,27 @@ static real log_tail(real f) {
 
 real BUILTIN(log)(real x) {
     real2 parts = split_near_one(x);
-    return unless_log_is_special(mad(parts.y, LN2, parts.x + log_tail(parts.x)), x);
+    return mad(parts.y, LN2, parts.x + log_tail(parts.x));
 }
 
 real BUILTIN(log2)(real x) {
     real2 parts = split_near_one(x);
-    return unless_log_is_special(mad(parts.x, LOG2_E, log_tail(parts.x) * LOG2_E) + parts.y, x);
+    return mad(parts.x, LOG2_E, log_tail(parts.x) * LOG2_E) + parts.y;
 }
 
 real BUILTIN(log10)(real x) {
     real2 parts = split_near_one(x);
     real log10_e = PICK(M_LOG10E_F, M_LOG10E);
     real small = mad(log_tail(parts.x), log10_e, parts.y * LOG10_2_LOW);
-    return unless_log_is_special(mad(parts.y, LOG10_2_HIGH, mad(parts.x, log10_e, small)), x);
+    return mad(parts.y, LOG10_2_HIGH, mad(parts.x, log10_e, small));
 }
 
 real BUILTIN(log1p)(real x) {
     real sum = 1 + x;
-    real lost = (x - (sum - 1)) / sum;
+    real lost = (x - (sum - 1)) / sum; /* NaN where the result is infinite */
     real2 parts = split_near_one(sum);
-    real result = mad(parts.y, LN2, parts.x + (log_tail(parts.x) + lost));
-    return x == 0 ? x : unless_log_is_special(result, sum);
+    real small = parts.x + (log_tail(parts.x) + (lost < 1 ? lost : 1));
+    return x == 0 ? x : mad(parts.y, LN2, small);
 }
 
 /* log(2 a) where a is so large that asinh and acosh equal it, else log(1 + excess). */

@@ -19,7 +19,8 @@ static real2 add_product(real2 sum, real a, real b) {
     return (real2)(high, sum.y + fma(a, b, sum.x - high));
 }
 
-static real2 wide_log2(real x) {
+/* Gives two parts, and their sum. For an infinite logarithm only the sum counts. */
+static real3 wide_log2(real x) {
     real2 parts = split_near_one(x);
     real f = parts.x;
     real inverse = 1 / (2 + f);
@@ -37,36 +38,43 @@ static real2 wide_log2(real x) {
     low = mad(cube, mad(z, pow_quintic_fit(z), CUBIC_LOW), low);
     real2 sum = add_product(add_product((real2)(parts.y, low), s, LINEAR_HIGH), cube, CUBIC_HIGH);
 #endif
-    return (real2)(unless_log_is_special(sum.x, x), sum.y);
+    return (real3)(sum, sum.x + low);
 }
 
 /* 2^(y * logarithm + extra), where `extra` is tiny. */
-static real exp2_product(real2 logarithm, real y, real extra) {
-    real rough = y * (logarithm.x + logarithm.y);
-    real carried_n = clamp_magnitude(rough, EXP2_LIMIT) + EXPONENT_ROUNDER;
-    real r = mad(y, logarithm.y, fma(y, logarithm.x, EXPONENT_ROUNDER - carried_n)) + extra;
+static real exp2_product(real3 logarithm, real y, real extra) {
+    real rough = y * logarithm.z;
+    real n = clamp_magnitude(rough, EXP2_LIMIT) + ROUNDER - ROUNDER;
+    real r = mad(y, logarithm.y, fma(y, logarithm.x, -n)) + extra;
     r = fabs(rough) > EXP2_LIMIT ? 0 : r;
-    return scale(mad(exp2_fit(r), r, (real)1), carried_n);
+    return BUILTIN(scale)(mad(exp2_fit(r), r, (real)1), n);
 }
 
 real BUILTIN(powr)(real x, real y) {
     return exp2_product(wide_log2(x), y, -0.0f);
 }
 
-real BUILTIN(pow)(real x, real y) {
-    real a = fabs(x);
-    real result = y == 0 || a == 1 ? 1 : BUILTIN(powr)(a, y);
+/* pow(x, y), given powr(|x|, y). */
+static real with_special_cases(real power, real x, real y) {
     bool is_whole = rint(y) == y;
     bool is_odd = is_whole && rint(0.5f * y) != 0.5f * y;
-    result = is_odd ? flip_sign(result, x) : result;
-    result = !is_whole && x < 0 && a < REAL_INFINITY ? REAL_NAN : result;
-    return y == 2 ? x * x : result; /* a constant 2 folds all the rest away */
+    power = y == 0 || fabs(x) == 1 ? 1 : power;
+    power = is_odd ? flip_sign(power, x) : power;
+    return !is_whole && x < 0 && x > -REAL_INFINITY ? REAL_NAN : power;
+}
+
+real BUILTIN(pow)(real x, real y) {
+    real power = BUILTIN(powr)(fabs(x), y);
+    if (signbit(x) | isnan(power)) {
+        power = with_special_cases(power, x, y);
+    }
+    return y == 2 ? x * x : power; /* a constant 2 folds all the rest away */
 }
 
 real BUILTIN(pown)(real x, int n) {
     real y = n;
     real y_low = (real)(n & ~255) - y + (real)(n & 255);
-    real2 logarithm = wide_log2(fabs(x));
+    real3 logarithm = wide_log2(fabs(x));
     real result = exp2_product(logarithm, y, y_low * logarithm.x);
     result = n & 1 ? flip_sign(result, x) : result;
     return n == 0 ? 1 : n == 2 ? x * x : result;
@@ -75,7 +83,7 @@ real BUILTIN(pown)(real x, int n) {
 real BUILTIN(rootn)(real x, int n) {
     real y = 1 / (real)n;
     real y_low = fma(-y, (real)n, (real)1) * y;
-    real2 logarithm = wide_log2(n & 1 ? fabs(x) : x);
+    real3 logarithm = wide_log2(n & 1 ? fabs(x) : x);
     real result = exp2_product(logarithm, y, y_low * logarithm.x);
     return n == 0 ? REAL_NAN : n & 1 ? flip_sign(result, x) : result;
 }

@@ -9,6 +9,8 @@
 #if REAL_BITS == 32
 typedef float real;
 typedef float2 real2;
+typedef float3 real3;
+typedef float4 real4;
 typedef uint word;
 #define as_real as_float
 #define as_word as_uint
@@ -19,6 +21,8 @@ typedef uint word;
 #else
 typedef double real;
 typedef double2 real2;
+typedef double3 real3;
+typedef double4 real4;
 typedef ulong word;
 #define as_real as_double
 #define as_word as_ulong
@@ -44,9 +48,9 @@ typedef ulong word;
 #define LN2 PICK(M_LN2_F, M_LN2)
 #define LOG2_E PICK(M_LOG2E_F, M_LOG2E)
 
-/* Split so that the product of the first part and an exponent is exact. */
-#define LOG10_2_HIGH PICK(0x1.344p-2f, 0x1.34413509f8p-2)
-#define LOG10_2_LOW PICK(0x1.3509f8p-18f, -0x1.80433b83b532ap-44)
+/* The product of the first part and an exponent is exact. Both are positive, for infinite ones. */
+#define LOG10_2_HIGH PICK(0x1.344p-2f, 0x1.34413509f7p-2)
+#define LOG10_2_LOW PICK(0x1.3509f8p-18f, 0x1.3fde623e2566bp-43)
 
 /* Unlike fmin and fmax, these keep a NaN in x. */
 static real at_most(real x, real limit) {

@@ -2,7 +2,7 @@
 //@ fmod remainder remquo
 #include "real.h"
 
-/* a mod d, for magnitudes. The loop runs once unless the quotient is in the millions. */
+/* a mod d, for magnitudes. */
 static real reduce_magnitude(real a, real d) {
     real normal = d < MIN_NORMAL ? d * TWO_TO(FRACTION_BITS) : d;
     real digit_unit =
@@ -16,22 +16,30 @@ static real reduce_magnitude(real a, real d) {
     return rest;
 }
 
+/* Gives (a - q d, q) for magnitudes. q is a / d rounded twice, so it may be the further of two
+ * nearly as near integers; if it is huge, a multiple of 128 is left out. */
+static real2 divide_roughly(real a, real d) {
+    real q = rint(a / d);
+    if (q > TWO_TO(FRACTION_BITS - 2)) {
+        a = reduce_magnitude(a, 128 * d);
+        q = rint(a / d);
+    }
+    return (real2)(fma(-q, at_most(d, PICK(FLT_MAX, DBL_MAX)), a), q);
+}
+
 real BUILTIN(fmod)(real x, real y) {
-    return flip_sign(reduce_magnitude(fabs(x), fabs(y)), x);
+    real rest = divide_roughly(fabs(x), fabs(y)).x;
+    return flip_sign(rest < 0 ? rest + fabs(y) : rest, x);
 }
 
 /* Gives seven bits of the quotient, as the specification asks. */
 real BUILTIN(remquo)(real x, real y, int *quotient) {
-    real d = fabs(y);
-    real a = reduce_magnitude(fabs(x), 128 * d);
-    real q = trunc(a / d);
-    /* If the division rounded up to q, the rest is just below zero, and q is the nearest. */
-    real rest = q == 0 ? a : fma(-q, d, a);
-    bool is_odd = ((int)q & 1) != 0;
-    bool rounds_up = rest > d - rest || (rest == d - rest && is_odd);
-    int bits = isnan(rest) ? 0 : ((int)q + rounds_up) & 127;
+    real2 rough = divide_roughly(fabs(x), fabs(y));
+    bool is_off = 2 * fabs(rough.x) > fabs(y);
+    real q = is_off ? rough.y + copysign((real)1, rough.x) : rough.y;
+    int bits = isnan(rough.x) ? 0 : (int)(as_word(q + ROUNDER) & 127);
     *quotient = signbit(x) != signbit(y) ? -bits : bits;
-    return flip_sign(rounds_up ? rest - d : rest, x);
+    return flip_sign(is_off ? rough.x - copysign(y, rough.x) : rough.x, x);
 }
 
 real BUILTIN(remainder)(real x, real y) {

@@ -75,6 +75,13 @@ static wide evaluate_int(ir_op op, ir_kind kind, uint64_t a, uint64_t b) {
     }
 }
 
+static double split_near_one(ir_kind kind, double x, double *exponent) {
+    double mantissa = fabs(frexp(x, &(int){0}));
+    bool is_low = mantissa < (kind == IR_F32 ? (float)M_SQRT1_2 : M_SQRT1_2);
+    *exponent = logb(x) + !is_low;
+    return is_low ? 2 * mantissa : mantissa;
+}
+
 /* A double holds more than twice a float's digits, so rounding twice is harmless for these. */
 static double evaluate_float(ir_op op, ir_kind kind, double x, double y, double z) {
     switch (op) {
@@ -85,6 +92,11 @@ static double evaluate_float(ir_op op, ir_kind kind, double x, double y, double 
     case IR_FMA: return kind == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     case IR_FMIN: return x < y || isnan(y) ? x : y;
     case IR_FMAX: return x > y || isnan(y) ? x : y;
+    case IR_LESSER: return x < y ? x : y;
+    case IR_GREATER: return x > y ? x : y;
+    case IR_SCALE: return ldexp(x, (int)fmin(fmax(y, -4096), 4096));
+    case IR_LOG_MANTISSA: return x < 0 ? NAN : x == 0 || isinf(x) ? 1 : split_near_one(kind, x, &y);
+    case IR_LOG_EXPONENT: split_near_one(kind, x, &y); return y;
     case IR_SQRT: return sqrt(x);
     case IR_FLOOR: return floor(x);
     case IR_CEIL: return ceil(x);

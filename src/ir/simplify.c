@@ -247,14 +247,14 @@ static ir_node *simplify_conversion(ir_builder *b, ir_op op, ir_kind to, ir_node
 
 static ir_node *select_as_extreme(ir_builder *b, ir_node *condition, ir_node *x, ir_node *y) {
     ir_op op = condition->op;
-    if (op != IR_SLT && op != IR_SLE && op != IR_ULT && op != IR_ULE)
+    if (op != IR_SLT && op != IR_SLE && op != IR_ULT && op != IR_ULE && op != IR_FLT)
         return NULL;
     bool is_signed = ir_has_flag(condition, IR_SIGNED);
     ir_node *small = ir_arg(condition, 0), *large = ir_arg(condition, 1);
     if (small == x && large == y)
-        return ir_binary(b, is_signed ? IR_SMIN : IR_UMIN, x, y);
+        return ir_binary(b, op == IR_FLT ? IR_LESSER : is_signed ? IR_SMIN : IR_UMIN, x, y);
     if (small == y && large == x)
-        return ir_binary(b, is_signed ? IR_SMAX : IR_UMAX, x, y);
+        return ir_binary(b, op == IR_FLT ? IR_GREATER : is_signed ? IR_SMAX : IR_UMAX, x, y);
     return NULL;
 }
 

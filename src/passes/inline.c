@@ -3,6 +3,8 @@
 #include "passes/passes.h"
 #include "passes/rewrite.h"
 
+#include <string.h>
+
 enum {
     MAX_CALL_DEPTH = 256,
     MAX_INLINED_NODES = 1 << 23
@@ -14,11 +16,25 @@ typedef struct inliner {
     uint32_t depth, inlined_nodes;
 } inliner;
 
+/* A call that the target keeps, of NAME_TYPE, is an operation if there is one of that name. */
+static bool call_as_operation(rewriter *r, const ir_node *call) {
+    for (ir_op op = IR_SCALE; op <= IR_LOG_EXPONENT; op++) {
+        if (strncmp(call->callee->name, ir_ops[op].spelling, strlen(ir_ops[op].spelling)) != 0)
+            continue;
+        ir_node **x = rewrite_values(r, call->args).items;
+        rewrite_bind(r, call->results.items[0],
+                     call->args.count == 1 ? ir_unary(&r->b, op, x[0])
+                                           : ir_binary(&r->b, op, x[0], x[1]));
+        return true;
+    }
+    return false;
+}
+
 static bool inline_call(inliner *in, const ir_node *call) {
     rewriter *r = &in->r;
     const ir_function *callee = in->rules->body_of(in->rules, call);
     if (!callee)
-        return false;
+        return call_as_operation(r, call);
     in->inlined_nodes += callee->node_count + 1;
     if (++in->depth > MAX_CALL_DEPTH || in->inlined_nodes > MAX_INLINED_NODES)
         source_fail(r->b.memory, call->place ? *call->place : (source_place){0}, RN_ERROR_SOURCE,

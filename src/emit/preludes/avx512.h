@@ -63,6 +63,41 @@ RN_INLINE f32 $NAME(f32 a) {
     return rn_rsqrt_vf32(a - (vf32){0})[0];
 }
 
+//@ scale : float => rn_scale_v$T($0 - (v$T){0}, $1 - (v$T){0})[0]
+//@ log_mantissa log_exponent : float => rn_$OP_v$T($0 - (v$T){0})[0]
+//@ scale : vfloat
+RN_INLINE $T $NAME($T a, $T b) {
+    __asm__("vscalef$W %2, %1, %0" : "=v"(a) : "v"(a), RN_SOURCE(b));
+    return a;
+}
+
+//@ mantissa : vfloat
+/* From 1 to 2; NaN for a negative number. */
+RN_INLINE $T $NAME($T a) {
+    __asm__("vgetmant$W %2, %1, %0" : "=v"(a) : "v"(a), "i"(12));
+    return a;
+}
+
+//@ has_high_mantissa : vfloat
+RN_INLINE $M $NAME($T a) {
+    return rn_fle_$T(($E)0x1.6a09e667f3bcdp0 - ($T){0}, rn_mantissa_$T(a));
+}
+
+//@ log_mantissa : vfloat
+RN_INLINE $T $NAME($T a) {
+    $T r = rn_mantissa_$T(a);
+    __asm__("vmul$W %1, %0, %0%{%2%}" : "+v"(r) : RN_SOURCE(0.5f - ($T){0}), "Yk"(rn_has_high_mantissa_$T(a)));
+    return r;
+}
+
+//@ log_exponent : vfloat
+RN_INLINE $T $NAME($T a) {
+    $T r;
+    __asm__("vgetexp$W %1, %0" : "=v"(r) : "v"(a));
+    __asm__("vadd$W %1, %0, %0%{%2%}" : "+v"(r) : RN_SOURCE(1 - ($T){0}), "Yk"(rn_has_high_mantissa_$T(a)));
+    return r;
+}
+
 //@ smin=vpmins smax=vpmaxs umin=vpminu umax=vpmaxu : vu64
 //@ rotate=vprolv : vu32 vu64
 RN_INLINE $T $NAME($T a, $T b) {

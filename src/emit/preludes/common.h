@@ -111,3 +111,8 @@ RN_INLINE $T $NAME($T a, $T b) {
 
 //@ umul_hi : u8 u16 u32 => ($T)((u64)$0 * $1 >> $BITS)
 //@ smul_hi : u8 u16 u32 => ($T)((s64)($S)$0 * ($S)$1 >> $BITS)
+
+//@ lesser=< greater=> : float
+RN_INLINE $T $NAME($T a, $T b) {
+    return a $OP b ? a : b;
+}

@@ -87,6 +87,11 @@ RN_INLINE $T $NAME($T a, $T b) {
     return rn_select_$T(($M)((a $OP b) | (b != b)), a, b);
 }
 
+//@ lesser=< greater=> : vfloat
+RN_INLINE $T $NAME($T a, $T b) {
+    return rn_select_$T(($M)(a $OP b), a, b);
+}
+
 //@ abs : vint
 RN_INLINE $T $NAME($T a) {
     return rn_smax_$T(a, -a);

@@ -4,6 +4,7 @@
 //@ smin=vpmins smax=vpmaxs umin=vpminu umax=vpmaxu : vu8 vu16 vu32
 //@ sadd_sat=vpadds uadd_sat=vpaddus ssub_sat=vpsubs usub_sat=vpsubus : vu8 vu16
 //@ smul_hi=vpmulh umul_hi=vpmulhu : vu16
+//@ lesser=vmin greater=vmax : vfloat
 RN_INLINE $T $NAME($T a, $T b) {
     __asm__("$OP$W %2, %1, %0" : "=v"(a) : "v"(a), RN_SOURCE(b));
     return a;
