@@ -27,6 +27,15 @@ typedef vs64 m64;
 //@ sshr_const=>> sdiv_const=/ srem_const=% : vint => ($T)(($S)$0 $OP $1)
 //@ shl=<< ushr=>> : vint => $0 $OP ($1 & ($BITS - 1))
 //@ sshr : vint => ($T)(($S)$0 >> ($S)($1 & ($BITS - 1)))
+//@ eq=== ne=!= flt=< fle=<= : vf64
+RN_INLINE m64 $NAME(vf64 a, vf64 b) {
+    m64 m = (m64)(a $OP b);
+#if defined __SSE2__ && !defined __SSE4_2__
+    __asm__("" : "+x"(m)); /* gcc 12 merges these into selects that SSE2 lacks, and crashes */
+#endif
+    return m;
+}
+
 //@ eq=== ne=!= ult=< ule=<= flt=< fle=<= : vint vfloat => ($M)($0 $OP $1)
 //@ slt=< sle=<= : vint => ($M)(($S)$0 $OP ($S)$1)
 //@ abs : vfloat => ($T)(($U)$0 & ~($U){0} >> 1)
