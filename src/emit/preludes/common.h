@@ -110,7 +110,12 @@ RN_INLINE $T $NAME($T a, $T b) {
 }
 
 //@ umul_hi : u8 u16 u32 => ($T)((u64)$0 * $1 >> $BITS)
-//@ smul_hi : u8 u16 u32 => ($T)((s64)($S)$0 * ($S)$1 >> $BITS)
+//@ smul_hi : u32 => (u32)((s64)(s32)$0 * (s32)$1 >> 32)
+//@ smul_hi : u8 u16
+/* In 32 bits: gcc 12 vectorises a 64-bit product of shorts as if they had no sign. */
+RN_INLINE $T $NAME($T a, $T b) {
+    return ($T)(($S)a * ($S)b >> $BITS);
+}
 
 //@ lesser=< greater=> : float
 RN_INLINE $T $NAME($T a, $T b) {
