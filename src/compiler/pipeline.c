@@ -14,7 +14,6 @@ typedef struct pipeline {
     arena *memory;
     emitter *out;
     const compiler_variant *variant;
-    const kernel_signature *signature;
     kernel_survey survey;
 } pipeline;
 
@@ -135,12 +134,11 @@ static ir_function *for_cpu(const pipeline *p, ir_function *function, const dial
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(converge, memory, function);
     function = RUN(spread, memory, RUN(split, memory, function), &layout);
-    function = RUN(address, memory, function, p->signature, is_small);
+    function = RUN(address, memory, function, is_small);
     if (!layout.ids.has_groups)
         layout.lane.axis = cpu_choose_axis(memory, function, layout.ids.rank);
     function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
-    function =
-        RUN(address, memory, RUN(cpu_loops, memory, function, &layout), p->signature, is_small);
+    function = RUN(address, memory, RUN(cpu_loops, memory, function, &layout), is_small);
     function = RUN(narrow, memory, function, layout.register_bytes);
     plan->lanes = MAX_LANES;
     plan->lane_axis = layout.lane.axis;
@@ -163,7 +161,7 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
     plan->item_cost = item_cost(&function->body);
     if (!ids.has_groups && ids.rank == 1) {
         ir_function *widenable =
-            RUN(address, memory, unrolled(memory, function), p->signature, variant->is_small);
+            RUN(address, memory, unrolled(memory, function), variant->is_small);
         widenable =
             RUN(combine, memory, widenable, (lane_id){IR_GLOBAL_ID, 0}, variant->is_disjoint);
         gpu_choose_lanes(memory, widenable, &layout);
@@ -190,13 +188,15 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                            const compiler_variant *variant, emitter *out) {
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
-    pipeline p = {.rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC},
-                  .unit = unit,
-                  .memory = &unit->scratch,
-                  .out = out,
-                  .variant = variant,
-                  .signature = signature,
-                  .survey = survey_kernel(unit, kernel)};
+    pipeline p = {
+        .rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC},
+        .unit = unit,
+        .memory = &unit->scratch,
+        .out = out,
+        .variant = variant,
+        .signature = signature,
+        p.rules.signature = signature;
+    p.rules.hoists_arguments = language->register_bytes != 0;
     p.rules.known_words = known_words(&p, signature);
     ir_function *function =
         RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);

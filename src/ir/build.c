@@ -190,7 +190,8 @@ static void normalise_address(ir_builder *b, ir_node *model) {
 }
 
 static ir_node *emit_effect(ir_builder *b, const ir_node *model) {
-    bool is_function_wide = model->op == IR_SLOT || model->op == IR_VAR;
+    bool is_function_wide =
+        model->op == IR_SLOT || model->op == IR_VAR || ir_is_argument_load(model);
     ir_node *node = link_node(new_node(b, model, is_function_wide ? 0 : current_depth(b)));
     node->results = new_parts(b, IR_RESULT, node, model->results, node->depth);
     if (node->op == IR_STORE || node->op == IR_SCATTER)

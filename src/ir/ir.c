@@ -70,6 +70,12 @@ double ir_const_float(const ir_node *node) {
     return value;
 }
 
+bool ir_is_argument_root(const ir_node *pointer) {
+    if (pointer->op == IR_RESULT)
+        return pointer->part.owner->op == IR_LOAD && pointer->part.owner->access.is_texture_field;
+    return pointer->op == IR_PARAM && !pointer->part.owner;
+}
+
 bool ir_is_access(const ir_node *node) {
     return node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_ATOMIC ||
            node->op == IR_GATHER || node->op == IR_SCATTER;

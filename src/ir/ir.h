@@ -118,6 +118,9 @@ typedef struct ir_access {
     int32_t displacement_bytes;
     ir_atomic atomic;
     bool is_volatile;
+    /* A load from the argument block at a fixed place. It belongs to the whole function. */
+    bool is_argument;
+    bool is_texture_field; /* so a pointer that it gives is to an argument's object */
     /* With lanes but one address: from one lane's address to the next. */
     int32_t stride_bytes;
     /* In a register: how many of the low lanes are accessed. */
@@ -251,6 +254,12 @@ static inline bool ir_same_type(ir_type a, ir_type b) {
     return a.kind == b.kind && a.lanes == b.lanes;
 }
 
+static inline bool ir_is_argument_load(const ir_node *node) {
+    return node->op == IR_LOAD && node->access.is_argument;
+}
+
+/* Whether it points at the start of a buffer or texture argument. */
+bool ir_is_argument_root(const ir_node *pointer);
 bool ir_is_access(const ir_node *node);
 /* What an access moves: a load's results, or the values of the others. */
 ir_list ir_access_values(const ir_node *access);

@@ -20,6 +20,10 @@ static bool is_extension(const ir_node *node) {
     return (node->op == IR_ZEXT || node->op == IR_SEXT) && ir_arg(node, 0)->type.kind != IR_BOOL;
 }
 
+static bool is_widened_bool(const ir_node *node) {
+    return (node->op == IR_ZEXT || node->op == IR_SEXT) && !is_extension(node);
+}
+
 static bool has_const_operand(const ir_node *node, ir_op op) {
     return node->op == op && is_const(ir_arg(node, 1));
 }
@@ -37,6 +41,10 @@ static ir_node *simplify_bitwise(ir_builder *b, ir_op op, ir_node *x, ir_node *y
         return op == IR_AND ? y : x;
     if (ir_is_const(y, -1))
         return op == IR_AND ? x : op == IR_OR ? y : ir_unary(b, IR_NOT, x);
+    if (x->op == y->op && is_widened_bool(x) && is_widened_bool(y))
+        return ir_convert(b, x->op, x->type.kind, ir_binary(b, op, ir_arg(x, 0), ir_arg(y, 0)));
+    if (is_widened_bool(x) && ir_is_const(y, 1) && x->op == IR_ZEXT && op == IR_XOR)
+        return ir_convert(b, IR_ZEXT, x->type.kind, ir_unary(b, IR_NOT, ir_arg(x, 0)));
     bool is_low_mask = is_const(y) && is_natural(y) && !(y->bits & (y->bits + 1));
     if (op == IR_AND && is_low_mask && is_natural(x) && x->facts.high <= y->facts.low)
         return x;
@@ -164,7 +172,7 @@ static ir_node *simplify_int_compare(ir_builder *b, const ir_node *model, ir_nod
     ir_node *decided = decide_by_range(b, model, x->facts, y->facts);
     if (decided)
         return decided;
-    if ((x->op == IR_ZEXT || x->op == IR_SEXT) && !is_extension(x) && is_const(y)) {
+    if (is_widened_bool(x) && is_const(y)) {
         /* A widened BOOL has two values: compare each. */
         ir_node *if_true =
             ir_binary(b, op, ir_const(b, x->type, x->op == IR_ZEXT ? 1 : UINT64_MAX), y);

@@ -94,8 +94,7 @@ static bool is_in_small_object(const addresser *a, const ir_node *access, const 
     ir_space space = access->access.space;
     if (space == IR_PRIVATE || space == IR_LOCAL || pointer->op == IR_DATA)
         return true;
-    bool is_argument = pointer->op == IR_PARAM && !pointer->part.owner;
-    return a->are_buffers_small && (is_argument || !a->has_foreign_pointers);
+    return a->are_buffers_small && (ir_is_argument_root(pointer) || !a->has_foreign_pointers);
 }
 
 static bool visit(rewriter *r, ir_node *old) {
@@ -122,21 +121,15 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-static bool loads_from_texture_argument(const ir_node *node, const kernel_signature *signature) {
-    const ir_node *from = node->op == IR_LOAD ? ir_arg(node, IR_POINTER) : node;
-    return from->op == IR_PARAM && !from->part.owner &&
-           signature->params[from->part.index].role == KERNEL_TEXTURE;
-}
-
-ir_function *pass_address(arena *memory, const ir_function *function,
-                          const kernel_signature *signature, bool is_small) {
+ir_function *pass_address(arena *memory, const ir_function *function, bool is_small) {
     addresser a = {.r.visit = visit, .are_buffers_small = is_small};
     IR_EACH_NESTED (node, &function->body) {
         const ir_node *value = node->results.count && !node->blocks ? node->results.items[0] : node;
         bool is_derived = node->op == IR_PTR_ADD || node->op == IR_SELECT || node->op == IR_SLOT ||
-                          node->op == IR_DATA || loads_from_texture_argument(node, signature);
+                          node->op == IR_DATA;
         a.has_foreign_pointers =
-            a.has_foreign_pointers || (value->type.kind == IR_PTR && !is_derived);
+            a.has_foreign_pointers ||
+            (value->type.kind == IR_PTR && !is_derived && !ir_is_argument_root(value));
     }
     return rewrite_function(&a.r, memory, function);
 }

@@ -41,8 +41,7 @@ static bool have_same_base(const ir_node *a, const ir_node *b) {
 }
 
 static bool is_own_object(const combiner *c, const ir_node *pointer) {
-    return pointer->op == IR_SLOT ||
-           (c->is_disjoint && pointer->op == IR_PARAM && !pointer->part.owner);
+    return pointer->op == IR_SLOT || (c->is_disjoint && ir_is_argument_root(pointer));
 }
 
 static bool may_overlap(const combiner *c, const ir_node *a, const ir_node *b) {

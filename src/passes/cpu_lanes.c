@@ -1,19 +1,51 @@
 #include "passes/cpu_lanes.h"
 
 enum {
-    MAX_COPIED_COST = 400,    /* of a block that gains little from a copy */
-    MAX_REPEATED_COST = 1200, /* its cost times the registers that each value takes */
-    MAX_INTERLEAVED = 4,      /* registers for each 32-bit value */
+    MAX_COPIED_COST = 300,   /* of a block that gains little from a copy */
+    MAX_STRAIGHT_COST = 160, /* of one without loops, times the registers that each value takes */
+    MAX_LOOPING_COST = 1000, /* likewise, with loops or narrow elements */
+    MAX_INTERLEAVED = 4,     /* registers for each 32-bit value */
+    GATHER_COST = 3,         /* for each item, in scalar instructions that it does not save */
 };
 
 typedef struct profile {
     uint32_t cost;            /* of what has lanes */
     uint32_t carried_bytes;   /* for each lane, in the loop that carries most */
     uint32_t narrowest_bytes; /* of a contiguous access */
-    bool has_loop, has_gather;
- bool has_lane_copies; /* of private memory, which is sized for the fewer lanes */
-    bool needs_common_case; /* some access is only contiguous in it */
+    bool has_loop, has_gather, has_atomic;
+    bool has_lane_copies;   /* of private memory, which is sized for the fewer lanes */
+    bool needs_common_case; /* some index is only linear in it */
+    uint32_t walking_cost;  /* of the loops that walks_apart() */
 } profile;
+
+/* Whether an offset is a varying start plus a uniform counter of the loop. */
+static bool follows_counter(const uniformity *shapes, const ir_node *offset, const ir_node *loop,
+                            uint32_t depth) {
+    if (offset->op == IR_PARAM)
+        return offset->part.owner == loop && uniformity_is_uniform(shapes, offset);
+    bool is_affine = offset->op == IR_ADD || offset->op == IR_SEXT || offset->op == IR_ZEXT ||
+                     (offset->op == IR_MUL && ir_arg(offset, 1)->op == IR_CONST);
+    for (uint32_t i = 0; is_affine && depth && i < offset->args.count; i++)
+        if (follows_counter(shapes, ir_arg(offset, i), loop, depth - 1))
+            return true;
+    return false;
+}
+
+/* Whether each item walks its own range, of its own length, and does little else: a sparse row.
+ * Lanes would gather, wait for the longest range and defeat the prefetcher. */
+static bool walks_apart(const uniformity *shapes, const ir_node *loop) {
+    uint32_t gathers = 0, other_cost = 0;
+    bool walks = false;
+    IR_EACH_NESTED (node, loop->blocks) {
+        bool is_gather =
+            ir_is_access(node) && uniformity_of_address(shapes, node).kind == SHAPE_VARYING;
+        bool is_index = ir_is_int(node->type.kind) && (node->op == IR_ADD || node->op == IR_MUL);
+        gathers += is_gather;
+        other_cost += is_gather || is_index ? 0 : ir_ops[node->op].cost;
+        walks = walks || (is_gather && follows_counter(shapes, ir_arg(node, IR_OFFSET), loop, 6));
+    }
+    return walks && gathers * GATHER_COST >= other_cost && uniformity_diverges(shapes, loop);
+}
 
 static void profile_loop(profile *p, const uniformity *shapes, const ir_node *loop) {
     uint32_t bytes = 0;
@@ -24,13 +56,17 @@ static void profile_loop(profile *p, const uniformity *shapes, const ir_node *lo
     }
     p->has_loop = true;
     p->carried_bytes = bytes > p->carried_bytes ? bytes : p->carried_bytes;
+    p->walking_cost += walks_apart(shapes, loop) ? ir_block_cost(loop->blocks) : 0;
 }
 
 static void profile_access(profile *p, const uniformity *shapes, const ir_node *access) {
     shape address = uniformity_of_address(shapes, access);
-    uint32_t bytes = ir_kind_bytes(ir_access_values(access).items[0]->type.kind);
+    ir_list values = ir_access_values(access);
+    uint32_t bytes = ir_kind_bytes(values.items[0]->type.kind);
     p->has_gather = p->has_gather || address.kind == SHAPE_VARYING;
-    p->needs_common_case = p->needs_common_case || (address.stride && address.stride != bytes);
+    p->has_atomic = p->has_atomic || access->op == IR_ATOMIC;
+    if (address.kind != SHAPE_UNIFORM && address.stride != bytes)
+        p->cost += 8 * values.count; /* permutations */
     if (address.stride && bytes < p->narrowest_bytes)
         p->narrowest_bytes = bytes;
 }
@@ -42,10 +78,13 @@ static profile profile_block(const uniformity *shapes, const ir_block *block) {
         p.cost += s.kind == SHAPE_VARYING ? ir_ops[node->op].cost : 0;
         p.needs_common_case = p.needs_common_case || (s.is_assumed && node->type.kind != IR_BOOL);
         for (uint32_t i = 0; i < node->args.count; i++) {
-const ir_node *operand = ir_arg(node, i);
-p.has_lane_copies = p.has_lane_copies || (operand->op == IR_QUERY && operand->query.what == IR_LANE && !operand->query.axis);
-}
-if (node->op == IR_LOOP) profile_loop(&p, shapes, node);
+            const ir_node *operand = ir_arg(node, i);
+            p.has_lane_copies =
+                p.has_lane_copies ||
+                (operand->op == IR_QUERY && operand->query.what == IR_LANE && !operand->query.axis);
+        }
+        if (node->op == IR_LOOP)
+            profile_loop(&p, shapes, node);
         else if (ir_is_access(node))
             profile_access(&p, shapes, node);
     }
@@ -54,21 +93,29 @@ if (node->op == IR_LOOP) profile_loop(&p, shapes, node);
 
 /* More lanes than a register has hide the latency of loops, fill registers with narrow elements,
  * and share the scalar work. They cost registers and compile time. */
-uint32_t cpu_common_lanes(const cpu_layout *layout, const uniformity *shapes,
-                          const ir_block *block) {
+static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint32_t lanes) {
+    uint32_t registers = lanes * 4 / layout->register_bytes;
+    bool fills_register = lanes * p->narrowest_bytes <= layout->register_bytes;
+    if (lanes > layout->max_lanes || registers > MAX_INTERLEAVED || p->has_lane_copies ||
+        (p->has_gather && !fills_register))
+        return false;
+    return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
+           p->cost * registers <=
+               (p->has_loop || fills_register ? MAX_LOOPING_COST : MAX_STRAIGHT_COST);
+}
+
+lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
+                             const ir_block *block) {
     profile p = profile_block(shapes, block);
     uint32_t lanes = layout->lanes;
-    uint32_t register_lanes = layout->register_bytes / 4;
-    for (; lanes * 2 <= layout->max_lanes && !p.has_lane_copies; lanes *= 2) {
-        uint32_t registers = lanes * 2 / register_lanes;
-        bool carries_too_much = p.carried_bytes * registers / 4 > layout->register_count / 2;
-        if (registers > MAX_INTERLEAVED || carries_too_much ||
-            p.cost * registers > MAX_REPEATED_COST)
-            break;
-        if (p.has_gather && p.narrowest_bytes >= 4)
-            break;
-    }
-    return lanes > layout->lanes || p.needs_common_case || p.cost <= MAX_COPIED_COST ? lanes : 0;
+    bool may_choose = layout->max_lanes > lanes && !p.has_atomic;
+    if (may_choose && p.walking_cost * 4 > ir_block_cost(block))
+        return (lane_choice){.is_scalar = true};
+    while (pays_to_interleave(layout, &p, 2 * lanes))
+        lanes *= 2;
+    bool is_worth_a_copy =
+        lanes > layout->lanes || p.cost <= (p.needs_common_case ? 2 : 1) * MAX_COPIED_COST;
+    return (lane_choice){.common_lanes = is_worth_a_copy ? lanes : 0};
 }
 
 static uint64_t scattered_weight(arena *memory, const ir_function *function, uint32_t axis) {

@@ -4,9 +4,14 @@
 
 #include "passes/uniformity.h"
 
-/* The lanes for a copy of the block for the common case, or 0 if a copy would not pay for its
- * compile time. `shapes` has analysed the block with its early tests assumed. */
-uint32_t cpu_common_lanes(const cpu_layout *layout, const uniformity *shapes,
-                          const ir_block *block);
+typedef struct lane_choice {
+    bool is_scalar; /* the block runs faster one item at a time */
+    uint32_t
+        common_lanes; /* of a copy for the common case; 0 if it would not repay its compile time */
+} lane_choice;
+
+/* `shapes` has analysed the block with its early tests assumed. */
+lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
+                             const ir_block *block);
 
 #endif

@@ -119,8 +119,13 @@ static bool is_multiple(const ir_node *end, uint32_t lanes) {
 
 /* Gives the number of items that it covered. */
 static ir_node *run_step(looper *l, const ir_block *block, ir_node *x, ir_node *end,
-                         uint32_t common_lanes) {
+                         lane_choice choice) {
     ir_builder *b = &l->w.f.r.b;
+    if (choice.is_scalar) {
+        rewrite_block(&l->w.f.r, block);
+        return ir_int(b, IR_I32, 1);
+    }
+    uint32_t common_lanes = choice.common_lanes;
     ir_node *left = ir_binary(b, IR_SUB, end, x);
     ir_node *masked_left = is_multiple(end, l->layout->lanes) ? NULL : left;
     if (!common_lanes)
@@ -136,21 +141,23 @@ static ir_node *run_step(looper *l, const ir_block *block, ir_node *x, ir_node *
     return ir_end_if(b, IR_LIST(run_any_case(l, block, masked_left))).items[0];
 }
 
-static uint32_t choose_common_lanes(looper *l, const ir_block *block, const ir_node *end) {
+static lane_choice choose_lanes(looper *l, const ir_block *block, const ir_node *end) {
     uniformity *shapes = &l->w.f.shapes;
     shapes->assumes_early_tests = true;
     uniformity_analyse(shapes, block);
-    uint32_t lanes = cpu_common_lanes(l->layout, shapes, block);
-    while (lanes > l->layout->lanes && end->facts.low >= 0 && lanes > end->facts.high)
-        lanes /= 2;
-    return end->op == IR_CONST && end->bits < lanes ? 0 : lanes;
+    lane_choice choice = cpu_choose_lanes(l->layout, shapes, block);
+    while (end->op == IR_CONST && choice.common_lanes > end->bits)
+        choice.common_lanes = choice.common_lanes > l->layout->lanes ? choice.common_lanes / 2 : 0;
+    choice.is_scalar =
+        choice.is_scalar || (ir_is_const(end, 1) && l->layout->max_lanes > l->layout->lanes);
+    return choice;
 }
 
 static void run_row(looper *l, const ir_block *block, ir_node *row_start) {
     ir_builder *b = &l->w.f.r.b;
     lane_id lane = l->layout->lane;
     range row = item_range(l, lane.axis);
-    uint32_t common_lanes = choose_common_lanes(l, block, row.end);
+    lane_choice choice = choose_lanes(l, block, row.end);
     ir_node *x = counted_begin(b, row.begin, row_end(l, block, row.end), AXIS_NAMES[lane.axis]);
     if (l->layout->ids.has_groups) {
         x->facts = (ir_facts){0, l->layout->ids.max_group_items + MAX_LANES, 0};
@@ -160,7 +167,7 @@ static void run_row(looper *l, const ir_block *block, ir_node *row_start) {
     }
     widen_answer(&l->w, lane.what, lane.axis, x);
     widen_answer(&l->w, IR_LANE, 0, ir_int(b, IR_I32, 0));
-    ir_node *step = run_step(l, block, x, row.end, common_lanes);
+    ir_node *step = run_step(l, block, x, row.end, choice);
     ir_end_loop(b, IR_LIST(ir_binary(b, IR_ADD, x, ir_resize(b, x->type.kind, step, false))));
 }
 

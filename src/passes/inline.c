@@ -53,16 +53,27 @@ static bool inline_call(inliner *in, const ir_node *call) {
     return true;
 }
 
-static bool fold_known_load(inliner *in, const ir_node *load) {
-    const ir_node *pointer = rewrite_value(&in->r, ir_arg(load, IR_POINTER));
-    if (pointer->op != IR_PARAM || pointer->part.owner ||
-        !in->rules->known_words[pointer->part.index])
+/* Marks a load of a by-value argument's field, or replaces it by the known word. */
+static bool settle_argument_load(inliner *in, const ir_node *load) {
+    ir_list args = rewrite_values(&in->r, load->args);
+    const ir_node *pointer = args.items[IR_POINTER];
+    if (pointer->op != IR_PARAM || pointer->part.owner || !ir_is_const(args.items[IR_OFFSET], 0))
         return false;
-    if (load->access.displacement_bytes || !ir_is_const(ir_arg(load, IR_OFFSET), 0) ||
-        load->results.count != 1 || load->results.items[0]->type.kind != IR_I32)
+    const kernel_param *param = &in->rules->signature->params[pointer->part.index];
+    uint32_t start = (uint32_t)load->access.displacement_bytes;
+    uint64_t end =
+        start + (uint64_t)load->results.count * ir_kind_bytes(load->results.items[0]->type.kind);
+    if ((param->role != KERNEL_VALUE && param->role != KERNEL_TEXTURE) || end > param->size_bytes)
         return false;
-    rewrite_bind(&in->r, load->results.items[0],
-                 ir_int(&in->r.b, IR_I32, *in->rules->known_words[pointer->part.index]));
+    const uint32_t *word = in->rules->known_words[pointer->part.index];
+    if (word && end == sizeof *word && load->results.items[0]->type.kind == IR_I32) {
+        rewrite_bind(&in->r, load->results.items[0], ir_int(&in->r.b, IR_I32, *word));
+        return true;
+    }
+    ir_node model = *load;
+    model.access.is_argument = in->rules->hoists_arguments;
+    model.access.is_texture_field = param->role == KERNEL_TEXTURE;
+    rewrite_copy_with(&in->r, &model, args);
     return true;
 }
 
@@ -78,7 +89,7 @@ static bool visit(rewriter *r, ir_node *old) {
     inliner *in = (inliner *)r;
     switch (old->op) {
     case IR_CALL: return inline_call(in, old);
-    case IR_LOAD: return fold_known_load(in, old);
+    case IR_LOAD: return settle_argument_load(in, old);
     case IR_MAD: settle_mad(in, old); return true;
     default: return false;
     }

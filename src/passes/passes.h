@@ -28,6 +28,8 @@ struct inline_rules {
     /* The body to put in place of a call, or null to keep the call. */
     const ir_function *(*body_of)(const inline_rules *rules, const ir_node *call);
     bool has_fma;
+    bool hoists_arguments; /* reads the fields of by-value arguments once, at the start */
+    const kernel_signature *signature;
     /* For each kernel parameter, null or the first word of the bytes that it is or points at. */
     const uint32_t *const *known_words;
 };
@@ -53,8 +55,7 @@ ir_function *pass_unroll(arena *memory, const ir_function *function);
 ir_function *pass_induction(arena *memory, const ir_function *function);
 /* Puts addresses in one form, a sum of terms and a displacement; in 32 bits where that is exact.
  * `is_small` promises that every buffer and texture argument is under 2 GiB by a margin. */
-ir_function *pass_address(arena *memory, const ir_function *function,
-                          const kernel_signature *signature, bool is_small);
+ir_function *pass_address(arena *memory, const ir_function *function, bool is_small);
 
 /* For a GPU's own compiler: steps offsets through loops, and moves constants out of indices. Needs
  * the promise of `is_small`. */

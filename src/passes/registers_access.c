@@ -7,6 +7,8 @@
 typedef struct site {
     register_pass *p;
     const ir_node *old;
+    ir_node *pointer, *offset; /* new values; the offset only if the lanes share one */
+    ir_access access;
     ir_kind kind;
     ir_type piece;
     uint32_t lanes, bytes; /* of the whole value, and of an element */
@@ -20,7 +22,7 @@ static bool is_load(const site *s) {
 static ir_node *emit(const site *s, ir_op op, ir_access access, ir_node *offset, ir_node *mask,
                      ir_node *value) {
     rewriter *r = &s->p->c.r;
-    ir_node *args[] = {rewrite_value(r, ir_arg(s->old, IR_POINTER)), offset, mask, value};
+    ir_node *args[] = {s->pointer, offset, mask, value};
     ir_node *made = ir_access_node(&r->b, op, access,
                                    (ir_list){args, IR_FIRST_VALUE + (value != NULL)}, s->piece, 1);
     return value ? NULL : made->results.items[0];
@@ -30,12 +32,11 @@ static ir_node *emit(const site *s, ir_op op, ir_access access, ir_node *offset,
 static ir_node *move_chunk(const site *s, int64_t element, uint32_t count, ir_node *mask,
                            ir_node *value) {
     rewriter *r = &s->p->c.r;
-    ir_access access = s->old->access;
+    ir_access access = s->access;
     access.displacement_bytes += (int32_t)(element * s->bytes);
     access.stride_bytes = (int32_t)s->bytes;
     access.lane_count = count < s->piece.lanes ? count : s->piece.lanes;
-    return emit(s, s->old->op, access, rewrite_value(r, ir_arg(s->old, IR_OFFSET)),
-                mask ? mask : ir_int(&r->b, IR_BOOL, 1), value);
+    return emit(s, s->old->op, access, s->offset, mask ? mask : ir_int(&r->b, IR_BOOL, 1), value);
 }
 
 /* A list to fill for a load's component, or the pieces of a store's. */
@@ -102,7 +103,7 @@ typedef struct chunks {
 } chunks;
 
 static chunks plan_chunks(const site *s) {
-    chunks c = {.step = s->old->access.stride_bytes / (int32_t)s->bytes, .size = s->piece.lanes};
+    chunks c = {.step = s->access.stride_bytes / (int32_t)s->bytes, .size = s->piece.lanes};
     int64_t reach = c.step * (s->lanes - 1);
     c.lowest = reach < 0 ? reach : 0;
     c.total = (uint32_t)(reach < 0 ? -reach : reach) + s->values.count;
@@ -116,6 +117,38 @@ static uint32_t chunk_start(chunks c, uint32_t element) {
     return start + c.size > c.total ? c.total - c.size : start;
 }
 
+/* Takes the even or the odd elements of each two registers. */
+static ir_list take_alternate(const site *s, ir_list sources, uint32_t is_odd) {
+    uint8_t picks[MAX_LANES] = {0};
+    for (uint32_t i = 0; i < s->piece.lanes; i++)
+        picks[i] = (uint8_t)(2 * i + is_odd);
+    ir_list taken = ir_list_new(s->p->c.r.b.memory, sources.count / 2);
+    for (uint32_t i = 0; i < taken.count; i++)
+        taken.items[i] =
+            registers_permute(s->p, sources.items[2 * i], sources.items[2 * i + 1], picks);
+    return taken;
+}
+
+/* The reverse: components `first`, `first + step` and so on, interleaved. */
+static ir_list interleave(const site *s, uint32_t first, uint32_t step) {
+    if (step == s->values.count)
+        return component_pieces(s, first);
+    ir_list even = interleave(s, first, 2 * step), odd = interleave(s, first + step, 2 * step);
+    ir_list zipped = ir_list_new(s->p->c.r.b.memory, 2 * even.count);
+    for (uint32_t i = 0; i < zipped.count; i++) {
+        uint8_t picks[MAX_LANES] = {0};
+        for (uint32_t j = 0; j < s->piece.lanes; j++)
+            picks[j] = (uint8_t)(j / 2 + j % 2 * s->piece.lanes + i % 2 * s->piece.lanes / 2);
+        zipped.items[i] = registers_permute(s->p, even.items[i / 2], odd.items[i / 2], picks);
+    }
+    return zipped;
+}
+
+/* Such accesses take fewer permutations, and only two patterns of them, by halving. */
+static bool is_dense_power_of_two(const site *s, chunks c) {
+    return c.step == s->values.count && !(c.step & (c.step - 1)) && s->lanes >= s->piece.lanes;
+}
+
 static void load_strided(const site *s) {
     chunks c = plan_chunks(s);
     ir_list loaded = ir_list_new(s->p->c.r.b.memory, (c.total + c.size - 1) / c.size);
@@ -124,6 +157,13 @@ static void load_strided(const site *s) {
     uint32_t count = s->lanes < s->piece.lanes ? s->lanes : s->piece.lanes;
     for (uint32_t component = 0; component < s->values.count; component++) {
         ir_list pieces = component_pieces(s, component);
+        if (is_dense_power_of_two(s, c)) {
+            ir_list taken = loaded;
+            for (uint32_t bit = 0; taken.count > pieces.count; bit++)
+                taken = take_alternate(s, taken, component >> bit & 1);
+            s->p->c.pieces[s->values.items[component]->id] = taken;
+            continue;
+        }
         for (uint32_t piece = 0; piece < pieces.count; piece++) {
             origin origins[MAX_LANES] = {{0}};
             for (uint32_t i = 0; i < count; i++) {
@@ -138,6 +178,12 @@ static void load_strided(const site *s) {
 
 static void store_strided(const site *s) {
     chunks c = plan_chunks(s);
+    if (is_dense_power_of_two(s, c)) {
+        ir_list whole = interleave(s, 0, 1);
+        for (uint32_t i = 0; i < whole.count; i++)
+            move_chunk(s, i * c.size, c.size, NULL, whole.items[i]);
+        return;
+    }
     ir_list *components = ARENA_ARRAY(s->p->c.r.b.memory, ir_list, s->values.count);
     for (uint32_t i = 0; i < s->values.count; i++)
         components[i] = component_pieces(s, i);
@@ -162,32 +208,27 @@ static void cut_scattered(const site *s) {
     if (offsets.items[0]->type.lanes != s->piece.lanes)
         offsets = registers_convert(s->p, IR_SEXT, IR_I64, offsets, s->lanes);
     ir_list masks = registers_masks(s->p, ir_arg(s->old, IR_ENABLED), s->kind, true);
-    ir_access access = s->old->access;
-    for (uint32_t component = 0; component < s->values.count; component++) {
-        ir_list pieces = component_pieces(s, component);
-        for (uint32_t i = 0; i < pieces.count; i++) {
-            ir_node *loaded = emit(s, is_load(s) ? IR_GATHER : IR_SCATTER, access, offsets.items[i],
-                                   masks.items[i], pieces.items[i]);
-            if (loaded)
-                pieces.items[i] = loaded;
-        }
-        access.displacement_bytes += (int32_t)s->bytes;
+    ir_list pieces = component_pieces(s, 0);
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        ir_node *loaded = emit(s, is_load(s) ? IR_GATHER : IR_SCATTER, s->access, offsets.items[i],
+                               masks.items[i], pieces.items[i]);
+        if (loaded)
+            pieces.items[i] = loaded;
     }
 }
 
 /* Hardware gathers no less than a word. The aligned word around an element is on its page. */
-static void gather_narrow(const site *s, uint32_t component) {
+static void gather_narrow(const site *s) {
     register_pass *p = s->p;
     ir_builder *b = &p->c.r.b;
-    ir_node *pointer = rewrite_value(&p->c.r, ir_arg(s->old, IR_POINTER));
+    ir_node *pointer = s->pointer;
     ir_node *skew = ir_binary_const(
         b, IR_AND, ir_resize(b, IR_I32, ir_convert(b, IR_BITCAST, IR_I64, pointer), false), 3);
     ir_node *base = ir_binary(b, IR_PTR_ADD, pointer, ir_unary(b, IR_NEG, skew));
-    ir_node *start = ir_binary_const(
-        b, IR_ADD, skew, s->old->access.displacement_bytes + (int64_t)component * s->bytes);
+    ir_node *start = ir_binary_const(b, IR_ADD, skew, s->access.displacement_bytes);
     ir_list offsets = registers_of(p, ir_arg(s->old, IR_OFFSET));
     ir_list masks = registers_masks(p, ir_arg(s->old, IR_ENABLED), IR_I32, true);
-    ir_access access = {.space = s->old->access.space, .align_bytes = 4};
+    ir_access access = {.space = s->access.space, .align_bytes = 4};
     ir_list words = ir_list_new(b->memory, offsets.count);
     for (uint32_t i = 0; i < words.count; i++) {
         ir_node *offset = ir_binary(b, IR_ADD, offsets.items[i], start);
@@ -196,29 +237,53 @@ static void gather_narrow(const site *s, uint32_t component) {
             ir_access_node(b, IR_GATHER, access, args, offset->type, 1)->results.items[0];
         words.items[i] = ir_binary(b, IR_USHR, word, ir_binary_const(b, IR_SHL, offset, 3));
     }
-    p->c.pieces[s->values.items[component]->id] =
-        registers_convert(p, IR_TRUNC, s->kind, words, s->lanes);
+    p->c.pieces[s->values.items[0]->id] = registers_convert(p, IR_TRUNC, s->kind, words, s->lanes);
+}
+
+/* Several components for each lane: one copy for each lane, to or from a dense array, costs less
+ * than a gather or scatter for each component. */
+static void cut_through_array(site *s) {
+    register_pass *p = s->p;
+    uint32_t row_bytes = s->values.count * s->bytes;
+    s->pointer = ir_slot(&p->c.r.b,
+                         (ir_object){IR_PRIVATE, s->lanes * row_bytes, p->register_bytes}, "rows");
+    s->offset = ir_int(&p->c.r.b, IR_I64, 0);
+    s->access = (ir_access){
+        .space = IR_PRIVATE, .align_bytes = s->bytes, .stride_bytes = (int32_t)row_bytes};
+    if (!is_load(s))
+        store_strided(s);
+    registers_copy_rows(p, s->old, s->pointer, row_bytes);
+    if (is_load(s))
+        load_strided(s);
 }
 
 void registers_access(register_pass *p, const ir_node *old) {
     ir_list values = ir_access_values(old);
     ir_type type = values.items[0]->type;
-    site s = {
-        p,     old, type.kind, registers_type(p, type.kind), type.lanes, ir_kind_bytes(type.kind),
-        values};
-    ir_type offset = ir_arg(old, IR_OFFSET)->type;
-    bool has_offsets = offset.lanes > 1 && ir_arg(old, IR_POINTER)->type.lanes == 1 &&
-                       old->op != IR_ATOMIC && !old->access.is_volatile;
+    ir_node *pointer = ir_arg(old, IR_POINTER), *offset = ir_arg(old, IR_OFFSET);
+    site s = {.p = p,
+              .old = old,
+              .access = old->access,
+              .kind = type.kind,
+              .piece = registers_type(p, type.kind),
+              .lanes = type.lanes,
+              .bytes = ir_kind_bytes(type.kind),
+              .values = values};
+    s.pointer = pointer->type.lanes == 1 ? rewrite_value(&p->c.r, pointer) : NULL;
+    s.offset = offset->type.lanes == 1 ? rewrite_value(&p->c.r, offset) : NULL;
+    bool is_plain = old->op != IR_ATOMIC && !old->access.is_volatile;
+    bool has_offsets = is_plain && s.pointer && !s.offset;
     if (old->access.stride_bytes == (int32_t)s.bytes) {
         cut_contiguous(&s);
     } else if (old->access.stride_bytes) {
         (is_load(&s) ? load_strided : store_strided)(&s);
-    } else if (has_offsets && s.bytes >= ir_kind_bytes(offset.kind)) {
+    } else if (is_plain && values.count > 1) {
+        cut_through_array(&s);
+    } else if (has_offsets && s.bytes >= ir_kind_bytes(offset->type.kind)) {
         cut_scattered(&s);
-    } else if (has_offsets && is_load(&s) && offset.kind == IR_I32 &&
+    } else if (has_offsets && is_load(&s) && offset->type.kind == IR_I32 &&
                old->access.align_bytes >= s.bytes) {
-        for (uint32_t i = 0; i < values.count; i++)
-            gather_narrow(&s, i);
+        gather_narrow(&s);
     } else {
         registers_access_by_lane(p, old);
     }

@@ -108,7 +108,6 @@ static ir_node *begin_lanes(register_pass *p, ir_node *enabled, ir_node **state)
     if (ir_is_const(enabled, 1)) {
         *state =
             counted_begin(b, ir_int(b, IR_I64, 0), ir_int(b, IR_I64, enabled->type.lanes), "lane");
-        (*state)->part.owner->unroll = 4;
         return *state;
     }
     *state = ir_begin_loop(b, IR_LIST(registers_mask_bits(p, enabled)))->blocks->params.items[0];
@@ -121,6 +120,43 @@ static void end_lanes(ir_builder *b, const ir_node *enabled, ir_node *state) {
         counted_end(b, state);
     else
         ir_end_loop(b, IR_LIST(ir_binary(b, IR_AND, state, ir_binary_const(b, IR_ADD, state, -1))));
+}
+
+typedef struct place {
+    ir_access access;
+    ir_node *pointer, *offset;
+} place;
+
+static void copy_bytes(register_pass *p, place to, place from, uint32_t count) {
+    ir_builder *b = &p->c.r.b;
+    ir_node *enabled = ir_int(b, IR_BOOL, 1);
+    for (uint32_t bytes = p->register_bytes; count; count -= bytes) {
+        while (bytes > count)
+            bytes /= 2;
+        ir_type type = bytes > 8 ? registers_type(p, IR_I8) : ir_scalar(ir_int_kind(bytes));
+        to.access.lane_count = from.access.lane_count = bytes;
+        to.access.align_bytes = from.access.align_bytes = 1;
+        ir_node *value = ir_access_node(b, IR_LOAD, from.access,
+                                        IR_LIST(from.pointer, from.offset, enabled), type, 1)
+                             ->results.items[0];
+        ir_access_node(b, IR_STORE, to.access, IR_LIST(to.pointer, to.offset, enabled, value), type,
+                       0);
+        from.access.displacement_bytes += (int32_t)bytes;
+        to.access.displacement_bytes += (int32_t)bytes;
+    }
+}
+
+void registers_copy_rows(register_pass *p, const ir_node *old, ir_node *rows, uint32_t row_bytes) {
+    ir_builder *b = &p->c.r.b;
+    lane_array pointers = spill(p, ir_arg(old, IR_POINTER)),
+               offsets = spill(p, ir_arg(old, IR_OFFSET));
+    ir_node *state = NULL;
+    ir_node *lane = begin_lanes(p, ir_arg(old, IR_ENABLED), &state);
+    place own = {old->access, move_lane(b, pointers, lane, NULL),
+                 move_lane(b, offsets, lane, NULL)};
+    place row = {{.space = IR_PRIVATE}, rows, ir_binary_const(b, IR_MUL, lane, row_bytes)};
+    copy_bytes(p, old->op == IR_LOAD ? row : own, old->op == IR_LOAD ? own : row, row_bytes);
+    end_lanes(b, ir_arg(old, IR_ENABLED), state);
 }
 
 /* Whether the lanes update one global location in a way that can be gathered in a private one

@@ -2,6 +2,8 @@
 
 #include "passes/passes.h"
 
+#include <string.h>
+
 enum {
     MAX_SPECULATED_COST = 8
 };
@@ -163,10 +165,26 @@ static void copy_loop(rewriter *r, const ir_node *old) {
     bind_loop_results(r, old, loop);
 }
 
+static void copy_load(rewriter *r, const ir_node *old) {
+    const ir_node *load = rewrite_copy_with(r, old, rewrite_values(r, old->args));
+    const ir_node *pointer = ir_arg(load, IR_POINTER);
+    ir_type type = load->results.items[0]->type;
+    uint64_t bytes = ir_kind_bytes(type.kind), at = (uint32_t)load->access.displacement_bytes;
+    if (pointer->op != IR_DATA || !ir_is_const(ir_arg(load, IR_OFFSET), 0) || type.lanes > 1 ||
+        at + bytes * load->results.count > pointer->data->size_bytes)
+        return;
+    for (uint32_t i = 0; i < load->results.count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, pointer->data->bytes + at + i * bytes, bytes);
+        rewrite_bind(r, old->results.items[i], ir_const(&r->b, type, bits));
+    }
+}
+
 void rewrite_copy(rewriter *r, ir_node *old) {
     switch (old->op) {
     case IR_IF: rewrite_bind_all(r, old->results, copy_if(r, old)); break;
     case IR_LOOP: copy_loop(r, old); break;
+    case IR_LOAD: copy_load(r, old); break;
     case IR_BREAK_IF:
         ir_break_if(
             &r->b, rewrite_value(r, ir_arg(old, 0)),

@@ -60,7 +60,7 @@ static void note_uses(splitter *s, ir_list values, bool by_skeleton) {
 }
 
 static uint32_t recomputation_depth(const splitter *s, const ir_node *node) {
-    if (node->op == IR_SLOT)
+    if (node->op == IR_SLOT || ir_is_argument_load(node))
         return 1;
     if (!ir_has_flag(node, IR_PURE) || (ir_is_float(node->type.kind) && !is_uniform(s, node)))
         return 0;
@@ -90,6 +90,8 @@ static void survey_node(splitter *s, ir_node *node) {
     place_in_region(s, IR_LIST(node));
     place_in_region(s, node->results);
     s->lives[node->id].depth = recomputation_depth(s, node);
+    for (uint32_t i = 0; i < node->results.count; i++)
+        s->lives[node->results.items[i]->id].depth = s->lives[node->id].depth;
 }
 
 static const ir_node *home_owner(const splitter *s, const ir_node *value) {
@@ -220,7 +222,8 @@ static void end_region(splitter *s, ir_node *first, const ir_node *end, transfer
 
 /* Uniform arithmetic on what the skeleton already has need not wait for the region. */
 static void hoist_uniform(splitter *s, ir_node *node) {
-    bool is_ready = ir_has_flag(node, IR_PURE) && is_uniform(s, node);
+    bool is_ready =
+        (ir_has_flag(node, IR_PURE) || ir_is_argument_load(node)) && is_uniform(s, node);
     for (uint32_t i = 0; is_ready && i < node->args.count; i++)
         is_ready = ir_arg(node, i)->op == IR_CONST || s->r.map[ir_arg(node, i)->id];
     if (is_ready)

@@ -17,8 +17,7 @@ typedef struct stepper {
 } stepper;
 
 static bool is_in_argument(const ir_node *node) {
-    const ir_node *pointer = ir_is_access(node) ? ir_arg(node, IR_POINTER) : NULL;
-    return pointer && pointer->op == IR_PARAM && !pointer->part.owner;
+    return ir_is_access(node) && ir_is_argument_root(ir_arg(node, IR_POINTER));
 }
 
 static bool is_inside(const ir_node *value, const ir_node *loop) {
