@@ -1,5 +1,7 @@
 # runnel-bench, and beside it the workers and kernels that it finds relative to itself.
 find_package(OpenCL REQUIRED)
+pkg_check_modules(BARE_VULKAN REQUIRED IMPORTED_TARGET vulkan)
+pkg_check_modules(BARE_GL REQUIRED IMPORTED_TARGET egl glesv2)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*)
 foreach(file IN LISTS kernel_files)
@@ -15,7 +17,7 @@ add_library(bench_data STATIC data.c)
 target_include_directories(bench_data INTERFACE .)
 target_link_libraries(bench_data PUBLIC bench_common m)
 
-add_executable(runnel-bench main.c contender.c measure.c options.c report.c)
+add_executable(runnel-bench main.c contender.c lineup.c measure.c options.c report.c)
 target_link_libraries(runnel-bench PRIVATE bench_data runnel)
 add_custom_target(bench DEPENDS runnel-bench)
 
@@ -27,6 +29,13 @@ function(add_worker name library)
 endfunction()
 add_worker(runnel runnel)
 add_worker(opencl OpenCL::OpenCL)
+add_worker(vulkan PkgConfig::BARE_VULKAN)
+add_worker(gl PkgConfig::BARE_GL)
+
+add_custom_command(OUTPUT kernels/launch.spv DEPENDS kernels/launch.comp VERBATIM
+                   COMMAND glslangValidator --quiet -V kernels/launch.comp -o kernels/launch.spv)
+add_custom_target(bench_spirv DEPENDS kernels/launch.spv)
+add_dependencies(bench bench_spirv)
 
 # The GPU peer compiles the same .cl files. Only the target `bench` builds it.
 find_program(NVCC nvcc)
@@ -43,7 +52,7 @@ if(NVCC AND NOT RUNNEL_SANITIZE)
        CONTENT "namespace kernels {\n${includes}}\n#define NVCC_KERNELS(X)${entries}\n")
   add_custom_command(
     OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/workers/nvcc
-    COMMAND ${NVCC} -O3 -arch=${RUNNEL_BENCH_CUDA_ARCH} -I. -o workers/nvcc
+    COMMAND ${NVCC} -O3 -arch=${RUNNEL_BENCH_CUDA_ARCH} -I. -I${PROJECT_SOURCE_DIR}/cli -o workers/nvcc
             ${CMAKE_CURRENT_SOURCE_DIR}/workers/nvcc.cu
             $<TARGET_FILE:bench_serve> $<TARGET_FILE:bench_common> $<TARGET_FILE:stopwatch>
     DEPENDS workers/nvcc.cu workers/opencl_as_cuda.cuh ${kernel_files} bench_serve bench_common

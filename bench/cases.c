@@ -39,6 +39,9 @@ const bench_case bench_cases[] = {
     {"copy", .family = FAMILY_COPY, .extent = {{256 * K}, {32 * M}, {512 * M}}, .is_streaming = true,
      .args = {BITS(UCHAR, ITEMS(1)), OUT(UCHAR, ITEMS(1))}},
 
+    {"launch", .family = FAMILY_LAUNCH, .extent = {{64}, {64}, {64}}, .local_size = {64},
+     .args = {OUT(INT, ITEMS(1))}},
+
     {"saxpy", .extent = WORDS_1D, .tolerance = 1e-6, .is_streaming = true,
      .args = {RANGE(FLOAT, ITEMS(1), -1, 1),
               {ROLE_OUTPUT, TYPE_FLOAT, ITEMS(1), FILL_RANGE, .low = -1, .high = 1},

@@ -22,6 +22,7 @@ typedef enum bench_family {
     FAMILY_STREAM,   /* Runnel runs KERNEL.br, which lacks the last argument, the length */
     FAMILY_TEXTURE,  /* as ordinary, with RGBA8 textures; on the CPU only */
     FAMILY_COPY,     /* the device's own copy of one buffer to another; on a GPU only */
+    FAMILY_LAUNCH,   /* timed by the host's clock on every device, against its bare API */
     FAMILY_COUNT,
 } bench_family;
 

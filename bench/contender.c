@@ -11,20 +11,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool device_is_cpu(const char *device) {
-    return strncmp(device, "cpu", strlen("cpu")) == 0;
-}
-
 static _Noreturn void become_worker(const contender *self, int request_fd, int reply_fd) {
     static const char *const cache_variables[] = {"RUNNEL_CACHE_DIR", "POCL_CACHE_DIR",
-                                                  "CUDA_CACHE_PATH"};
+                                                  "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
+                                                  "__GL_SHADER_DISK_CACHE_PATH"};
     for (size_t i = 0; self->cache_dir && i < sizeof cache_variables / sizeof(char *); i++)
         setenv(cache_variables[i], self->cache_dir, true);
-    if (self->opencl_driver)
+    if (self->opencl_driver[0])
         setenv("OCL_ICD_VENDORS", self->opencl_driver, true);
     char *program = path_beside_program("workers/%s", self->worker);
     if (dup2(request_fd, STDIN_FILENO) >= 0 && dup2(reply_fd, REPLY_FD) >= 0)
-        execl(program, self->name, self->device, (char *)NULL);
+        execl(program, self->name, self->name, self->model, (char *)NULL);
     warn("%s", program);
     _exit(EXIT_FAILURE);
 }
@@ -44,9 +41,9 @@ static void start(contender *self) {
     self->reply_fd = replies[0];
 }
 
-void contender_end(contender *self) {
+int contender_end(contender *self) {
     if (!self->process)
-        return;
+        return 0;
     close(self->request_fd);
     close(self->reply_fd);
     kill(self->process, SIGCONT);
@@ -54,6 +51,7 @@ void contender_end(contender *self) {
     if (waitpid(self->process, &status, 0) > 0 && WIFSIGNALED(status))
         warnx("%s: %s", self->name, strsignal(WTERMSIG(status)));
     self->process = 0;
+    return status;
 }
 
 double contender_ask(contender *self, const bench_request *request) {
@@ -64,10 +62,10 @@ double contender_ask(contender *self, const bench_request *request) {
     double reply = 0;
     if (write(self->request_fd, request, sizeof *request) != sizeof *request ||
         read(self->reply_fd, &reply, sizeof reply) != sizeof reply) {
-        contender_end(self);
-        return NAN;
+        int status = contender_end(self);
+        return WIFEXITED(status) && WEXITSTATUS(status) == EXIT_UNABLE ? INFINITY : NAN;
     }
-    if (device_is_cpu(self->device))
+    if (!self->is_gpu)
         kill(self->process, SIGSTOP);
     return reply;
 }

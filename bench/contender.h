@@ -7,24 +7,25 @@
 
 #include "protocol.h"
 
+#include <limits.h>
 #include <sys/types.h>
 
 typedef struct contender {
-    const char *name;
+    char name[32];      /* for Runnel, its device's */
     const char *worker; /* the program is workers/WORKER */
-    const char *device;
-    const char *opencl_driver; /* for OCL_ICD_VENDORS, or null */
-    const char *cache_dir;     /* for compiled kernels; null: wherever it keeps them */
-    pid_t process;             /* zero while there is none */
+    char model[256];    /* of the device; empty: the driver's only one */
+    bool is_gpu;
+    char opencl_driver[PATH_MAX]; /* for OCL_ICD_VENDORS, unless empty */
+    const char *cache_dir;        /* for compiled kernels; null: wherever it keeps them */
+    pid_t process;                /* zero while there is none */
     int request_fd, reply_fd;
 } contender;
 
-bool device_is_cpu(const char *device);
-
-/* The worker's reply, or NaN if it failed; the next request then starts another. */
+/* The worker's reply; NaN if it failed, or infinity if it is unable. The next request then starts
+ * another. */
 double contender_ask(contender *self, const bench_request *request);
 
-/* Ends the worker, if there is one. */
-void contender_end(contender *self);
+/* Ends the worker, if there is one, and returns its status as waitpid() gives it. */
+int contender_end(contender *self);
 
 #endif

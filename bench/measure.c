@@ -23,10 +23,19 @@ static const size_t local_size_choices[2][CHOICE_COUNT][2] = {
     {{0}, {16, 16}, {64, 4}, {128, 1}, {256, 1}, {128, 8}, {256, 16}},
 };
 
+size_t contest_size(const contest *self) {
+    return self->peer_count + self->device_count;
+}
+
+void contest_end(contest *self) {
+    for (size_t i = 0; i < contest_size(self); i++)
+        contender_end(&self->contenders[i]);
+}
+
 static bench_request first_request(const contest *self, size_t index, size_t case_index,
                                    bench_size size) {
     const size_t *local_size = bench_cases[case_index].local_size;
-    if (!local_size[0] && index == self->peer_count)
+    if (!local_size[0] && index >= self->peer_count)
         local_size = self->runnel_local_size;
     return (bench_request){.kind = REQUEST_LOAD,
                            .size = size,
@@ -34,15 +43,16 @@ static bench_request first_request(const contest *self, size_t index, size_t cas
                            .local_size = {local_size[0], local_size[1]}};
 }
 
-/* Returns the seconds until the reply, or NaN if there is none or the result is wrong. The first
- * contender that succeeds gives the reference. */
+/* Returns the seconds until the reply; NaN if the worker failed or is wrong, or infinity if it is
+ * unable. The first contender that succeeds gives the reference. */
 static double load_and_check(contest *self, contender *who, bench_request request,
                              bool *has_reference) {
     bench_plan plan = bench_plan_make(&bench_cases[request.case_index], request.size);
     request.area = *has_reference ? AREA_RESULT : AREA_REFERENCE;
     double start = now_seconds();
-    if (isnan(contender_ask(who, &request)))
-        return NAN;
+    double reply = contender_ask(who, &request);
+    if (!isfinite(reply))
+        return reply;
     double seconds = now_seconds() - start;
     bool is_right = *has_reference ? data_result_agrees(&self->pool, &plan, who->name)
                                    : data_reference_is_written(&self->pool, &plan);
@@ -81,27 +91,29 @@ timings measure_launch(contest *self, size_t case_index) {
     bool may_tune = !plan.spec->local_size[0] && plan.spec->family != FAMILY_COPY;
 
     bench_request requests[MAX_CONTENDERS];
-    bool has_reference = false, is_running[MAX_CONTENDERS] = {false};
-    for (size_t i = 0; i <= self->peer_count; i++) {
+    bool has_reference = false;
+    double latest[MAX_CONTENDERS] = {0}; /* a contender drops out once this is not finite */
+    for (size_t i = 0; i < contest_size(self); i++) {
         contender *who = &self->contenders[i];
         requests[i] = first_request(self, i, case_index, self->size);
-        is_running[i] = !isnan(load_and_check(self, who, requests[i], &has_reference));
+        latest[i] = load_and_check(self, who, requests[i], &has_reference);
         requests[i].kind = REQUEST_TIME;
-        if (is_running[i] && may_tune && i < self->peer_count)
-            is_running[i] = tune(who, plan.rank, &requests[i]);
+        if (isfinite(latest[i]) && may_tune && i < self->peer_count &&
+            !tune(who, plan.rank, &requests[i]))
+            latest[i] = NAN;
     }
 
     double samples[MAX_CONTENDERS][MAX_ROUNDS];
     for (size_t round = 0; round < self->rounds; round++) {
-        for (size_t i = 0; i <= self->peer_count; i++) {
-            samples[i][round] =
-                is_running[i] ? contender_ask(&self->contenders[i], &requests[i]) : NAN;
-            is_running[i] = !isnan(samples[i][round]);
+        for (size_t i = 0; i < contest_size(self); i++) {
+            if (isfinite(latest[i]))
+                latest[i] = contender_ask(&self->contenders[i], &requests[i]);
+            samples[i][round] = latest[i];
         }
     }
 
     timings result = {0};
-    for (size_t i = 0; i <= self->peer_count; i++) {
+    for (size_t i = 0; i < contest_size(self); i++) {
         result.seconds[i] = median_or_nan(samples[i], self->rounds);
         memcpy(result.local_size[i], requests[i].local_size, sizeof result.local_size[i]);
     }
@@ -119,7 +131,6 @@ static void start_twice(contest *self, size_t index, size_t case_index, bool *ha
     char *folder = path_beside_program("cache-XXXXXX");
     if (!mkdtemp(folder))
         err(EXIT_FAILURE, "%s", folder);
-    contender_end(&self->contenders[index]);
     contender fresh = self->contenders[index];
     fresh.cache_dir = folder;
     bench_request request = first_request(self, index, case_index, SIZE_SMALL);
@@ -135,17 +146,16 @@ static void start_twice(contest *self, size_t index, size_t case_index, bool *ha
 void measure_start_up(contest *self, size_t case_index, timings *cold, timings *cached) {
     bench_plan plan = bench_plan_make(&bench_cases[case_index], SIZE_SMALL);
     data_generate(&self->pool, &plan);
-    size_t rounds =
-        device_is_cpu(self->contenders[0].device) ? CPU_START_UP_ROUNDS : GPU_START_UP_ROUNDS;
+    size_t rounds = self->is_gpu ? GPU_START_UP_ROUNDS : CPU_START_UP_ROUNDS;
     double cold_samples[MAX_CONTENDERS][CPU_START_UP_ROUNDS];
     double cached_samples[MAX_CONTENDERS][CPU_START_UP_ROUNDS];
     bool has_reference = false;
     for (size_t round = 0; round < rounds; round++)
-        for (size_t i = 0; i <= self->peer_count; i++)
+        for (size_t i = 0; i < contest_size(self); i++)
             start_twice(self, i, case_index, &has_reference, &cold_samples[i][round],
                         &cached_samples[i][round]);
     *cold = *cached = (timings){0};
-    for (size_t i = 0; i <= self->peer_count; i++) {
+    for (size_t i = 0; i < contest_size(self); i++) {
         cold->seconds[i] = median_or_nan(cold_samples[i], rounds);
         cached->seconds[i] = median_or_nan(cached_samples[i], rounds);
     }

@@ -1,6 +1,5 @@
 /* The benchmark's command line. */
 #include "options.h"
-#include "measure.h"
 
 #include <err.h>
 #include <fnmatch.h>
@@ -22,8 +21,9 @@ static const char usage[] =
     "Times Runnel and its peers in turn, and checks that their results agree.\n"
     "CASE is a name or a pattern such as '*_odd'. With none, all cases run, then the start-up.\n"
     "\n"
-    "  --device NAME    cpu (against PoCL and Intel) or cuda (against nvcc); default: the best\n"
-    "  --size SIZE      small, large (default on cpu) or huge (default on cuda)\n"
+    "  --device LIST    such as cpu or cuda,vulkan; default: the best. The first one picks the\n"
+    "                   peers: PoCL and Intel for a CPU, nvcc for a GPU\n"
+    "  --size SIZE      small, large (default on a CPU) or huge (default on a GPU)\n"
     "  --rounds N       turns that each contender gets; the median counts (default: 7)\n"
     "  --peers LIST     any of pocl,intel,nvcc, or none, which leaves results unchecked\n"
     "  --local X[,Y]    Runnel's local size for kernels that leave it open\n"
@@ -48,6 +48,14 @@ static bench_size parse_size(const char *name) {
     errx(EXIT_USAGE, "the size is small, large or huge, not '%s'", name);
 }
 
+static void take_devices(bench_options *options, char *list) {
+    for (char *name; (name = strsep(&list, ","));) {
+        if (options->device_count == MAX_DEVICES)
+            errx(EXIT_USAGE, "at most %d devices can take part", MAX_DEVICES);
+        options->devices[options->device_count++] = name;
+    }
+}
+
 static void require_match(const char *pattern) {
     for (size_t i = 0; i < bench_case_count; i++)
         if (fnmatch(pattern, bench_cases[i].name, 0) == 0)
@@ -67,7 +75,7 @@ bench_options options_parse(int argc, char **argv) {
     for (int code; (code = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         char *value = optarg;
         switch (code) {
-        case 'd': options.device = value; break;
+        case 'd': take_devices(&options, value); break;
         case 's': options.size = parse_size(value); break;
         case 'r': options.rounds = take_count(&value, MAX_ROUNDS); break;
         case 'p': options.peers = value; break;

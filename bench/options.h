@@ -2,10 +2,11 @@
 #ifndef RUNNEL_BENCH_OPTIONS_H
 #define RUNNEL_BENCH_OPTIONS_H
 
-#include "cases.h"
+#include "measure.h"
 
 typedef struct bench_options {
-    const char *device;       /* null: Runnel's default */
+    const char *devices[MAX_DEVICES]; /* with none, Runnel's default */
+    size_t device_count;
     const char *peers;        /* names between commas; null: all */
     const char *intel_prefix; /* null: where scripts/install-intel-opencl puts it */
     bench_size size;          /* SIZE_COUNT: whichever suits the device */

@@ -18,3 +18,17 @@ char *path_beside_program(const char *format, ...) {
     free(name);
     return path;
 }
+
+void read_kernel_file(small_file *into, const char *stem, const char *extension) {
+    char *path = path_beside_program("../kernels/%s.%s", stem, extension);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        err(EXIT_FAILURE, "%s", path);
+    into->length = fread(into->text, 1, sizeof into->text, file);
+    if (!feof(file))
+        errx(EXIT_FAILURE, "%s: cannot read it, or it has %d bytes or more", path,
+             SMALL_FILE_BYTES);
+    into->text[into->length] = '\0';
+    fclose(file);
+    free(path);
+}

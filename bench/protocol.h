@@ -2,7 +2,8 @@
  *
  * A worker reads requests from standard input and answers each with one double on REPLY_FD. The
  * data travels in a pool of shared memory, POOL_FD, which has AREA_COUNT equal areas. A worker that
- * fails says why on standard error and exits. */
+ * fails says why on standard error and exits, with EXIT_UNABLE if the case is past its device's
+ * features or limits. */
 #ifndef RUNNEL_BENCH_PROTOCOL_H
 #define RUNNEL_BENCH_PROTOCOL_H
 
@@ -11,6 +12,7 @@
 enum {
     REPLY_FD = 100,
     POOL_FD = 101,
+    EXIT_UNABLE = 3,
 };
 
 typedef enum pool_area {

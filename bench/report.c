@@ -1,25 +1,47 @@
-/* Prints a table of timings, row by row as they are measured, and the summary under it. */
 #include "report.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+
+enum {
+    NAME_COLUMNS = 23,
+    DEVICE_COLUMNS = 9,
+    TIME_COLUMNS = 11,
+    LOCAL_COLUMNS = 8,
+    RATIO_COLUMNS = 12,
+};
+
+static bool has_ratio(const contest *all, size_t ratio) {
+    if (ratio == RATIO_FIRST)
+        return all->device_count > 1;
+    return ratio == RATIO_BEST ? all->peer_count > 1 : ratio < all->peer_count;
+}
+
+static void print_label(int columns, const char *before, const char *name, const char *after) {
+    printf("%*s%s%s", columns - (int)(strlen(name) + strlen(after)), before, name, after);
+}
 
 void report_heading(const report_table *table, const char *title) {
     const contest *all = table->contest;
-    printf("\n%-24s%10s", title, "Runnel ms");
-    for (size_t i = 0; i < all->peer_count; i++)
-        printf("%10s ms %-7s", all->contenders[i].name, "local");
-    for (size_t i = 0; all->peer_count > 1 && i < all->peer_count; i++)
-        printf("  vs %-5s", all->contenders[i].name);
-    printf("  vs %-5s%9s%9s\n", all->peer_count == 1 ? all->contenders[0].name : "best", "GB/s",
-           table->copy_bytes_per_second > 0 ? "of copy" : "");
+    printf("\n%-*s%*s", NAME_COLUMNS + DEVICE_COLUMNS, title, TIME_COLUMNS, "Runnel ms");
+    for (size_t i = 0; i < all->peer_count; i++) {
+        print_label(TIME_COLUMNS, "", all->contenders[i].name, " ms");
+        printf("%*s", LOCAL_COLUMNS, "local");
+    }
+    for (size_t i = 0; i < RATIO_COUNT; i++) {
+        const contender *other = &all->contenders[i == RATIO_FIRST ? all->peer_count : i];
+        if (has_ratio(all, i))
+            print_label(RATIO_COLUMNS, "vs ", i == RATIO_BEST ? "best" : other->name, "");
+    }
+    printf("%8s%s\n", "GB/s", table->copy_bytes_per_second > 0 ? "  of copy" : "");
 }
 
-static void print_time(int width, double seconds) {
-    if (isnan(seconds))
-        printf("%*s", width, "FAILED");
+static void print_time(double seconds) {
+    if (isfinite(seconds))
+        printf("%*.*f", TIME_COLUMNS, seconds < 1e-3 ? 4 : 2, seconds * 1e3);
     else
-        printf("%*.*f", width, seconds < 1e-3 ? 4 : 2, seconds * 1e3);
+        printf("%*s", TIME_COLUMNS, isnan(seconds) ? "FAILED" : "unable");
 }
 
 static void print_local_size(const size_t size[2]) {
@@ -28,61 +50,82 @@ static void print_local_size(const size_t size[2]) {
         snprintf(text, sizeof text, "%zux%zu", size[0], size[1]);
     else if (size[0])
         snprintf(text, sizeof text, "%zu", size[0]);
-    printf(" %-7s", text);
+    printf("%*s", LOCAL_COLUMNS, text);
 }
 
-/* One for each peer and then the best peer's, which alone is shown if it is the only one. */
-static void print_ratios(const double *ratios, size_t peer_count) {
-    for (size_t i = peer_count > 1 ? 0 : peer_count; i <= peer_count; i++) {
-        if (isnan(ratios[i]))
-            printf("%10s", "-");
+/* Returns whether all of them are known. */
+static bool print_ratios(const contest *all, const double ratios[RATIO_COUNT]) {
+    bool is_complete = true;
+    for (size_t i = 0; i < RATIO_COUNT; i++) {
+        if (!has_ratio(all, i))
+            continue;
+        is_complete &= isnormal(ratios[i]) != 0;
+        if (isnormal(ratios[i]))
+            printf("%*.2fx", RATIO_COLUMNS - 1, ratios[i]);
         else
-            printf("%9.2fx", ratios[i]);
+            printf("%*s", RATIO_COLUMNS, "-");
     }
+    return is_complete;
 }
 
-void report_row(report_table *table, const char *name, const timings *times, double moved_bytes) {
-    size_t peer_count = table->contest->peer_count;
-    double own = times->seconds[peer_count], ratios[MAX_CONTENDERS], least = NAN;
-    bool has_failed = isnan(own);
-    printf("%-24s", name);
-    print_time(10, own);
-    for (size_t i = 0; i < peer_count; i++) {
-        print_time(13, times->seconds[i]);
+static void report_row(report_table *table, size_t device, const timings *times,
+                       double moved_bytes) {
+    const contest *all = table->contest;
+    double own = times->seconds[all->peer_count + device];
+    double ratios[RATIO_COUNT] = {
+        [RATIO_BEST] = NAN, [RATIO_FIRST] = times->seconds[all->peer_count] / own};
+    print_time(own);
+    for (size_t i = 0; i < all->peer_count; i++) {
+        print_time(times->seconds[i]);
         print_local_size(times->local_size[i]);
         ratios[i] = times->seconds[i] / own;
-        least = fmin(least, ratios[i]);
-        has_failed |= isnan(times->seconds[i]);
+        ratios[RATIO_BEST] = fmin(ratios[RATIO_BEST], ratios[i]);
     }
-    ratios[peer_count] = least;
-    print_ratios(ratios, peer_count);
-    if (moved_bytes > 0 && !isnan(own)) {
-        printf("%9.0f", moved_bytes / own * 1e-9);
+    if (print_ratios(all, ratios)) {
+        report_means *means = &table->means[device];
+        means->row_count++;
+        means->loss_count += ratios[RATIO_BEST] < 1;
+        for (size_t i = 0; i < RATIO_COUNT; i++)
+            means->log_ratio_sums[i] += log(ratios[i]);
+    }
+    if (moved_bytes > 0 && isfinite(own)) {
+        printf("%8.0f", moved_bytes / own * 1e-9);
         if (table->copy_bytes_per_second > 0)
             printf("%8.0f%%", 100 * moved_bytes / own / table->copy_bytes_per_second);
     }
     putchar('\n');
+}
 
-    table->failure_count += has_failed;
-    if (has_failed)
-        return;
-    table->row_count++;
-    table->loss_count += least < 1;
-    for (size_t i = 0; i <= peer_count; i++)
-        table->log_ratio_sums[i] += log(ratios[i]);
+static void start_row(const contest *all, const char *name, size_t device) {
+    printf("%-*s%-*s", NAME_COLUMNS, name, DEVICE_COLUMNS,
+           all->contenders[all->peer_count + device].name);
+}
+
+void report_case(report_table *table, const char *name, const timings *times, double moved_bytes) {
+    const contest *all = table->contest;
+    for (size_t device = 0; device < all->device_count; device++) {
+        start_row(all, name, device);
+        report_row(table, device, times, moved_bytes);
+    }
+    for (size_t i = 0; i < contest_size(all); i++)
+        table->failure_count += isnan(times->seconds[i]) != 0;
 }
 
 void report_summary(report_table *table) {
-    size_t peer_count = table->contest->peer_count;
-    if (table->row_count > 1 && peer_count) {
-        double ratios[MAX_CONTENDERS];
-        for (size_t i = 0; i <= peer_count; i++)
-            ratios[i] = exp(table->log_ratio_sums[i] / (double)table->row_count);
-        printf("%-*s", (int)(34 + 21 * peer_count), "geometric mean");
-        print_ratios(ratios, peer_count);
-        printf("  (slower in %zu of %zu)\n", table->loss_count, table->row_count);
+    const contest *all = table->contest;
+    for (size_t device = 0; device < all->device_count; device++) {
+        const report_means *means = &table->means[device];
+        if (means->row_count < 2 || contest_size(all) < 2)
+            continue;
+        double ratios[RATIO_COUNT];
+        for (size_t i = 0; i < RATIO_COUNT; i++)
+            ratios[i] = exp(means->log_ratio_sums[i] / (double)means->row_count);
+        start_row(all, "geometric mean", device);
+        printf("%*s", TIME_COLUMNS + (int)all->peer_count * (TIME_COLUMNS + LOCAL_COLUMNS), "");
+        print_ratios(all, ratios);
+        if (all->peer_count)
+            printf("  (a peer wins %zu of %zu)", means->loss_count, means->row_count);
+        putchar('\n');
     }
-    *table = (report_table){.contest = table->contest,
-                            .copy_bytes_per_second = table->copy_bytes_per_second,
-                            .failure_count = table->failure_count};
+    memset(table->means, 0, sizeof table->means);
 }

@@ -1,6 +1,7 @@
 /* The engine that runs cases as ordinary CUDA kernels, compiled ahead of time by nvcc -O3. */
 extern "C" {
 #include "engine.h"
+#include "stopwatch.h"
 }
 
 #include <cfloat>
@@ -34,9 +35,20 @@ static void check(cudaError_t status) {
         errx(EXIT_FAILURE, "%s", cudaGetErrorString(status));
 }
 
-void engine_open(const char *device_name) {
-    const char *colon = strchr(device_name, ':');
-    check(cudaSetDevice(colon ? atoi(colon + 1) : 0));
+static int find_device(const char *model) {
+    int count = 0;
+    check(cudaGetDeviceCount(&count));
+    for (int i = 0; i < count; i++) {
+        cudaDeviceProp properties;
+        check(cudaGetDeviceProperties(&properties, i));
+        if (strstr(model, properties.name))
+            return i;
+    }
+    errx(EXIT_FAILURE, "CUDA has no %s", model);
+}
+
+void engine_open(const char *, const char *model) {
+    check(cudaSetDevice(find_device(model)));
     check(cudaEventCreate(&engine.start));
     check(cudaEventCreate(&engine.end));
 }
@@ -86,6 +98,12 @@ double engine_launch(const size_t local_size[2], bool is_timed) {
         return INFINITY;
     dim3 block(threads[0], threads[1]);
     dim3 grid(global_size[0] / block.x, global_size[1] / block.y);
+    if (engine.plan->spec->family == FAMILY_LAUNCH) {
+        double start = now_seconds();
+        enqueue(grid, block);
+        check(cudaStreamSynchronize(0));
+        return now_seconds() - start;
+    }
     if (is_timed)
         enqueue(grid, block);
     float milliseconds = 0;

@@ -1,4 +1,4 @@
-/* The engine that runs cases on the one OpenCL driver that OCL_ICD_VENDORS names.
+/* The engine that runs cases on another OpenCL driver, timed by the host's clock.
  *
  * A sub-buffer cannot start at an odd offset, so in place of views these peers get whole, aligned
  * buffers: the easier job. */
@@ -11,11 +11,13 @@
 #include <CL/cl.h>
 #include <err.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    TEXT_BYTES = 16384
+    MAX_CHOICES = 32,
+    NAME_BYTES = 256,
+    LOG_BYTES = 16384
 };
 
 static struct {
@@ -32,12 +34,31 @@ static void check(cl_int status, const char *action) {
         errx(EXIT_FAILURE, "OpenCL error %d while %s", status, action);
 }
 
-void engine_open(const char *device_name) {
-    (void)device_name;
-    cl_platform_id platform = NULL;
+static cl_device_id find_device(const char *model) {
+    cl_platform_id platforms[MAX_CHOICES];
+    cl_uint platform_count = 0;
+    check(clGetPlatformIDs(MAX_CHOICES, platforms, &platform_count), "loading the driver");
+    for (cl_uint i = 0; i < platform_count && i < MAX_CHOICES; i++) {
+        cl_device_id devices[MAX_CHOICES];
+        cl_uint count = 0;
+        char name[NAME_BYTES] = "";
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
+        if (strcmp(name, "Runnel") != 0)
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_CHOICES, devices, &count);
+        for (cl_uint k = 0; k < count && k < MAX_CHOICES; k++) {
+            check(clGetDeviceInfo(devices[k], CL_DEVICE_NAME, sizeof name, name, NULL),
+                  "naming a device");
+            if (!*model || strstr(model, name))
+                return devices[k];
+        }
+    }
+    errx(EXIT_FAILURE, "OpenCL has no device %s", model);
+}
+
+void engine_open(const char *name, const char *model) {
+    (void)name;
     cl_int status = CL_SUCCESS;
-    check(clGetPlatformIDs(1, &platform, NULL), "loading the driver");
-    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &engine.device, NULL), "finding the CPU");
+    engine.device = find_device(model);
     engine.context = clCreateContext(NULL, 1, &engine.device, NULL, NULL, &status);
     check(status, "making a context");
     engine.queue = clCreateCommandQueue(engine.context, engine.device, 0, &status);
@@ -45,21 +66,14 @@ void engine_open(const char *device_name) {
 }
 
 static cl_kernel build_kernel(const char *name) {
-    char *path = path_beside_program("../kernels/%s.cl", name), text[TEXT_BYTES];
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        err(EXIT_FAILURE, "%s", path);
-    size_t length = fread(text, 1, sizeof text, file);
-    if (!feof(file))
-        errx(EXIT_FAILURE, "%s: cannot read it, or it has %d bytes or more", path, TEXT_BYTES);
-    fclose(file);
-    free(path);
-
+    small_file source;
+    read_kernel_file(&source, name, "cl");
     cl_int status = CL_SUCCESS;
     cl_program program =
-        clCreateProgramWithSource(engine.context, 1, &(const char *){text}, &length, &status);
+        clCreateProgramWithSource(engine.context, 1, &(const char *){source.text}, NULL, &status);
     check(status, "making a program");
     if (clBuildProgram(program, 1, &engine.device, "", NULL, NULL) != CL_SUCCESS) {
+        char text[LOG_BYTES];
         check(clGetProgramBuildInfo(program, engine.device, CL_PROGRAM_BUILD_LOG, sizeof text, text,
                                     NULL),
               "fetching a failed build's log");

@@ -1,5 +1,6 @@
 /* The engine that runs cases on Runnel, through its public API. */
 #include "../paths.h"
+#include "../protocol.h"
 #include "engine.h"
 #include "stopwatch.h"
 
@@ -24,11 +25,12 @@ static struct {
 
 static void check(rn_status status) {
     if (status != RN_OK)
-        errx(EXIT_FAILURE, "%s", rn_error_message());
+        errx(status == RN_ERROR_UNSUPPORTED ? EXIT_UNABLE : EXIT_FAILURE, "%s", rn_error_message());
 }
 
-void engine_open(const char *device_name) {
-    check(rn_device_open(device_name, &engine.device));
+void engine_open(const char *name, const char *model) {
+    (void)model;
+    check(rn_device_open(name, &engine.device));
 }
 
 static rn_arg make_arg(const planned_arg *arg, const unsigned char *data) {
@@ -94,7 +96,8 @@ static void enqueue(const size_t local_size[2]) {
 
 double engine_launch(const size_t local_size[2], bool is_timed) {
     rn_queue *queue = rn_device_queue(engine.device);
-    if (rn_device_describe(engine.device)->kind == RN_DEVICE_CPU) {
+    if (rn_device_describe(engine.device)->kind != RN_DEVICE_GPU ||
+        engine.plan->spec->family == FAMILY_LAUNCH) {
         double start = now_seconds();
         enqueue(local_size);
         check(rn_queue_finish(queue));

@@ -1,4 +1,5 @@
-/* A worker's main loop: answers the benchmark's requests with one engine. Usage: WORKER DEVICE */
+/* A worker's main loop: answers the benchmark's requests with one engine.
+ * Usage: WORKER NAME MODEL */
 #include "../protocol.h"
 #include "engine.h"
 #include "stopwatch.h"
@@ -60,7 +61,7 @@ static double sample(const size_t local_size[2]) {
 
 int main(int argc, char **argv) {
     off_t pool_bytes = lseek(POOL_FD, 0, SEEK_END);
-    if (argc != 2 || pool_bytes < 0)
+    if (argc != 3 || pool_bytes < 0)
         errx(EXIT_FAILURE, "runnel-bench starts this program");
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* a stopped worker would not notice the closed pipe */
     worker self = {
@@ -69,7 +70,7 @@ int main(int argc, char **argv) {
     };
     if (self.pool == MAP_FAILED)
         err(EXIT_FAILURE, "mmap");
-    engine_open(argv[1]);
+    engine_open(argv[1], argv[2]);
 
     bench_request request;
     while (read(STDIN_FILENO, &request, sizeof request) == sizeof request) {
