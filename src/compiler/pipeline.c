@@ -188,14 +188,13 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                            const compiler_variant *variant, emitter *out) {
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
-    pipeline p = {
-        .rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC},
-        .unit = unit,
-        .memory = &unit->scratch,
-        .out = out,
-        .variant = variant,
-        .signature = signature,
-        p.rules.signature = signature;
+    pipeline p = {.rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC},
+                  .unit = unit,
+                  .memory = &unit->scratch,
+                  .out = out,
+                  .variant = variant,
+                  .survey = survey_kernel(unit, kernel)};
+    p.rules.signature = signature;
     p.rules.hoists_arguments = language->register_bytes != 0;
     p.rules.known_words = known_words(&p, signature);
     ir_function *function =
