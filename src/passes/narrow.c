@@ -4,6 +4,8 @@
 #include "passes/passes.h"
 #include "passes/rewrite.h"
 
+#include <math.h>
+
 typedef struct narrower {
     rewriter r;
     uint32_t register_bytes;
@@ -177,6 +179,13 @@ static ir_node *divided(ir_builder *b, const ir_node *old, ir_list args) {
                : quotient;
 }
 
+/* A bound that is a number needs no test for NaN. */
+static ir_node *bounded(ir_builder *b, ir_op op, ir_node *x, ir_node *bound) {
+    if ((op != IR_FMIN && op != IR_FMAX) || bound->op != IR_CONST || isnan(ir_const_float(bound)))
+        return NULL;
+    return ir_binary(b, op == IR_FMIN ? IR_LESSER : IR_GREATER, x, bound);
+}
+
 static bool visit(rewriter *r, ir_node *old) {
     if (old->type.lanes == 1 || !ir_has_flag(old, IR_PURE) || !old->args.count ||
         old->op == IR_SPLAT)
@@ -185,6 +194,8 @@ static bool visit(rewriter *r, ir_node *old) {
     ir_node *result = narrowed((narrower *)r, old, args);
     if (!result)
         result = divided(&r->b, old, args);
+    if (!result)
+        result = bounded(&r->b, old->op, args.items[0], args.items[args.count - 1]);
     if (result)
         rewrite_bind(r, old, result);
     return result != NULL;

@@ -186,6 +186,16 @@ static uint32_t mask_lanes(const register_pass *p, const ir_node *old) {
     return registers_type(p, IR_BOOL).lanes;
 }
 
+/* x86's preludes spell a product as the instruction, because gcc would take a constant factor apart
+ * into slower shifts and additions. Only one shift is better. */
+static ir_node *emit_lanewise(ir_builder *b, const ir_node *model) {
+    const ir_node *last = ir_arg(model, model->args.count - 1);
+    if (model->op == IR_MUL && ir_is_int(model->type.kind) && last->op == IR_CONST &&
+        __builtin_popcountll(last->bits) == 1)
+        return ir_binary_const(b, IR_SHL, ir_arg(model, 0), __builtin_ctzll(last->bits));
+    return ir_emit(b, model);
+}
+
 static ir_list cut_lanewise(register_pass *p, const ir_node *old) {
     ir_list operands[3] = {{0}};
     for (uint32_t i = 0; i < old->args.count; i++) {
@@ -203,7 +213,7 @@ static ir_list cut_lanewise(register_pass *p, const ir_node *old) {
                          .type = registers_type(p, old->type.kind),
                          .args = {args, old->args.count},
                          .name = old->name};
-        pieces.items[piece] = ir_emit(&p->c.r.b, &model);
+        pieces.items[piece] = emit_lanewise(&p->c.r.b, &model);
     }
     return pieces;
 }

@@ -3,6 +3,7 @@
  * ../prelude.h. */
 //@ smin=vpmins smax=vpmaxs umin=vpminu umax=vpmaxu : vu8 vu16 vu32
 //@ sadd_sat=vpadds uadd_sat=vpaddus ssub_sat=vpsubs usub_sat=vpsubus : vu8 vu16
+//@ mul=vpmull : vu16 vu32
 //@ smul_hi=vpmulh umul_hi=vpmulhu : vu16
 //@ lesser=vmin greater=vmax : vfloat
 RN_INLINE $T $NAME($T a, $T b) {
