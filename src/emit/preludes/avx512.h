@@ -152,7 +152,29 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
     __asm__("vmovdqu$BITS %1, %0%{%2%}" : "+m"(*($T_unaligned *)p) : "v"(a), "Yk"(m));
 }
 
-//@ gather=vpgatherdd : vu32 vf32
+//@ gather : vu32 vf32
+/* Lanes that all lie within 256 bytes from the first and on its page, as in resampling or at a
+ * clamped edge, are picked from plain loads. The branches are in assembly to spare compile time. */
+RN_INLINE $T $NAME(ptr p, vu32 offsets, m32 m) {
+    ptr first = p + (s32)offsets[0];
+    vu32 index = offsets - offsets[0];
+    index = index >> 2 | index << 30;
+    m32 upper = rn_ult_vu32(31 - (vu32){0}, index), near = rn_ule_vu32(index, 63 - (vu32){0});
+    $T r, spare;
+    __asm__ volatile("ktestw %[m], %[near]; jnc 1f; cmpl $0xf00, %k[place]; ja 1f\n\t"
+                     "vmovups (%[first]), %[r]; vpermt2d 64(%[first]), %[index], %[r]\n\t"
+                     "ktestw %[m], %[upper]; jz 2f\n\t"
+                     "vmovups 128(%[first]), %[spare]; vpermt2d 192(%[first]), %[index], %[spare]\n\t"
+                     "vmovaps %[spare], %[r]%{%[upper]%}; jmp 2f\n"
+                     "1:\tvpxord %x[r], %x[r], %x[r]; vpgatherdd (%[p],%[offsets]), %[r]%{%[m]%}\n"
+                     "2:"
+                     : [r] "=&v"(r), [spare] "=&v"(spare), [m] "+&Yk"(m)
+                     : [p] "r"(p), [offsets] "v"(offsets), [first] "r"(first), [index] "v"(index),
+                       [place] "r"(m & 1 ? (u64)first & 0xfff : 0xfff), [near] "k"(near), [upper] "Yk"(upper)
+                     : "memory", "cc");
+    return r;
+}
+
 //@ gather=vpgatherqq : vu64 vf64
 /* Volatile, or gcc moves it out of a loop and past the stores there, whatever it clobbers. */
 RN_INLINE $T $NAME(ptr p, $U offsets, $M m) {
