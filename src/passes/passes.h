@@ -113,4 +113,10 @@ ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t
 /* Cuts values with lanes into scalars, and their accesses into 16-byte ones. */
 ir_function *pass_scalars(arena *memory, const ir_function *function, bool is_aligned);
 
+/* For targets with 32-bit numbers only, in this order. The first leaves calls to be inlined. The
+ * others need a function whose parameters, accesses and calls have no such integers. */
+ir_function *pass_emulate(arena *memory, const ir_function *function);
+ir_function *pass_long_integers(arena *memory, const ir_function *function);
+ir_function *pass_short_integers(arena *memory, const ir_function *function);
+
 #endif

@@ -25,10 +25,17 @@ ir_list pieces_generate(cutter *c, ir_node *old, ir_type piece) {
     return pieces;
 }
 
+static uint32_t count_of(const cutter *c, const ir_node *value) {
+    if (c->count_of)
+        return c->count_of(value);
+    return value->type.lanes == 1 ? 0
+                                  : pieces_count(value->type, c->piece_type(c, value->type.kind));
+}
+
 static ir_list all_pieces(cutter *c, ir_list old) {
     VEC(ir_node *) all = {0};
     for (uint32_t i = 0; i < old.count; i++) {
-        ir_node *scalar = old.items[i]->type.lanes == 1 ? rewrite_value(&c->r, old.items[i]) : NULL;
+        ir_node *scalar = count_of(c, old.items[i]) ? NULL : rewrite_value(&c->r, old.items[i]);
         ir_list pieces = scalar ? (ir_list){&scalar, 1} : c->pieces_of(c, old.items[i]);
         for (uint32_t j = 0; j < pieces.count; j++)
             VEC_PUSH(c->r.b.memory, &all, pieces.items[j]);
@@ -39,12 +46,11 @@ static ir_list all_pieces(cutter *c, ir_list old) {
 static void bind_pieces(cutter *c, ir_list old, ir_list all) {
     for (uint32_t i = 0, at = 0; i < old.count; i++) {
         const ir_node *value = old.items[i];
-        if (value->type.lanes == 1) {
+        if (!count_of(c, value)) {
             rewrite_bind(&c->r, value, all.items[at++]);
             continue;
         }
-        c->pieces[value->id] = (ir_list){
-            all.items + at, pieces_count(value->type, c->piece_type(c, value->type.kind))};
+        c->pieces[value->id] = (ir_list){all.items + at, count_of(c, value)};
         at += c->pieces[value->id].count;
     }
 }
@@ -78,6 +84,13 @@ bool pieces_has_lanes(const ir_node *node) {
     for (uint32_t i = 0; i < node->args.count; i++)
         has_lanes = has_lanes || ir_arg(node, i)->type.lanes > 1;
     return has_lanes;
+}
+
+bool pieces_are_involved(const cutter *c, const ir_node *node) {
+    bool is_involved = count_of(c, node);
+    for (uint32_t i = 0; i < node->args.count; i++)
+        is_involved = is_involved || count_of(c, ir_arg(node, i));
+    return is_involved;
 }
 
 ir_function *pieces_rewrite(cutter *c, arena *memory, const ir_function *function) {

@@ -14,6 +14,8 @@ struct cutter {
     ir_type (*piece_type)(const cutter *c, ir_kind kind);
     /* The pieces of a value with lanes, of that type. */
     ir_list (*pieces_of)(cutter *c, ir_node *old);
+    /* For passes that cut by kind, in place of `piece_type`: 0 for a value that is not cut. */
+    uint32_t (*count_of)(const ir_node *old);
 };
 
 uint32_t pieces_count(ir_type whole, ir_type piece);
@@ -23,6 +25,8 @@ ir_list pieces_generate(cutter *c, ir_node *old, ir_type piece);
 bool pieces_control(cutter *c, const ir_node *old);
 /* Whether it makes, takes or gives lanes. */
 bool pieces_has_lanes(const ir_node *node);
+/* Whether its value or an operand is cut. */
+bool pieces_are_involved(const cutter *c, const ir_node *node);
 ir_function *pieces_rewrite(cutter *c, arena *memory, const ir_function *function);
 
 #endif

@@ -1,0 +1,53 @@
+/* Hands the operations that are hard to do in 32-bit words to the library, builtins/emulated.cl.
+ * It runs late, when ranges show which 64-bit divisions are really 32-bit ones. */
+#include "ir/fold.h"
+#include "passes/passes.h"
+#include "passes/rewrite.h"
+
+static bool is_division(ir_op op) {
+    return op == IR_SDIV || op == IR_UDIV || op == IR_SREM || op == IR_UREM;
+}
+
+static bool is_hard(const ir_node *node) {
+    switch (node->op) {
+    case IR_FROM_HALF:
+    case IR_TO_HALF: return true;
+    case IR_S_TO_F:
+    case IR_U_TO_F: return ir_arg(node, 0)->type.kind == IR_I64;
+    case IR_ABS:
+    case IR_ROTATE:
+    case IR_SADD_SAT:
+    case IR_UADD_SAT:
+    case IR_SSUB_SAT:
+    case IR_USUB_SAT:
+    case IR_SMUL_HI:
+    case IR_UMUL_HI:
+    case IR_F_TO_S:
+    case IR_F_TO_U: return node->type.kind == IR_I64;
+    default: return is_division(node->op) && node->type.kind == IR_I64;
+    }
+}
+
+static bool visit(rewriter *r, ir_node *old) {
+    if (!is_hard(old))
+        return false;
+    ir_builder *b = &r->b;
+    ir_list args = rewrite_values(r, old->args);
+    if (is_division(old->op) && ir_fits(ir_arg(old, 0), IR_I32, false) &&
+        ir_fits(ir_arg(old, 1), IR_I32, false)) {
+        ir_node *x = ir_resize(b, IR_I32, args.items[0], false);
+        x = ir_binary(b, old->op == IR_SREM || old->op == IR_UREM ? IR_UREM : IR_UDIV, x,
+                      ir_resize(b, IR_I32, args.items[1], false));
+        rewrite_bind(r, old, ir_resize(b, IR_I64, x, false));
+        return true;
+    }
+    ir_function *callee = ARENA_NEW(b->memory, ir_function);
+    callee->name = arena_printf(b->memory, "emulated_%s", ir_ops[old->op].spelling);
+    callee->is_builtin = true;
+    rewrite_bind(r, old, ir_call(b, callee, args, &old->type.kind, 1).items[0]);
+    return true;
+}
+
+ir_function *pass_emulate(arena *memory, const ir_function *function) {
+    return rewrite_function(&(rewriter){.visit = visit}, memory, function);
+}
