@@ -65,8 +65,8 @@ static real with_special_cases(real power, real x, real y) {
 
 real BUILTIN(pow)(real x, real y) {
     real power = BUILTIN(powr)(fabs(x), y);
-    if (signbit(x) | isnan(power)) {
-        power = with_special_cases(power, x, y);
+    if (signbit(x) || isnan(power)) {
+        power = with_special_cases(BUILTIN(rarely)(power), x, y);
     }
     return y == 2 ? x * x : power; /* a constant 2 folds all the rest away */
 }

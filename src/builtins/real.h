@@ -52,6 +52,9 @@ typedef ulong word;
 #define LOG10_2_HIGH PICK(0x1.344p-2f, 0x1.34413509f7p-2)
 #define LOG10_2_LOW PICK(0x1.3509f8p-18f, 0x1.3fde623e2566bp-43)
 
+/* Gives x, and tells the compiler that the branch it is in is worth skipping, however short. */
+real BUILTIN(rarely)(real x);
+
 /* Unlike fmin and fmax, these keep a NaN in x. */
 static real at_most(real x, real limit) {
     return limit < x ? limit : x;

@@ -102,7 +102,7 @@ static double evaluate_float(ir_op op, ir_kind kind, double x, double y, double 
     case IR_CEIL: return ceil(x);
     case IR_FTRUNC: return trunc(x);
     case IR_RINT: return nearbyint(x);
-    default: return x; /* F_TO_F */
+    default: return x; /* F_TO_F, RARELY */
     }
 }
 

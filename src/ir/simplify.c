@@ -132,7 +132,7 @@ static ir_node *simplify_float_binary(ir_builder *b, ir_op op, ir_node *x, ir_no
         return NULL;
     double value = ir_const_float(y);
     int exponent = 0;
-    if (op == IR_MUL && value == 1)
+    if ((op == IR_MUL && value == 1) || (op == IR_ADD && value == 0 && signbit(value)))
         return x;
     if (op == IR_FDIV && fabs(frexp(value, &exponent)) == 0.5 && exponent > -120 && exponent < 120)
         return ir_binary(b, IR_MUL, x, ir_float(b, x->type.kind, 1 / value));

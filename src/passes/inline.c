@@ -18,7 +18,7 @@ typedef struct inliner {
 
 /* A call that the target keeps, of NAME_TYPE, is an operation if there is one of that name. */
 static bool call_as_operation(rewriter *r, const ir_node *call) {
-    for (ir_op op = IR_SCALE; op <= IR_LOG_EXPONENT; op++) {
+    for (ir_op op = IR_RARELY; op <= IR_LOG_EXPONENT; op++) {
         if (strncmp(call->callee->name, ir_ops[op].spelling, strlen(ir_ops[op].spelling)) != 0)
             continue;
         ir_node **x = rewrite_values(r, call->args).items;

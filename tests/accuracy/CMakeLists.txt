@@ -12,3 +12,6 @@ foreach(isa avx2 generic)
                   ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
 endforeach()
 runnel_test_run(accuracy_cuda COMMAND test_accuracy ENVIRONMENT RUNNEL_DEVICE=cuda)
+
+runnel_test_program(test_agreement SOURCES agreement.c LIBRARIES test_device EMBED agreement.cl)
+runnel_test_run(accuracy_agreement COMMAND test_agreement ENVIRONMENT RUNNEL_DEVICE=cpu)

@@ -1,6 +1,10 @@
-/* Joins and splits mantissas and exponents. A target may have instructions for these instead. */
-//@ scale log_mantissa log_exponent
+/* Steps of other functions that a target may have an operation for. */
+//@ rarely scale log_mantissa log_exponent
 #include "real.h"
+
+real BUILTIN(rarely)(real x) {
+    return x;
+}
 
 /* x 2^n, for an x near 1 and an integer n of up to 1.5 times the largest exponent. */
 real BUILTIN(scale)(real x, real n) {
