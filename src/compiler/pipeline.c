@@ -107,6 +107,7 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
     cpu_layout layout = {.ids = id_rules_of(p),
                          .register_bytes = language->register_bytes,
                          .register_count = language->register_bytes == 64 ? 32 : 16,
+                         .has_cheap_masks = language->register_bytes == 64,
                          .lanes = language->register_bytes / 4,
                          .max_lanes = MAX_LANES};
     id_rules *ids = &layout.ids;

@@ -14,23 +14,32 @@ typedef struct section {
 } section;
 
 typedef struct type_spelling {
-    const char *name, *class_name, *signed_name, *unsigned_name, *element, *signed_element, *mask, *suffix;
+    const char *name, *class_name, *signed_name, *unsigned_name, *element, *signed_element, *mask,
+        *suffix;
     uint32_t bits;
 } type_spelling;
 
-#define INT_TYPES(bits, suffix) \
-    {"u" #bits, "int", "s" #bits, "u" #bits, "u" #bits, "s" #bits, "bool", suffix, bits}, \
-    {"vu" #bits, "vint", "vs" #bits, "vu" #bits, "u" #bits, "s" #bits, "m" #bits, suffix, bits}, \
-    {"m" #bits, "mask", "vs" #bits, "vu" #bits, "u" #bits, "s" #bits, "m" #bits, suffix, bits}
-#define FLOAT_TYPES(bits, suffix) \
-    {"f" #bits, "float", "s" #bits, "u" #bits, "f" #bits, "s" #bits, "bool", suffix, bits}, \
-    {"vf" #bits, "vfloat", "vs" #bits, "vu" #bits, "f" #bits, "s" #bits, "m" #bits, suffix, bits}
+#define INT_TYPES(bits, suffix)                                                                      \
+    {"u" #bits, "int", "s" #bits, "u" #bits, "u" #bits, "s" #bits, "bool", suffix, bits},            \
+        {"vu" #bits, "vint", "vs" #bits, "vu" #bits, "u" #bits, "s" #bits, "m" #bits, suffix, bits}, \
+    {                                                                                                \
+        "m" #bits, "mask", "vs" #bits, "vu" #bits, "u" #bits, "s" #bits, "m" #bits, suffix, bits     \
+    }
+#define FLOAT_TYPES(bits, suffix)                                                                  \
+    {"f" #bits, "float", "s" #bits, "u" #bits, "f" #bits, "s" #bits, "bool", suffix, bits}, {      \
+        "vf" #bits, "vfloat", "vs" #bits, "vu" #bits, "f" #bits, "s" #bits, "m" #bits, suffix,     \
+            bits                                                                                   \
+    }
 
 static const type_spelling TYPES[] = {
     {"bool", "", "", "", "", "", "bool", "", 8},
     {"ptr", "", "s64", "u64", "ptr", "s64", "bool", "q", 64},
-    INT_TYPES(8, "b"), INT_TYPES(16, "w"), INT_TYPES(32, "d"), INT_TYPES(64, "q"),
-    FLOAT_TYPES(32, "ps"), FLOAT_TYPES(64, "pd"),
+    INT_TYPES(8, "b"),
+    INT_TYPES(16, "w"),
+    INT_TYPES(32, "d"),
+    INT_TYPES(64, "q"),
+    FLOAT_TYPES(32, "ps"),
+    FLOAT_TYPES(64, "pd"),
 };
 
 /* A section, as it serves one name. */
@@ -95,17 +104,22 @@ prelude *prelude_open(arena *memory, const dialect *language) {
     prelude *p = ARENA_NEW(memory, prelude);
     *p = (prelude){.memory = memory, .language = language, .definitions.memory = memory};
     for (uint32_t i = 0; i < DIALECT_MAX_PRELUDES && language->preludes[i]; i++)
-        read_sections(p, whole(embedded_find(arena_printf(memory, "emit/preludes/%s", language->preludes[i]))->bytes));
+        read_sections(
+            p, whole(embedded_find(arena_printf(memory, "emit/preludes/%s", language->preludes[i]))
+                         ->bytes));
     return p;
 }
 
 const char *prelude_type_name(const prelude *p, ir_type type) {
-    static const char *const scalars[] = {"void", "bool", "u8", "u16", "u32", "u64", "f32", "f64", "ptr"};
-    static const char *const vectors[] = {"", "", "vu8", "vu16", "vu32", "vu64", "vf32", "vf64", ""};
+    static const char *const scalars[] = {"void", "bool", "u8",  "u16", "u32",
+                                          "u64",  "f32",  "f64", "ptr"};
+    static const char *const vectors[] = {"",     "",     "vu8",  "vu16", "vu32",
+                                          "vu64", "vf32", "vf64", ""};
     static const char *const masks[] = {"m8", "m16", "m32", "m64"};
     if (type.lanes <= 1)
         return scalars[type.kind];
-    return type.kind == IR_BOOL ? masks[__builtin_ctz(p->language->register_bytes / type.lanes)] : vectors[type.kind];
+    return type.kind == IR_BOOL ? masks[__builtin_ctz(p->language->register_bytes / type.lanes)]
+                                : vectors[type.kind];
 }
 
 /* Finding sections. */
@@ -122,8 +136,9 @@ static const type_spelling *take_type(slice *name) {
 }
 
 static bool is_type(slice pattern, const type_spelling *type) {
-    if (!type || !length_of(pattern)) return !type && !length_of(pattern);
-return equal(pattern, whole(type->name)) || equal(pattern, whole(type->class_name));
+    if (!type || !length_of(pattern))
+        return !type && !length_of(pattern);
+    return equal(pattern, whole(type->name)) || equal(pattern, whole(type->class_name));
 }
 
 static bool serves(const section *s, instance *wanted) {
@@ -133,11 +148,17 @@ static bool serves(const section *s, instance *wanted) {
         wanted->word = cut_at(&name, "=");
         has_name = equal(name, wanted->operation);
         wanted->word = length_of(wanted->word) ? wanted->word : name;
+        if (name.end[-1] == '#' &&
+            strncmp(name.start, wanted->operation.start, length_of(name) - 1) == 0) {
+            wanted->word =
+                (slice){wanted->operation.start + length_of(name) - 1, wanted->operation.end};
+            has_name = true;
+        }
     }
     for (slice types = s->types; has_name;) {
         slice type = take(&types, " ");
         slice operand = cut_at(&type, "/");
-        if (is_type(type, wanted->type) && is_type(operand, wanted->operand) )
+        if (is_type(type, wanted->type) && is_type(operand, wanted->operand))
             return true;
         has_name = length_of(types) > 0;
     }
@@ -179,24 +200,36 @@ static const char *lane_operation(prelude *p, const instance *use, slice body) {
     slice operation = use->operation;
     if (use->operand)
         take(&operation, "low_");
-    const char *name = arena_printf(p->memory, "%.*s_%s%s%s", (int)length_of(operation), operation.start, use->type->element,
-                                    use->operand ? "_" : "", use->operand ? use->operand->element : "");
+    const char *name = arena_printf(p->memory, "%.*s_%s%s%s", (int)length_of(operation),
+                                    operation.start, use->type->element, use->operand ? "_" : "",
+                                    use->operand ? use->operand->element : "");
     slice head = take(&body, "\n");
-uint32_t count = 0;
-for (; length_of(head); count++) take(&head, ",");
+    uint32_t count = 0;
+    for (; length_of(head); count++)
+        take(&head, ",");
     return prelude_spell(p, name, lanes, count).text;
 }
 
 static const char *variable(prelude *p, const instance *use, slice name) {
     uint32_t register_bytes = p->language->register_bytes;
-    const type_spelling *type = use->type ? use->type : TYPES, *operand = use->operand ? use->operand : type;
+    const type_spelling *type = use->type ? use->type : TYPES,
+                        *operand = use->operand ? use->operand : type;
     const struct {
         const char *name, *value;
     } strings[] = {
-        {"T", type->name}, {"S", type->signed_name}, {"U", type->unsigned_name}, {"E", type->element},
-        {"SE", type->signed_element}, {"M", type->mask}, {"W", type->suffix}, {"A", operand->name},
-        {"AW", operand->suffix}, {"AE", operand->element}, {"AS", operand->signed_name},
-        {"ASE", operand->signed_element}, {"HALF", register_bytes == 64 ? "t" : "x"},
+        {"T", type->name},
+        {"S", type->signed_name},
+        {"U", type->unsigned_name},
+        {"E", type->element},
+        {"SE", type->signed_element},
+        {"M", type->mask},
+        {"W", type->suffix},
+        {"A", operand->name},
+        {"AW", operand->suffix},
+        {"AE", operand->element},
+        {"AS", operand->signed_name},
+        {"ASE", operand->signed_element},
+        {"HALF", register_bytes == 64 ? "t" : "x"},
     };
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         if (equal(name, whole(strings[i].name)))
@@ -210,7 +243,10 @@ static const char *variable(prelude *p, const instance *use, slice name) {
         return iota(p, lanes);
     if (equal(name, whole("LANE")))
         return lane_operation(p, use, use->from->body);
-    return arena_printf(p->memory, "%u", equal(name, whole("N")) ? lanes : equal(name, whole("BITS")) ? type->bits : register_bytes);
+    return arena_printf(p->memory, "%u",
+                        equal(name, whole("N"))      ? lanes
+                        : equal(name, whole("BITS")) ? type->bits
+                                                     : register_bytes);
 }
 
 static void paste_operand(text *out, spelling operand, const char *after) {
@@ -266,7 +302,9 @@ void prelude_include(prelude *p, const char *name) {
 
 /* Whether an expression is a call. */
 static bool is_call(slice form) {
-    const char *at = form.start + strspn(form.start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.");
+    const char *at =
+        form.start +
+        strspn(form.start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.");
     for (int depth = 0; at < form.end && at > form.start && (depth || *at == '('); at++)
         depth += (*at == '(') - (*at == ')');
     return at >= form.end && !(form.start[0] == '$' && form.start[1] <= '9');
@@ -277,10 +315,12 @@ spelling prelude_spell(prelude *p, const char *name, const spelling *operands, u
     if (!use->from)
         arena_fail(p->memory, RN_ERROR_INTERNAL, "internal error: no prelude spells '%s'", name);
     if (length_of(use->from->expression)) {
-        if (!use->is_defined && memmem(use->from->expression.start, length_of(use->from->expression), "rn_", 3))
+        if (!use->is_defined &&
+            memmem(use->from->expression.start, length_of(use->from->expression), "rn_", 3))
             define_callees(p, expand(p, use, use->from->expression, NULL));
         use->is_defined = true;
-        return (spelling){expand(p, use, use->from->expression, operands), is_call(use->from->expression)};
+        return (spelling){expand(p, use, use->from->expression, operands),
+                          is_call(use->from->expression)};
     }
     define(p, use);
     text call = {.memory = p->memory};

@@ -5,16 +5,17 @@
  *
  *     //@ NAME[=WORD]... [: TYPE...] [=> EXPRESSION]
  *
- * It serves every name with every type. A type is u8 to u64, f32, f64, bool or ptr; vu8 to vf64
+ * It serves every name with every type; NAME# serves NAME and any number, which is its WORD.
+ * A type is u8 to u64, f32, f64, bool or ptr; vu8 to vf64
  * for a register; m8 to m64 for a mask; a class (int, float, vint, vfloat, mask); or RESULT/OPERAND
  * for a conversion. An expression is pasted with $0, $1... as its operands. Otherwise the body
  * defines $NAME, which is rn_NAME_TYPE, and may call other functions by such names.
  *
- *     $OP    the name's WORD        $T   the type             $A, $AS, $AE, $ASE, $AW: the operand's
- *     $S     its signed twin        $U   its unsigned twin    $E, $SE   its element, and signed
- *     $M     its mask               $N   its lanes            $BITS     of an element
- *     $W     x86's suffix for it    $BYTES  of a register     $HALF     x86's half-register modifier
- *     $IOTA  0, 1, 2... to $N       $LANE   the scalar operation on a[i], b[i] and c[i] */
+ *     $OP    the name's WORD        $T   the type             $A, $AS, $AE, $ASE, $AW: the
+ * operand's $S     its signed twin        $U   its unsigned twin    $E, $SE   its element, and
+ * signed $M     its mask               $N   its lanes            $BITS     of an element $W x86's
+ * suffix for it    $BYTES  of a register     $HALF     x86's half-register modifier $IOTA  0,
+ * 1, 2... to $N       $LANE   the scalar operation on a[i], b[i] and c[i] */
 #ifndef RUNNEL_EMIT_PRELUDE_H
 #define RUNNEL_EMIT_PRELUDE_H
 

@@ -121,7 +121,9 @@ typedef struct ir_access {
     /* A load from the argument block at a fixed place. It belongs to the whole function. */
     bool is_argument;
     bool is_texture_field; /* so a pointer that it gives is to an argument's object */
-    /* With lanes but one address: from one lane's address to the next. */
+    /* With lanes but one address: from one lane's address to the next. GATHER_ROWS and SCATTER_ROWS
+     * copy this much between each enabled lane's address and a dense array, their fourth operand.
+     */
     int32_t stride_bytes;
     /* In a register: how many of the low lanes are accessed. */
     uint32_t lane_count;

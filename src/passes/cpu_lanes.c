@@ -1,7 +1,7 @@
 #include "passes/cpu_lanes.h"
 
 enum {
-    MAX_COPIED_COST = 300,   /* of a block that gains little from a copy */
+    MAX_COPIED_COST = 40,    /* of a block that gains little from a copy */
     MAX_STRAIGHT_COST = 160, /* of one without loops, times the registers that each value takes */
     MAX_LOOPING_COST = 1000, /* likewise, with loops or narrow elements */
     MAX_INTERLEAVED = 4,     /* registers for each 32-bit value */
@@ -113,8 +113,9 @@ lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
         return (lane_choice){.is_scalar = true};
     while (pays_to_interleave(layout, &p, 2 * lanes))
         lanes *= 2;
-    bool is_worth_a_copy =
-        lanes > layout->lanes || p.cost <= (p.needs_common_case ? 2 : 1) * MAX_COPIED_COST;
+    bool is_worth_a_copy = lanes > layout->lanes || p.cost <= (layout->has_cheap_masks ? 1 : 4) *
+                                                                  (p.needs_common_case ? 2 : 1) *
+                                                                  MAX_COPIED_COST;
     return (lane_choice){.common_lanes = is_worth_a_copy ? lanes : 0};
 }
 

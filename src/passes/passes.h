@@ -81,6 +81,7 @@ typedef struct cpu_layout {
     id_rules ids;
     lane_id lane; /* a local id if it runs groups, else a global id */
     uint32_t register_bytes, register_count;
+    bool has_cheap_masks;
     uint32_t lanes;     /* of the code that is right for any items */
     uint32_t max_lanes; /* of the code for the common case */
 } cpu_layout;

@@ -224,7 +224,11 @@ static bool visit(rewriter *r, ir_node *old) {
         return true;
     if (!pieces_has_lanes(old))
         return false;
-    if (ir_is_access(old))
+    if (old->op == IR_ATOMIC)
+        registers_atomic(p, old);
+    else if (old->op == IR_GATHER_ROWS || old->op == IR_SCATTER_ROWS)
+        registers_rows(p, old);
+    else if (ir_is_access(old))
         registers_access(p, old);
     else if (old->op == IR_ANY_LANE)
         rewrite_bind(r, old, any_lane(p, ir_arg(old, 0)));

@@ -23,9 +23,7 @@ ir_list registers_convert(register_pass *p, ir_op op, ir_kind to, ir_list pieces
 ir_node *registers_permute(register_pass *p, ir_node *x, ir_node *y, const uint8_t *picks);
 
 void registers_access(register_pass *p, const ir_node *old);
-/* Copies each enabled lane's `row_bytes` between its address and its place in `rows`. */
-void registers_copy_rows(register_pass *p, const ir_node *old, ir_node *rows, uint32_t row_bytes);
-/* Does an access one enabled lane at a time. */
-void registers_access_by_lane(register_pass *p, const ir_node *old);
+void registers_rows(register_pass *p, const ir_node *old);
+void registers_atomic(register_pass *p, const ir_node *old);
 
 #endif

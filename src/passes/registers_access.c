@@ -7,8 +7,6 @@
 typedef struct site {
     register_pass *p;
     const ir_node *old;
-    ir_node *pointer, *offset; /* new values; the offset only if the lanes share one */
-    ir_access access;
     ir_kind kind;
     ir_type piece;
     uint32_t lanes, bytes; /* of the whole value, and of an element */
@@ -22,7 +20,7 @@ static bool is_load(const site *s) {
 static ir_node *emit(const site *s, ir_op op, ir_access access, ir_node *offset, ir_node *mask,
                      ir_node *value) {
     rewriter *r = &s->p->c.r;
-    ir_node *args[] = {s->pointer, offset, mask, value};
+    ir_node *args[] = {rewrite_value(r, ir_arg(s->old, IR_POINTER)), offset, mask, value};
     ir_node *made = ir_access_node(&r->b, op, access,
                                    (ir_list){args, IR_FIRST_VALUE + (value != NULL)}, s->piece, 1);
     return value ? NULL : made->results.items[0];
@@ -32,11 +30,12 @@ static ir_node *emit(const site *s, ir_op op, ir_access access, ir_node *offset,
 static ir_node *move_chunk(const site *s, int64_t element, uint32_t count, ir_node *mask,
                            ir_node *value) {
     rewriter *r = &s->p->c.r;
-    ir_access access = s->access;
+    ir_access access = s->old->access;
     access.displacement_bytes += (int32_t)(element * s->bytes);
     access.stride_bytes = (int32_t)s->bytes;
     access.lane_count = count < s->piece.lanes ? count : s->piece.lanes;
-    return emit(s, s->old->op, access, s->offset, mask ? mask : ir_int(&r->b, IR_BOOL, 1), value);
+    return emit(s, s->old->op, access, rewrite_value(r, ir_arg(s->old, IR_OFFSET)),
+                mask ? mask : ir_int(&r->b, IR_BOOL, 1), value);
 }
 
 /* A list to fill for a load's component, or the pieces of a store's. */
@@ -103,7 +102,7 @@ typedef struct chunks {
 } chunks;
 
 static chunks plan_chunks(const site *s) {
-    chunks c = {.step = s->access.stride_bytes / (int32_t)s->bytes, .size = s->piece.lanes};
+    chunks c = {.step = s->old->access.stride_bytes / (int32_t)s->bytes, .size = s->piece.lanes};
     int64_t reach = c.step * (s->lanes - 1);
     c.lowest = reach < 0 ? reach : 0;
     c.total = (uint32_t)(reach < 0 ? -reach : reach) + s->values.count;
@@ -210,8 +209,8 @@ static void cut_scattered(const site *s) {
     ir_list masks = registers_masks(s->p, ir_arg(s->old, IR_ENABLED), s->kind, true);
     ir_list pieces = component_pieces(s, 0);
     for (uint32_t i = 0; i < pieces.count; i++) {
-        ir_node *loaded = emit(s, is_load(s) ? IR_GATHER : IR_SCATTER, s->access, offsets.items[i],
-                               masks.items[i], pieces.items[i]);
+        ir_node *loaded = emit(s, is_load(s) ? IR_GATHER : IR_SCATTER, s->old->access,
+                               offsets.items[i], masks.items[i], pieces.items[i]);
         if (loaded)
             pieces.items[i] = loaded;
     }
@@ -221,14 +220,14 @@ static void cut_scattered(const site *s) {
 static void gather_narrow(const site *s) {
     register_pass *p = s->p;
     ir_builder *b = &p->c.r.b;
-    ir_node *pointer = s->pointer;
+    ir_node *pointer = rewrite_value(&p->c.r, ir_arg(s->old, IR_POINTER));
     ir_node *skew = ir_binary_const(
         b, IR_AND, ir_resize(b, IR_I32, ir_convert(b, IR_BITCAST, IR_I64, pointer), false), 3);
     ir_node *base = ir_binary(b, IR_PTR_ADD, pointer, ir_unary(b, IR_NEG, skew));
-    ir_node *start = ir_binary_const(b, IR_ADD, skew, s->access.displacement_bytes);
+    ir_node *start = ir_binary_const(b, IR_ADD, skew, s->old->access.displacement_bytes);
     ir_list offsets = registers_of(p, ir_arg(s->old, IR_OFFSET));
     ir_list masks = registers_masks(p, ir_arg(s->old, IR_ENABLED), IR_I32, true);
-    ir_access access = {.space = s->access.space, .align_bytes = 4};
+    ir_access access = {.space = s->old->access.space, .align_bytes = 4};
     ir_list words = ir_list_new(b->memory, offsets.count);
     for (uint32_t i = 0; i < words.count; i++) {
         ir_node *offset = ir_binary(b, IR_ADD, offsets.items[i], start);
@@ -240,51 +239,50 @@ static void gather_narrow(const site *s) {
     p->c.pieces[s->values.items[0]->id] = registers_convert(p, IR_TRUNC, s->kind, words, s->lanes);
 }
 
-/* Several components for each lane: one copy for each lane, to or from a dense array, costs less
- * than a gather or scatter for each component. */
-static void cut_through_array(site *s) {
-    register_pass *p = s->p;
-    uint32_t row_bytes = s->values.count * s->bytes;
-    s->pointer = ir_slot(&p->c.r.b,
-                         (ir_object){IR_PRIVATE, s->lanes * row_bytes, p->register_bytes}, "rows");
-    s->offset = ir_int(&p->c.r.b, IR_I64, 0);
-    s->access = (ir_access){
-        .space = IR_PRIVATE, .align_bytes = s->bytes, .stride_bytes = (int32_t)row_bytes};
-    if (!is_load(s))
-        store_strided(s);
-    registers_copy_rows(p, s->old, s->pointer, row_bytes);
-    if (is_load(s))
-        load_strided(s);
-}
-
 void registers_access(register_pass *p, const ir_node *old) {
     ir_list values = ir_access_values(old);
     ir_type type = values.items[0]->type;
-    ir_node *pointer = ir_arg(old, IR_POINTER), *offset = ir_arg(old, IR_OFFSET);
-    site s = {.p = p,
-              .old = old,
-              .access = old->access,
-              .kind = type.kind,
-              .piece = registers_type(p, type.kind),
-              .lanes = type.lanes,
-              .bytes = ir_kind_bytes(type.kind),
-              .values = values};
-    s.pointer = pointer->type.lanes == 1 ? rewrite_value(&p->c.r, pointer) : NULL;
-    s.offset = offset->type.lanes == 1 ? rewrite_value(&p->c.r, offset) : NULL;
-    bool is_plain = old->op != IR_ATOMIC && !old->access.is_volatile;
-    bool has_offsets = is_plain && s.pointer && !s.offset;
-    if (old->access.stride_bytes == (int32_t)s.bytes) {
+    site s = {
+        p,     old, type.kind, registers_type(p, type.kind), type.lanes, ir_kind_bytes(type.kind),
+        values};
+    if (old->access.stride_bytes == (int32_t)s.bytes)
         cut_contiguous(&s);
-    } else if (old->access.stride_bytes) {
+    else if (old->access.stride_bytes)
         (is_load(&s) ? load_strided : store_strided)(&s);
-    } else if (is_plain && values.count > 1) {
-        cut_through_array(&s);
-    } else if (has_offsets && s.bytes >= ir_kind_bytes(offset->type.kind)) {
-        cut_scattered(&s);
-    } else if (has_offsets && is_load(&s) && offset->type.kind == IR_I32 &&
-               old->access.align_bytes >= s.bytes) {
-        gather_narrow(&s);
-    } else {
-        registers_access_by_lane(p, old);
+    else
+        (s.bytes >= 4 ? cut_scattered : gather_narrow)(&s);
+}
+
+/* Calls the prelude's loop for each register of offsets, which keeps the caller's code short. */
+void registers_rows(register_pass *p, const ir_node *old) {
+    ir_builder *b = &p->c.r.b;
+    ir_node *pointer = ir_arg(old, IR_POINTER);
+    ir_list offsets = registers_of(p, ir_arg(old, IR_OFFSET));
+    ir_node *base =
+        pointer->type.lanes == 1 ? rewrite_value(&p->c.r, pointer) : ir_int(b, IR_PTR, 0);
+    ir_list starts = pointer->type.lanes == 1 ? IR_NONE : registers_of(p, pointer);
+    if (starts.count)
+        offsets = offsets.items[0]->type.kind == IR_I64
+                      ? offsets
+                      : registers_convert(p, IR_SEXT, IR_I64, offsets, pointer->type.lanes);
+    ir_type type = offsets.items[0]->type;
+    ir_function *loop = ARENA_NEW(b->memory, ir_function);
+    *loop = (ir_function){.name = arena_printf(b->memory, "%s%d_vu%u", ir_ops[old->op].spelling,
+                                               old->access.stride_bytes, ir_kind_bits(type.kind)),
+                          .is_builtin = true};
+    ir_node *bits = registers_mask_bits(p, ir_arg(old, IR_ENABLED));
+    ir_node *rows = rewrite_value(&p->c.r, ir_arg(old, IR_FIRST_VALUE));
+    for (uint32_t i = 0; i < offsets.count; i++) {
+        ir_node *own_bits =
+            ir_binary_const(b, IR_AND, ir_binary_const(b, IR_USHR, bits, i * type.lanes),
+                            ((int64_t)1 << type.lanes) - 1);
+        ir_list args =
+            IR_LIST(ir_binary_const(b, IR_PTR_ADD, base, old->access.displacement_bytes),
+                    starts.count ? ir_binary(b, IR_ADD, starts.items[i], offsets.items[i])
+                                 : offsets.items[i],
+                    own_bits,
+                    ir_binary_const(b, IR_PTR_ADD, rows,
+                                    (int64_t)i * type.lanes * old->access.stride_bytes));
+        ir_call(b, loop, args, NULL, 0);
     }
 }

@@ -7,6 +7,7 @@
 
 enum {
     MAX_TRIPS = 64,
+    COMPONENT_COST = 6, /* to move a component between its item and its lane */
     COST_BUDGET = 400,
     GENEROUS_COST_BUDGET = 2000, /* when the user asks, or an array would leave memory */
 };
@@ -60,9 +61,12 @@ static uint32_t count_trips(unroller *u, arena *memory, const ir_node *loop) {
 }
 
 static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
+    uint32_t cost = ir_block_cost(loop->blocks);
     bool is_wanted = loop->unroll > 1;
     bool is_nest = false;
     IR_EACH_NESTED (node, loop->blocks) {
+        if (ir_is_access(node) && node->access.space != IR_PRIVATE)
+            cost += COMPONENT_COST * (ir_access_values(node).count - 1);
         is_nest = is_nest || node->op == IR_LOOP || node->op == IR_BARRIER;
         is_wanted = is_wanted || (ir_is_access(node) && node->access.space == IR_PRIVATE);
     }
@@ -70,7 +74,7 @@ static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
         return 0;
     uint32_t trips = count_trips(u, memory, loop);
     uint32_t budget = is_wanted ? GENEROUS_COST_BUDGET : COST_BUDGET;
-    return trips <= 2 || (trips - 1) * ir_block_cost(loop->blocks) <= budget ? trips : 0;
+    return trips <= 2 || (trips - 1) * cost <= budget ? trips : 0;
 }
 
 /* Rewrites one trip, and says whether it was the last. */

@@ -16,6 +16,7 @@ typedef struct widener {
     /* The map holds a linear value's lane 0. By id: */
     ir_node **vectors; /* all its lanes, once built */
     ir_node **guards;  /* whether a guarded value is linear after all */
+    ir_node *rows;     /* a slot in which scattered accesses are made dense */
 } widener;
 
 /* Starts the new function. The caller rewrites all that is outside the widened blocks. */

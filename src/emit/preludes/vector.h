@@ -238,3 +238,16 @@ static __attribute__((noinline)) void $NAME(ptr p, $U offsets, $M m, $T a) {
     for (u64 bits = rn_mask_bits_$M(m); bits; bits &= bits - 1)
         rn_store_unaligned_$E(p + ($SE)offsets[__builtin_ctzll(bits)], a[__builtin_ctzll(bits)]);
 }
+
+//@ gather_rows# : vint
+/* The sum is of integers, because p is null when the offsets are whole addresses. */
+static __attribute__((noinline)) void $NAME(ptr p, $T offsets, u64 bits, ptr rows) {
+    for (; bits; bits &= bits - 1)
+        RN_COPY(rows + __builtin_ctzll(bits) * $OP, (ptr)((u64)p + ($SE)offsets[__builtin_ctzll(bits)]), $OP);
+}
+
+//@ scatter_rows# : vint
+static __attribute__((noinline)) void $NAME(ptr p, $T offsets, u64 bits, ptr rows) {
+    for (; bits; bits &= bits - 1)
+        RN_COPY((ptr)((u64)p + ($SE)offsets[__builtin_ctzll(bits)]), rows + __builtin_ctzll(bits) * $OP, $OP);
+}

@@ -1,5 +1,6 @@
-/* Accesses that no vector instruction does: a loop over the enabled lanes, with the operands and
- * results in arrays. A group runs on one thread, so only global atomics need to be atomic. */
+/* Atomics on lanes: a loop over the enabled ones, with the operands and results in arrays. A group
+ * runs on one thread, so only global atomics need to be atomic. */
+#include "ir/fold.h"
 #include "passes/counted.h"
 #include "passes/registers.h"
 
@@ -78,28 +79,23 @@ static ir_node *atomic_result(ir_builder *b, ir_atomic atomic, ir_node *before, 
     return ir_ternary(b, IR_SELECT, matches, operands.items[0], before);
 }
 
-static ir_list access_one(ir_builder *b, const ir_node *old, ir_list args) {
-    ir_type type = ir_scalar(ir_access_values(old).items[0]->type.kind);
-    if (old->op != IR_ATOMIC)
-        return ir_access_node(b, old->op, old->access, args, type, old->results.count)->results;
-    ir_list result = ir_list_new(b->memory, 1);
-    if (old->access.space == IR_GLOBAL) {
-        result.items[0] = ir_access_node(b, IR_ATOMIC, old->access, args, type, 0);
-        return result;
-    }
+static ir_node *update_one(ir_builder *b, const ir_node *old, ir_list args) {
+    ir_type type = ir_scalar(old->type.kind);
+    if (old->access.space == IR_GLOBAL)
+        return ir_access_node(b, IR_ATOMIC, old->access, args, type, 0);
     ir_access plain = {.space = old->access.space,
                        .align_bytes = old->access.align_bytes,
                        .displacement_bytes = old->access.displacement_bytes};
-    result.items[0] =
+    ir_node *before =
         ir_access_node(b, IR_LOAD, plain, (ir_list){args.items, IR_FIRST_VALUE}, type, 1)
             ->results.items[0];
     ir_node *after =
-        atomic_result(b, old->access.atomic, result.items[0], ir_list_from(args, IR_FIRST_VALUE));
+        atomic_result(b, old->access.atomic, before, ir_list_from(args, IR_FIRST_VALUE));
     ir_access_node(
         b, IR_STORE, plain,
         IR_LIST(args.items[IR_POINTER], args.items[IR_OFFSET], args.items[IR_ENABLED], after), type,
         0);
-    return result;
+    return before;
 }
 
 /* Opens a loop over the enabled lanes, and gives the lane. */
@@ -122,54 +118,16 @@ static void end_lanes(ir_builder *b, const ir_node *enabled, ir_node *state) {
         ir_end_loop(b, IR_LIST(ir_binary(b, IR_AND, state, ir_binary_const(b, IR_ADD, state, -1))));
 }
 
-typedef struct place {
-    ir_access access;
-    ir_node *pointer, *offset;
-} place;
-
-static void copy_bytes(register_pass *p, place to, place from, uint32_t count) {
-    ir_builder *b = &p->c.r.b;
-    ir_node *enabled = ir_int(b, IR_BOOL, 1);
-    for (uint32_t bytes = p->register_bytes; count; count -= bytes) {
-        while (bytes > count)
-            bytes /= 2;
-        ir_type type = bytes > 8 ? registers_type(p, IR_I8) : ir_scalar(ir_int_kind(bytes));
-        to.access.lane_count = from.access.lane_count = bytes;
-        to.access.align_bytes = from.access.align_bytes = 1;
-        ir_node *value = ir_access_node(b, IR_LOAD, from.access,
-                                        IR_LIST(from.pointer, from.offset, enabled), type, 1)
-                             ->results.items[0];
-        ir_access_node(b, IR_STORE, to.access, IR_LIST(to.pointer, to.offset, enabled, value), type,
-                       0);
-        from.access.displacement_bytes += (int32_t)bytes;
-        to.access.displacement_bytes += (int32_t)bytes;
-    }
-}
-
-void registers_copy_rows(register_pass *p, const ir_node *old, ir_node *rows, uint32_t row_bytes) {
-    ir_builder *b = &p->c.r.b;
-    lane_array pointers = spill(p, ir_arg(old, IR_POINTER)),
-               offsets = spill(p, ir_arg(old, IR_OFFSET));
-    ir_node *state = NULL;
-    ir_node *lane = begin_lanes(p, ir_arg(old, IR_ENABLED), &state);
-    place own = {old->access, move_lane(b, pointers, lane, NULL),
-                 move_lane(b, offsets, lane, NULL)};
-    place row = {{.space = IR_PRIVATE}, rows, ir_binary_const(b, IR_MUL, lane, row_bytes)};
-    copy_bytes(p, old->op == IR_LOAD ? row : own, old->op == IR_LOAD ? own : row, row_bytes);
-    end_lanes(b, ir_arg(old, IR_ENABLED), state);
-}
-
 /* Whether the lanes update one global location in a way that can be gathered in a private one
  * first. Locked instructions on a shared line are what such kernels spend their time on. */
 static bool can_batch(const ir_node *old) {
-    return old->op == IR_ATOMIC && old->access.space == IR_GLOBAL &&
-           old->access.atomic >= IR_ATOMIC_ADD && ir_is_int(old->type.kind) &&
-           ir_arg(old, IR_POINTER)->type.lanes == 1 && ir_arg(old, IR_OFFSET)->type.lanes == 1;
+    return old->access.space == IR_GLOBAL && old->access.atomic >= IR_ATOMIC_ADD &&
+           ir_is_int(old->type.kind) && ir_arg(old, IR_POINTER)->type.lanes == 1 &&
+           ir_arg(old, IR_OFFSET)->type.lanes == 1;
 }
 
 static ir_node *identity(ir_builder *b, ir_atomic atomic, ir_kind kind) {
-    ir_facts range = {ir_sign_extend(kind, ~(ir_kind_mask(kind) >> 1)),
-                      (int64_t)(ir_kind_mask(kind) >> 1), 0};
+    ir_facts range = ir_no_facts(kind);
     switch (atomic) {
     case IR_ATOMIC_AND:
     case IR_ATOMIC_UMIN: return ir_int(b, kind, -1);
@@ -192,17 +150,16 @@ static void batch_atomic(register_pass *p, const ir_node *old, const lane_array 
                             IR_LIST(move_lane(b, operands[IR_FIRST_VALUE], lane, NULL))));
     end_lanes(b, ir_arg(old, IR_ENABLED), state);
 
-    ir_node *start = access_one(b, old,
+    ir_node *start = update_one(b, old,
                                 IR_LIST(operands[IR_POINTER].slot, operands[IR_OFFSET].slot,
-                                        ir_int(b, IR_BOOL, 1), move_lane(b, total, first, NULL)))
-                         .items[0];
+                                        ir_int(b, IR_BOOL, 1), move_lane(b, total, first, NULL)));
     reload(p, old, before);
     ir_list pieces = p->c.pieces[old->id];
     for (uint32_t i = 0; i < pieces.count; i++)
         pieces.items[i] = atomic_result(b, atomic, start, IR_LIST(pieces.items[i]));
 }
 
-void registers_access_by_lane(register_pass *p, const ir_node *old) {
+void registers_atomic(register_pass *p, const ir_node *old) {
     ir_builder *b = &p->c.r.b;
     lane_array *operands = ARENA_ARRAY(b->memory, lane_array, old->args.count);
     for (uint32_t i = 0; i < old->args.count; i++)
@@ -212,21 +169,13 @@ void registers_access_by_lane(register_pass *p, const ir_node *old) {
         batch_atomic(p, old, operands);
         return;
     }
-    uint32_t result_count = old->op == IR_ATOMIC ? 1 : old->results.count;
-    lane_array *results = ARENA_ARRAY(b->memory, lane_array, result_count);
-    for (uint32_t i = 0; i < result_count; i++)
-        results[i] = new_array(p, ir_access_values(old).items[i]->type);
-
+    lane_array results = new_array(p, old->type);
     ir_node *state = NULL;
     ir_node *lane = begin_lanes(p, ir_arg(old, IR_ENABLED), &state);
     ir_list args = ir_list_new(b->memory, old->args.count);
     for (uint32_t i = 0; i < args.count; i++)
         args.items[i] = move_lane(b, operands[i], lane, NULL);
-    ir_list values = access_one(b, old, args);
-    for (uint32_t i = 0; i < result_count; i++)
-        move_lane(b, results[i], lane, values.items[i]);
+    move_lane(b, results, lane, update_one(b, old, args));
     end_lanes(b, ir_arg(old, IR_ENABLED), state);
-
-    for (uint32_t i = 0; i < result_count; i++)
-        reload(p, old->op == IR_ATOMIC ? old : old->results.items[i], results[i]);
+    reload(p, old, results);
 }
