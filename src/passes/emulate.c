@@ -1,14 +1,19 @@
-/* Hands the operations that are hard to do in 32-bit words to the library, builtins/emulated.cl.
+/* Hands operations that a target lacks to the library: builtins/emulated.cl and builtins/fma.cl.
  * It runs late, when ranges show which 64-bit divisions are really 32-bit ones. */
 #include "ir/fold.h"
 #include "passes/passes.h"
 #include "passes/rewrite.h"
 
+typedef struct emulator {
+    rewriter r;
+    emulate_rules rules;
+} emulator;
+
 static bool is_division(ir_op op) {
     return op == IR_SDIV || op == IR_UDIV || op == IR_SREM || op == IR_UREM;
 }
 
-static bool is_hard(const ir_node *node) {
+static bool is_hard_in_words(const ir_node *node) {
     switch (node->op) {
     case IR_FROM_HALF:
     case IR_TO_HALF: return true;
@@ -29,7 +34,8 @@ static bool is_hard(const ir_node *node) {
 }
 
 static bool visit(rewriter *r, ir_node *old) {
-    if (!is_hard(old))
+    emulate_rules rules = ((emulator *)r)->rules;
+    if (old->op == IR_FMA ? !rules.lacks_fma : !rules.has_only_words || !is_hard_in_words(old))
         return false;
     ir_builder *b = &r->b;
     ir_list args = rewrite_values(r, old->args);
@@ -42,12 +48,15 @@ static bool visit(rewriter *r, ir_node *old) {
         return true;
     }
     ir_function *callee = ARENA_NEW(b->memory, ir_function);
-    callee->name = arena_printf(b->memory, "emulated_%s", ir_ops[old->op].spelling);
+    callee->name = arena_printf(b->memory, "emulated_%s%s", ir_ops[old->op].spelling,
+                                old->op != IR_FMA          ? ""
+                                : old->type.kind == IR_F32 ? "_f32"
+                                                           : "_f64");
     callee->is_builtin = true;
     rewrite_bind(r, old, ir_call(b, callee, args, &old->type.kind, 1).items[0]);
     return true;
 }
 
-ir_function *pass_emulate(arena *memory, const ir_function *function) {
-    return rewrite_function(&(rewriter){.visit = visit}, memory, function);
+ir_function *pass_emulate(arena *memory, const ir_function *function, emulate_rules rules) {
+    return rewrite_function(&(emulator){{.visit = visit}, rules}.r, memory, function);
 }

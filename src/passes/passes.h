@@ -114,9 +114,13 @@ ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t
 /* Cuts values with lanes into scalars, and their accesses into 16-byte ones. */
 ir_function *pass_scalars(arena *memory, const ir_function *function, bool is_aligned);
 
-/* For targets with 32-bit numbers only, in this order. The first leaves calls to be inlined. The
- * others need a function whose parameters, accesses and calls have no such integers. */
-ir_function *pass_emulate(arena *memory, const ir_function *function);
+typedef struct emulate_rules {
+    bool lacks_fma;
+    bool has_only_words; /* no 8-, 16- or 64-bit numbers */
+} emulate_rules;
+/* Turns operations into calls of the library, which are then to be inlined. */
+ir_function *pass_emulate(arena *memory, const ir_function *function, emulate_rules rules);
+/* These two finish the work for a target with only words, whose accesses move nothing else. */
 ir_function *pass_long_integers(arena *memory, const ir_function *function);
 ir_function *pass_short_integers(arena *memory, const ir_function *function);
 
