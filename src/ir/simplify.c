@@ -100,6 +100,19 @@ static ir_node *simplify_subtraction(ir_builder *b, ir_node *x, ir_node *y) {
     return NULL;
 }
 
+static bool is_zero_or_one(const ir_node *x) {
+    return x->op == IR_ZEXT && is_widened_bool(x);
+}
+
+static ir_node *simplify_product(ir_builder *b, ir_node *x, ir_node *y) {
+    if (ir_is_const(y, 1))
+        return x;
+    if (is_zero_or_one(x) == is_zero_or_one(y))
+        return is_zero_or_one(x) ? ir_binary(b, IR_AND, x, y) : NULL;
+    ir_node *flag = is_zero_or_one(x) ? x : y;
+    return ir_ternary(b, IR_SELECT, ir_arg(flag, 0), flag == x ? y : x, ir_const(b, x->type, 0));
+}
+
 static ir_node *simplify_int_binary(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
     bool associates = op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR || op == IR_XOR;
     if (associates && is_const(y) && has_const_operand(x, op))
@@ -107,7 +120,7 @@ static ir_node *simplify_int_binary(ir_builder *b, ir_op op, ir_node *x, ir_node
     switch (op) {
     case IR_ADD: return ir_is_const(y, 0) ? x : NULL;
     case IR_SUB: return simplify_subtraction(b, x, y);
-    case IR_MUL: return ir_is_const(y, 1) ? x : NULL;
+    case IR_MUL: return simplify_product(b, x, y);
     case IR_AND:
     case IR_OR:
     case IR_XOR: return simplify_bitwise(b, op, x, y);
@@ -297,6 +310,8 @@ static ir_node *simplify_select(ir_builder *b, ir_node *condition, ir_node *x, i
         return ir_ternary(b, IR_SELECT, condition, ir_arg(x, 1), y);
     if (y->op == IR_SELECT && ir_arg(y, 0) == condition)
         return ir_ternary(b, IR_SELECT, condition, x, ir_arg(y, 2));
+    if (ir_is_int(x->type.kind) && x->type.lanes == 1 && ir_is_const(x, 1) && ir_is_const(y, 0))
+        return ir_convert(b, IR_ZEXT, x->type.kind, condition);
     if (x->type.kind == IR_PTR && base_of(x) == base_of(y))
         return ir_binary(b, IR_PTR_ADD, base_of(x),
                          ir_ternary(b, IR_SELECT, condition, offset_of(b, x), offset_of(b, y)));
