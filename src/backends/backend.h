@@ -14,6 +14,7 @@ typedef struct backend backend;
 typedef struct backend_device {
     rn_device_info info; /* the runtime fills in `name`, `backend` and what the compiler decides */
     compiler_target target;
+    compiler_abilities abilities;
     file_identity compiler; /* of the program or library that builds kernels */
     uint32_t best_group_items;
 } backend_device;

@@ -22,7 +22,8 @@ static rn_status status_of(compiler_unit *unit) {
         return unit->scratch.status;
     if (!unit->failure)
         unit->failure = strdup(rn_error_message());
-    return ERROR_SET(unit->memory.status, "%s", unit->failure ? unit->failure : "out of memory while compiling");
+    return ERROR_SET(unit->memory.status, "%s",
+                     unit->failure ? unit->failure : "out of memory while compiling");
 }
 
 static rn_status run_trapped(compiler_unit *unit, const request *wanted) {
@@ -50,7 +51,8 @@ rn_status compiler_parse(const front_source *sources, uint32_t source_count, com
     if (!*unit)
         return ERROR_SET(RN_ERROR_MEMORY, "out of memory while compiling");
     pthread_mutex_init(&(*unit)->lock, NULL);
-    rn_status status = run_trapped(*unit, &(request){.run = parse, .sources = sources, .count = source_count});
+    rn_status status =
+        run_trapped(*unit, &(request){.run = parse, .sources = sources, .count = source_count});
     if (status) {
         compiler_free(*unit);
         *unit = NULL;
@@ -83,7 +85,8 @@ static void generate(compiler_unit *unit, const request *wanted) {
     compiler_output *output = wanted->output;
     emitter *out = emit_begin(&unit->scratch, pipeline_dialect(wanted->target));
     for (uint32_t i = 0; i < wanted->count; i++)
-        output->plan = pipeline_run(unit, wanted->kernels[i], wanted->target, wanted->variant, out);
+        output->plan = pipeline_run(unit, wanted->kernels[i], wanted->target, wanted->variant,
+                                    wanted->count > 1, out);
     text file = emit_end(out);
     output->length = file.length;
     output->text = strdup(text_string(&file));
@@ -91,22 +94,32 @@ static void generate(compiler_unit *unit, const request *wanted) {
         arena_fail(&unit->scratch, RN_ERROR_MEMORY, "out of memory while compiling");
 }
 
-rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32_t kernel_count, compiler_target target,
-                            const compiler_variant *variant, compiler_output *output) {
+rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32_t kernel_count,
+                            compiler_target target, const compiler_variant *variant,
+                            compiler_output *output) {
     *output = (compiler_output){0};
-    return run_trapped(unit, &(request){.run = generate, .kernels = kernels, .count = kernel_count, .target = target, .variant = variant, .output = output});
+    return run_trapped(unit, &(request){.run = generate,
+                                        .kernels = kernels,
+                                        .count = kernel_count,
+                                        .target = target,
+                                        .variant = variant,
+                                        .output = output});
 }
 
-#define C_FLAGS "-std=gnu11", "-O2", "-w", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", \
-    "-fno-stack-protector", "-fno-asynchronous-unwind-tables"
+#define C_FLAGS                                                                                    \
+    "-std=gnu11", "-O2", "-w", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off",             \
+        "-fno-math-errno", "-fno-trapping-math", "-fno-stack-protector",                           \
+        "-fno-asynchronous-unwind-tables"
 
 const char *const *compiler_target_flags(compiler_target target) {
     static const char *const flags[][16] = {
         [COMPILER_C_GENERIC] = {C_FLAGS},
         [COMPILER_C_AVX2] = {C_FLAGS, "-march=x86-64-v3"},
         [COMPILER_C_AVX512] = {C_FLAGS, "-march=x86-64-v4"},
-        [COMPILER_C_AVX512_VBMI] = {C_FLAGS, "-march=x86-64-v4", "-mavx512vbmi", "-mavx512vpopcntdq"},
+        [COMPILER_C_AVX512_VBMI] = {C_FLAGS, "-march=x86-64-v4", "-mavx512vbmi",
+                                    "-mavx512vpopcntdq"},
         [COMPILER_CUDA] = {"--fmad=false", "-w"},
+        [COMPILER_GLSL] = {NULL},
     };
     return flags[target];
 }

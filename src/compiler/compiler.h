@@ -17,6 +17,8 @@ typedef enum compiler_target {
     /* CUDA C that needs no header. The entry takes the kernel's parameters, each as its field in
      * the argument block, and then the kernel_launch by value. */
     COMPILER_CUDA,
+    /* A compute shader for Vulkan 1.2. Its opening comment describes its bindings. */
+    COMPILER_GLSL,
 } compiler_target;
 
 /* Runs the box from launch->begin to launch->end. `scratch` is the calling thread's own, aligned
@@ -42,6 +44,21 @@ typedef struct compiler_traits {
     uint32_t local_bytes; /* declared in the source, without `local` pointer arguments */
 } compiler_traits;
 
+enum compiler_lack {
+    COMPILER_LACKS_DOUBLE = 1 << 0,
+    COMPILER_LACKS_ATOMICS_64 = 1 << 1,
+    COMPILER_LACKS_LOCAL_ATOMICS_64 = 1 << 2,
+    COMPILER_LACKS_SUBGROUPS = 1 << 3,
+    COMPILER_LACKS_FMA = 1 << 4,        /* the target's own may round twice */
+    COMPILER_LACKS_LONG_LOOPS = 1 << 5, /* see pass_loop_check() */
+};
+
+/* How a device differs from others with its target. */
+typedef struct compiler_abilities {
+    uint32_t lacks;
+    uint32_t subgroup_items; /* 0: COMPILER_SUBGROUP_ITEMS */
+} compiler_abilities;
+
 /* Promises about a launch that code may rely on. All zero is the generic variant, which is right
  * for every launch. It has no padding, so it can be compared and hashed as bytes. */
 typedef struct compiler_variant {
@@ -58,6 +75,7 @@ typedef struct compiler_variant {
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
     uint32_t known_words[COMPILER_KNOWN_WORDS];
+    compiler_abilities device;
 } compiler_variant;
 
 /* How to launch generated code. Plain bytes, to be cached beside the binary. */
@@ -72,6 +90,9 @@ typedef struct compiler_plan {
     uint32_t anchor_bytes;
     uint64_t scratch_bytes; /* CPU; a multiple of 64 */
     uint64_t item_cost;     /* rough instructions for one work-item; loops are guessed */
+                            /* Shaders. */
+    kernel_block block;
+    bool is_flat; /* a group's items all lie along the hardware's x axis */
 } compiler_plan;
 
 typedef struct compiler_output {

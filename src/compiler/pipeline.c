@@ -14,6 +14,8 @@ typedef struct pipeline {
     arena *memory;
     emitter *out;
     const compiler_variant *variant;
+    const kernel_signature *signature;
+    const dialect *language;
     kernel_survey survey;
 } pipeline;
 
@@ -73,7 +75,9 @@ static id_rules id_rules_of(const pipeline *p) {
     const compiler_variant *variant = p->variant;
     id_rules ids = {.rank = variant->rank,
                     .max_group_items = COMPILER_MAX_GROUP_ITEMS,
-                    .subgroup_items = COMPILER_SUBGROUP_ITEMS,
+                    .subgroup_items = variant->device.subgroup_items
+                                          ? variant->device.subgroup_items
+                                          : COMPILER_SUBGROUP_ITEMS,
                     .max_id = variant->is_small ? COMPILER_SMALL_ITEMS - 1 : 0,
                     .has_no_offset = variant->has_no_offset,
                     .has_groups = p->survey.traits.uses_groups};
@@ -150,6 +154,7 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
     arena *memory = p->memory;
     const compiler_variant *variant = p->variant;
     id_rules ids = id_rules_of(p);
+    ids.is_flat = plan->is_flat;
     gpu_layout layout = {.rank = variant->rank,
                          .uses_groups = ids.has_groups,
                          .is_whole = variant->is_whole,
@@ -176,24 +181,46 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
     return RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout), variant->is_aligned);
 }
 
+/* A shader's subgroups need not follow the order of a group that has several rows. */
+static ir_function *for_shader(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    arena *memory = p->memory;
+    plan->is_flat = p->survey.uses_subgroups;
+    array_rules rules = {.signature = p->signature,
+                         .has_only_arrays = !p->language->has_addresses,
+                         .is_flat = plan->is_flat,
+                         .is_disjoint = p->variant->is_disjoint,
+                         .push_bytes = p->language->push_bytes};
+    function = for_gpu(p, function, plan);
+    if (ir_block_contains(&function->body, IR_BARRIER))
+        function = RUN(votes, memory, RUN(converge, memory, function));
+    if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
+        function = RUN(loop_check, memory, function);
+    return RUN(arrays, memory, function, &rules, &plan->block);
+}
+
 const dialect *pipeline_dialect(compiler_target target) {
     static const dialect *const dialects[] = {[COMPILER_C_GENERIC] = &DIALECT_C_GENERIC,
                                               [COMPILER_C_AVX2] = &DIALECT_C_AVX2,
                                               [COMPILER_C_AVX512] = &DIALECT_C_AVX512,
                                               [COMPILER_C_AVX512_VBMI] = &DIALECT_C_AVX512_VBMI,
-                                              [COMPILER_CUDA] = &DIALECT_CUDA};
+                                              [COMPILER_CUDA] = &DIALECT_CUDA,
+                                              [COMPILER_GLSL] = &DIALECT_GLSL};
     return dialects[target];
 }
 
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
-                           const compiler_variant *variant, emitter *out) {
+                           const compiler_variant *variant, bool has_siblings, emitter *out) {
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
-    pipeline p = {.rules = {.body_of = body_of, .has_fma = target != COMPILER_C_GENERIC},
+    pipeline p = {.rules = {.body_of = body_of,
+                            .has_fma = target != COMPILER_C_GENERIC &&
+                                       !(variant->device.lacks & COMPILER_LACKS_FMA)},
                   .unit = unit,
                   .memory = &unit->scratch,
                   .out = out,
                   .variant = variant,
+                  .signature = signature,
+                  .language = language,
                   .survey = survey_kernel(unit, kernel)};
     p.rules.signature = signature;
     p.rules.hoists_arguments = language->register_bytes != 0;
@@ -202,11 +229,21 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
         RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
     function = promoted(p.memory, function);
 
+    require_features(p.memory, signature, function, variant->device.lacks);
+
     compiler_plan plan = {.anchor_param = -1};
-    function = language->register_bytes ? for_cpu(&p, function, language, &plan)
-                                        : for_gpu(&p, function, &plan);
+    if (language->register_bytes)
+        function = for_cpu(&p, function, language, &plan);
+    else
+        function =
+            (language->entry == DIALECT_ENTRY_SHADER ? for_shader : for_gpu)(&p, function, &plan);
     emit_entry entry = {arena_printf(p.memory, COMPILER_ENTRY_PREFIX "%s", signature->name),
-                        signature, function, variant->is_disjoint};
+                        signature,
+                        function,
+                        variant->is_disjoint,
+                        plan.block,
+                        plan.is_flat,
+                        has_siblings};
     plan.scratch_bytes = emit_kernel(out, &entry);
     return plan;
 }

@@ -3,18 +3,24 @@
 #include "compiler/unit.h"
 
 static bool is_about_groups(ir_query what) {
-    return what == IR_LOCAL_ID || what == IR_GROUP_ID || what == IR_LOCAL_SIZE || what == IR_GROUP_COUNT || what == IR_SUBGROUP_SIZE;
+    return what == IR_LOCAL_ID || what == IR_GROUP_ID || what == IR_LOCAL_SIZE ||
+           what == IR_GROUP_COUNT || what == IR_SUBGROUP_SIZE;
+}
+
+bool survey_is_about_subgroups(const ir_node *node) {
+    return ir_has_flag(node, IR_CONVERGENT) ||
+           (node->op == IR_QUERY && node->query.what == IR_SUBGROUP_SIZE) ||
+           (node->op == IR_FENCE && node->fence == IR_FENCE_SUBGROUP);
 }
 
 static void survey_node(kernel_survey *found, const ir_node *node) {
     compiler_traits *traits = &found->traits;
     bool is_query = node->op == IR_QUERY;
     bool is_local = node->op == IR_SLOT && node->object.space == IR_LOCAL;
-    found->uses_subgroups = found->uses_subgroups || ir_has_flag(node, IR_CONVERGENT) || (is_query && node->query.what == IR_SUBGROUP_SIZE) ||
-                            (node->op == IR_FENCE && node->fence == IR_FENCE_SUBGROUP);
+    found->uses_subgroups = found->uses_subgroups || survey_is_about_subgroups(node);
     traits->uses_printf = traits->uses_printf || (is_query && node->query.what == IR_PRINTF_BUFFER);
-    traits->uses_groups = traits->uses_groups || found->uses_subgroups || is_local || node->op == IR_BARRIER ||
-                          (is_query && is_about_groups(node->query.what));
+    traits->uses_groups = traits->uses_groups || found->uses_subgroups || is_local ||
+                          node->op == IR_BARRIER || (is_query && is_about_groups(node->query.what));
     if (!is_local)
         return;
     uint64_t align = node->object.align_bytes;
@@ -26,12 +32,13 @@ kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
     kernel_survey found = {0};
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     for (uint32_t i = 0; i < signature->param_count; i++)
-        found.traits.uses_groups = found.traits.uses_groups || signature->params[i].role == KERNEL_LOCAL;
+        found.traits.uses_groups =
+            found.traits.uses_groups || signature->params[i].role == KERNEL_LOCAL;
 
     VEC(const ir_function *) reached = {0};
     VEC_PUSH(&unit->scratch, &reached, front_lower_kernel(unit->front, kernel));
     for (uint32_t next = 0; next < reached.count; next++)
-        IR_EACH_NESTED(node, &reached.items[next]->body) {
+        IR_EACH_NESTED (node, &reached.items[next]->body) {
             survey_node(&found, node);
             bool is_new = node->op == IR_CALL && !node->callee->is_builtin;
             for (uint32_t i = 0; is_new && i < reached.count; i++)

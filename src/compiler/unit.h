@@ -33,8 +33,15 @@ typedef struct kernel_survey {
 
 kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel);
 
+bool survey_is_about_subgroups(const ir_node *node);
+
+/* Fails if the inlined kernel needs any of `lacks`. */
+void require_features(arena *memory, const kernel_signature *signature, const ir_function *function,
+                      uint32_t lacks);
+
 /* Runs the passes for one kernel, and prints it. */
-compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target, const compiler_variant *variant, emitter *out);
+compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                           const compiler_variant *variant, bool has_siblings, emitter *out);
 const dialect *pipeline_dialect(compiler_target target);
 
 #endif

@@ -12,6 +12,10 @@ typedef struct emit_entry {
     const kernel_signature *signature;
     const ir_function *function;
     bool is_disjoint; /* as in compiler_variant */
+    /* For shaders. */
+    kernel_block block;
+    bool is_flat;      /* as in compiler_plan */
+    bool has_siblings; /* the file has other kernels */
 } emit_entry;
 
 emitter *emit_begin(arena *memory, const dialect *language);

@@ -10,24 +10,29 @@ typedef struct printed {
     spelling value;
     uint32_t uses;
     bool is_used_in_other_block;
-    uint32_t nesting;            /* of the expression, if it has no variable of its own */
-    const char *typed_name;      /* a pointer that is also at hand with an element type */
-    ir_kind element;
+    uint32_t nesting;       /* of the expression, if it has no variable of its own */
+    const char *typed_name; /* a pointer that is also at hand with an element type */
+    ir_kind element;        /* of that, or of an array */
+    bool is_written;        /* an array */
+    uint32_t binding;       /* an array that is a storage buffer */
 } printed;
 
 struct emitter {
     arena *memory;
     const dialect *language;
     prelude *spellings;
-    text globals, code;
+    text preface, globals, code;
     VEC(const ir_data *) data; /* defined so far */
 
     /* The current entry. */
+    const emit_entry *entry;
     printed *values; /* by id */
     name_table stems;
     VEC(uint32_t) stem_uses;
     int indent;
-    uint64_t stack_bytes, scratch_bytes;
+    uint64_t scratch_bytes;
+    bool is_fenced;     /* a shader whose items may wait for each other's stores */
+    const char *ending; /* follows the entry */
 };
 
 void printer_line(emitter *e, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -37,6 +42,28 @@ const char *printer_type(const emitter *e, ir_type type);
 spelling printer_value(emitter *e, const ir_node *value);
 /* Declares a variable for `value`, with an initial value if there is one. */
 void printer_declare(emitter *e, const ir_node *value, const char *initial);
+
+/* Declares a slot as an array of bytes. */
+void printer_bytes(emitter *e, const ir_node *slot, uint32_t align_bytes);
+spelling printer_spell(emitter *e, const char *name, const spelling *operands, uint32_t count);
+/* Spells OPERATION_TYPE. */
+spelling printer_spell_typed(emitter *e, const char *operation, ir_type type,
+                             const spelling *operands, uint32_t count);
+
+static inline bool printer_is_query(const ir_node *node, ir_query what) {
+    return node->op == IR_QUERY && node->query.what == what;
+}
+
+/* Whether the parameter's value is a pointer to its field. */
+static inline bool printer_is_by_address(const kernel_param *param, const ir_node *value) {
+    return value->type.kind == IR_PTR &&
+           (param->role == KERNEL_VALUE || param->role == KERNEL_TEXTURE);
+}
+
+/* Each prints up to the first line of the body, and binds the parameters and slots. */
+void entry_blocks(emitter *e, const emit_entry *entry);
+void entry_values(emitter *e, const emit_entry *entry);
+void entry_shader(emitter *e, const emit_entry *entry);
 
 spelling printer_expression(emitter *e, const ir_node *node);
 void printer_access(emitter *e, const ir_node *access);

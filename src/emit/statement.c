@@ -3,8 +3,13 @@
 #include "emit/printer.h"
 
 #include <string.h>
+#include <strings.h>
 
-enum { MAX_NESTING = 4, MAX_STEM_BYTES = 32, MAX_INDENT = 24 };
+enum {
+    MAX_NESTING = 4,
+    MAX_STEM_BYTES = 32,
+    MAX_INDENT = 24
+};
 
 void printer_line(emitter *e, const char *format, ...) {
     text_printf(&e->code, "%*s", 4 * (e->indent < MAX_INDENT ? e->indent : MAX_INDENT), "");
@@ -15,21 +20,36 @@ void printer_line(emitter *e, const char *format, ...) {
     text_add(&e->code, "\n");
 }
 
+static bool is_reserved(const char *hint) {
+    return hint[0] <= '9' || hint[0] == '_' || !strncmp(hint, "rn_", 3) ||
+           !strncasecmp(hint, "gl_", 3);
+}
+
+static bool must_stay_exact(const emitter *e, const ir_node *node) {
+    bool rounds = node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL ||
+                  node->op == IR_FDIV || node->op == IR_FMA;
+    return e->language->exact_prefix && rounds && ir_is_float(node->type.kind);
+}
+
 const char *printer_name(emitter *e, const char *hint) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    size_t length = hint && hint[0] > '9' && hint[0] != '_' && strncmp(hint, "rn_", 3) != 0 ? strspn(hint, letters) : 0;
+    size_t length = hint && !is_reserved(hint) ? strspn(hint, letters) : 0;
     length = length < MAX_STEM_BYTES ? length : MAX_STEM_BYTES;
+    while (length && (hint[length - 1] == '_' || memmem(hint, length, "__", 2)))
+        length--;
     uint32_t stem = names_intern(e->memory, &e->stems, length ? hint : "", length);
     if (stem == e->stem_uses.count)
         VEC_PUSH(e->memory, &e->stem_uses, 0);
     uint32_t number = e->stem_uses.items[stem]++;
-    return length ? arena_printf(e->memory, "%.*s_%u", (int)length, hint, number) : arena_printf(e->memory, "t%u", number);
+    return length ? arena_printf(e->memory, "%.*s_%u", (int)length, hint, number)
+                  : arena_printf(e->memory, "t%u", number);
 }
 
 void printer_declare(emitter *e, const ir_node *value, const char *initial) {
     const char *name = printer_name(e, value->name);
     e->values[value->id].value = (spelling){name, true};
-    printer_line(e, "%s %s%s%s;", printer_type(e, value->type), name, initial ? " = " : "", initial ? initial : "");
+    printer_line(e, "%s%s %s%s%s;", must_stay_exact(e, value) ? e->language->exact_prefix : "",
+                 printer_type(e, value->type), name, initial ? " = " : "", initial ? initial : "");
 }
 
 static void declare_all(emitter *e, ir_list values) {
@@ -39,17 +59,21 @@ static void declare_all(emitter *e, ir_list values) {
 
 static void assign_all(emitter *e, ir_list targets, ir_list values) {
     for (uint32_t i = 0; i < targets.count; i++)
-        printer_line(e, "%s = %s;", printer_value(e, targets.items[i]).text, printer_value(e, values.items[i]).text);
+        printer_line(e, "%s = %s;", printer_value(e, targets.items[i]).text,
+                     printer_value(e, values.items[i]).text);
 }
 
 static void print_pure(emitter *e, const ir_node *node) {
     printed *own = &e->values[node->id];
+    if (own->value.text) /* the entry has declared it */
+        return;
     uint32_t nesting = 1;
     for (uint32_t i = 0; i < node->args.count; i++)
         if (e->values[ir_arg(node, i)->id].nesting >= nesting)
             nesting = e->values[ir_arg(node, i)->id].nesting + 1;
     spelling expression = printer_expression(e, node);
-    if (own->uses > 1 || own->is_used_in_other_block || node->name || nesting > MAX_NESTING) {
+    if (own->uses > 1 || own->is_used_in_other_block || node->name || nesting > MAX_NESTING ||
+        must_stay_exact(e, node)) {
         printer_declare(e, node, expression.text);
         return;
     }
@@ -95,9 +119,15 @@ static void print_loop(emitter *e, const ir_node *node) {
     declare_all(e, node->results);
     for (uint32_t i = 0; i < node->args.count; i++)
         printer_declare(e, node->blocks->params.items[i], printer_value(e, ir_arg(node, i)).text);
-    const char *pragma = node->unroll == IR_UNROLL_FULLY ? "unroll_fully" : "unroll";
+    const char *pragma = node->unroll == IR_UNROLL_FULLY ? "unroll_fully"
+                         : node->unroll == 1             ? "unroll_never"
+                                                         : "unroll";
     if (node->unroll && prelude_has(e->spellings, pragma))
-        printer_line(e, "%s", prelude_spell(e->spellings, pragma, &(spelling){arena_printf(e->memory, "%u", node->unroll), true}, 1).text);
+        printer_line(e, "%s",
+                     prelude_spell(e->spellings, pragma,
+                                   &(spelling){arena_printf(e->memory, "%u", node->unroll), true},
+                                   1)
+                         .text);
     printer_line(e, "for (;;) {");
     e->indent++;
     printer_block(e, node->blocks);
@@ -108,7 +138,8 @@ static void print_loop(emitter *e, const ir_node *node) {
 
 static void print_break(emitter *e, const ir_node *node) {
     ir_list results = node->parent->owner->results;
-    printer_line(e, "if (%s) %s", printer_value(e, ir_arg(node, 0)).text, results.count ? "{" : "break;");
+    printer_line(e, "if (%s) %s", printer_value(e, ir_arg(node, 0)).text,
+                 results.count ? "{" : "break;");
     if (!results.count)
         return;
     e->indent++;
@@ -126,7 +157,8 @@ static void print_call(emitter *e, const ir_node *node) {
         operands[i] = printer_value(e, ir_arg(node, i));
     for (uint32_t i = 0; node->results.count > 1 && i < node->results.count; i++) {
         printer_declare(e, node->results.items[i], NULL);
-        operands[count++] = (spelling){arena_printf(e->memory, "&%s", printer_value(e, node->results.items[i]).text), true};
+        operands[count++] = (spelling){
+            arena_printf(e->memory, "&%s", printer_value(e, node->results.items[i]).text), true};
     }
     const char *call = prelude_spell(e->spellings, node->callee->name, operands, count).text;
     if (node->results.count == 1)
@@ -142,7 +174,7 @@ static void print_synchronisation(emitter *e, const ir_node *node) {
 }
 
 void printer_block(emitter *e, const ir_block *block) {
-    IR_EACH(node, block) {
+    IR_EACH (node, block) {
         switch (node->op) {
         case IR_IF: print_if(e, node); break;
         case IR_LOOP: print_loop(e, node); break;

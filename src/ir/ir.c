@@ -112,3 +112,15 @@ uint32_t ir_block_cost(const ir_block *block) {
         cost += ir_ops[node->op].cost;
     return cost;
 }
+
+bool ir_is_read_only(const ir_function *function, const ir_node *param) {
+    IR_EACH_NESTED (node, &function->body) {
+        if (!ir_is_access(node) || node->access.space != IR_GLOBAL ||
+            (node->op == IR_LOAD && !node->access.is_volatile))
+            continue;
+        const ir_node *pointer = ir_arg(node, IR_POINTER);
+        if (pointer == param || pointer->op != IR_PARAM || pointer->part.owner)
+            return false;
+    }
+    return true;
+}

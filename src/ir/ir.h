@@ -70,7 +70,7 @@ typedef enum ir_space {
     IR_CONSTANT, /* unchanged while the kernel runs; includes by-value arguments */
 } ir_space;
 
-/* What a work-item can ask about itself and its launch. All are I64 but the last. */
+/* What a work-item can ask about itself and its launch. All are I64 but the pointers. */
 typedef enum ir_query {
     IR_GLOBAL_ID,
     IR_LOCAL_ID,
@@ -86,7 +86,10 @@ typedef enum ir_query {
     IR_SKEW,
     IR_THREAD_ID,     /* a GPU thread's place in the hardware's grid */
     IR_LANE,          /* the item's place among those that run together; on axis 1, in its group */
-    IR_PRINTF_BUFFER, /* PTR */
+    IR_PRINTF_BUFFER, /* this and the rest are PTR */
+    IR_STATUS_WORD,
+    IR_BLOCK, /* a shader's kernel_block */
+    IR_DYNAMIC_LOCAL,
 } ir_query;
 
 /* ADD, EXCHANGE and COMPARE_EXCHANGE also take floats; the last compares their bits. */
@@ -118,6 +121,8 @@ typedef struct ir_access {
     int32_t displacement_bytes;
     ir_atomic atomic;
     bool is_volatile;
+    /* The pointer is an array itself, and the offset and displacement count its elements. */
+    bool is_indexed;
     /* A load from the argument block at a fixed place. It belongs to the whole function. */
     bool is_argument;
     bool is_texture_field; /* so a pointer that it gives is to an argument's object */
@@ -270,6 +275,9 @@ ir_list ir_access_values(const ir_node *access);
 ir_node *ir_walk_next(const ir_node *node, const ir_block *root);
 #define IR_EACH_NESTED(node, block)                                                                \
     for (ir_node *node = (block)->first; node; node = ir_walk_next(node, block))
+
+/* Whether a kernel surely never writes through this parameter, nor waits for others to. */
+bool ir_is_read_only(const ir_function *function, const ir_node *param);
 
 bool ir_block_contains(const ir_block *block, ir_op op);
 /* The sum of the costs of everything in it, each loop counted once. */

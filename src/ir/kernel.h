@@ -94,6 +94,30 @@ typedef struct kernel_launch {
     uint64_t rank;
     uint64_t skew;          /* see compiler_plan.anchor_param */
     uint64_t printf_buffer; /* an address; the layout is in front/printf.h */
+    uint64_t status_word;   /* an address; see pass_loop_check() */
 } kernel_launch;
+
+enum {
+    KERNEL_LAUNCH_WORDS = sizeof(kernel_launch) / 4
+};
+
+/* A shader gets both as one block: the arguments, then those words of the launch that it reads. */
+typedef struct kernel_block {
+    uint64_t launch_words; /* a bit for each four bytes of kernel_launch */
+    uint32_t size_bytes;   /* a multiple of 16 */
+    bool is_pushed;        /* it is push constants, not a uniform buffer */
+} kernel_block;
+
+/* Where a word of the launch is in the block. */
+static inline uint32_t kernel_block_offset(const kernel_signature *signature,
+                                           const kernel_block *block, uint32_t word) {
+    uint64_t before = block->launch_words & (((uint64_t)1 << word) - 1);
+    return (signature->argument_bytes + 3) / 4 * 4 + 4 * (uint32_t)__builtin_popcountll(before);
+}
+
+/* A pointer into an object that is an array on the target. No device address is this high. */
+static inline uint64_t kernel_array_address(uint32_t object, uint32_t offset_bytes) {
+    return (uint64_t)(0x7e000000 + object) << 32 | offset_bytes;
+}
 
 #endif

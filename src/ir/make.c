@@ -64,7 +64,7 @@ ir_node *ir_ramp(ir_builder *b, ir_type type, int64_t start, int64_t step) {
 }
 
 ir_node *ir_ask(ir_builder *b, ir_query what, uint32_t axis) {
-    ir_type type = ir_scalar(what == IR_PRINTF_BUFFER ? IR_PTR : IR_I64);
+    ir_type type = ir_scalar(what >= IR_PRINTF_BUFFER ? IR_PTR : IR_I64);
     return ir_emit(b, &(ir_node){.op = IR_QUERY, .type = type, .query = {what, axis}});
 }
 

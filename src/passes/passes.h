@@ -6,7 +6,8 @@
 #include "ir/kernel.h"
 
 enum {
-    MAX_LANES = 64
+    MAX_LANES = 64,
+    VOTE_LOCAL_BYTES = 4
 };
 
 /* Removes what has no effect and no use, in place. */
@@ -123,5 +124,24 @@ ir_function *pass_emulate(arena *memory, const ir_function *function, emulate_ru
 /* These two finish the work for a target with only words, whose accesses move nothing else. */
 ir_function *pass_long_integers(arena *memory, const ir_function *function);
 ir_function *pass_short_integers(arena *memory, const ir_function *function);
+
+/* Turns GROUP_ANY into barriers and VOTE_LOCAL_BYTES of local memory. */
+ir_function *pass_votes(arena *memory, const ir_function *function);
+/* Sets the launch's status word if the driver has cut a loop short. */
+ir_function *pass_loop_check(arena *memory, const ir_function *function);
+
+typedef struct array_rules {
+    const kernel_signature *signature;
+    /* Buffers are arrays too, each the object with its parameter's number, and every array's
+     * elements are 32 bits wide. */
+    bool has_only_arrays;
+    bool is_flat;        /* as in id_rules */
+    bool is_disjoint;    /* no buffer that is written overlaps another */
+    uint32_t push_bytes; /* the room for push constants */
+} array_rules;
+/* Makes accesses to objects `is_indexed`, and reads the parameters and the launch from `block`,
+ * which it lays out. The function has no lanes. */
+ir_function *pass_arrays(arena *memory, const ir_function *function, const array_rules *rules,
+                         kernel_block *block);
 
 #endif

@@ -239,19 +239,17 @@ rn_status rn_program_find_kernel(rn_program *program, const char *name, rn_kerne
 
 static rn_status find_language(const char *name, compiler_target *target) {
     static const char *const names[] = {
-        [COMPILER_C_GENERIC] = "c",
-        [COMPILER_C_AVX2] = "c-avx2",
-        [COMPILER_C_AVX512] = "c-avx512",
-        [COMPILER_CUDA] = "cuda",
+        [COMPILER_C_GENERIC] = "c", [COMPILER_C_AVX2] = "c-avx2", [COMPILER_C_AVX512] = "c-avx512",
+        [COMPILER_CUDA] = "cuda",   [COMPILER_GLSL] = "glsl",
     };
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         *target = (compiler_target)i;
         if (names[i] && strcmp(names[i], name) == 0)
             return RN_OK;
     }
-    return ERROR_SET(RN_ERROR_UNSUPPORTED,
-                     "cannot translate to \"%s\"; the languages are cuda, c, c-avx2 and c-avx512",
-                     name);
+    return ERROR_SET(
+        RN_ERROR_UNSUPPORTED,
+        "cannot translate to \"%s\"; the languages are cuda, glsl, c, c-avx2 and c-avx512", name);
 }
 
 rn_status rn_program_translate(rn_program *program, const char *kernel_name, const char *language,

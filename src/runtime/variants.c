@@ -56,6 +56,7 @@ static cache_key key_of(const rn_kernel *kernel, const variant_key *variant) {
     facts.kernel = kernel->index;
     facts.flushes_subnormals = kernel->program->flushes_subnormals;
     facts.variant = *variant;
+    facts.variant.facts.device = device->abilities;
     return cache_make_key(&facts, sizeof facts);
 }
 
@@ -84,8 +85,10 @@ static rn_status build(const rn_kernel *kernel, const variant_key *variant, cach
                        compiler_plan *plan, backend_binary *binary) {
     rn_device *device = kernel->program->device;
     compiler_output source = {0};
-    TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, device->native->target,
-                          &variant->facts, &source));
+    compiler_variant facts = variant->facts;
+    facts.device = device->native->abilities;
+    TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, device->native->target, &facts,
+                          &source));
     *plan = source.plan;
     rn_status status = dump_source(kernel, key, &source);
     const backend_choices choices = {variant->fits_any_group, kernel->program->flushes_subnormals};

@@ -14,10 +14,15 @@ typedef u8 *ptr;
 typedef struct rn_launch {
     u64 global_size[3], global_offset[3], local_size[3], group_count[3];
     u64 begin[3], end[3]; /* the part of the launch to run */
-    u64 rank, skew, printf_buffer;
+    u64 rank, skew, printf_buffer, status_word;
 } rn_launch;
 #define RN_ALIGN(bytes) __attribute__((aligned(bytes)))
 
+//@ at : int float ptr => *($T *)($0)
+//@ at_volatile : int float ptr => *($T volatile *)($0)
+//@ at2=2 at4=4 : int float ptr => *(rn_group$OP_$T *)($0)
+//@ member => $0.at[$1]
+//@ offset : int => $0 + ($S)$1
 //@ and=& or=| xor=^ : bool => $0 $OP $1
 //@ not : bool => !$0
 //@ add=+ sub=- mul=* and=& or=| xor=^ : u32 u64 float => $0 $OP $1

@@ -16,6 +16,7 @@ struct alignas($OP * sizeof($T)) $NAME { $T at[$OP]; };
 //@ global_size global_offset group_count begin end : int => ($T)launch.$OP[$0]
 //@ rank skew printf_buffer : int ptr => ($T)launch.$OP
 //@ unroll => #pragma unroll $0
+//@ unroll_never => #pragma unroll 1
 //@ unroll_fully => #pragma unroll
 //@ barrier => __syncthreads()
 //@ fence_subgroup => __syncwarp(__activemask())

@@ -1,0 +1,107 @@
+#include "backends/gpu_grid.h"
+
+#include <string.h>
+
+enum {
+    WARP_THREADS = 32,
+    MAX_SKEW = 64,
+};
+
+/* Along x, skew may add blocks. */
+static uint64_t usable_blocks(const uint32_t max_blocks[3], int axis) {
+    return max_blocks[axis] - (axis ? 0 : MAX_SKEW);
+}
+
+bool gpu_grid_is_whole(const backend_launch *launch, const uint32_t max_blocks[3]) {
+    bool is_whole = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_whole &= launch->grid.end[axis] <= usable_blocks(max_blocks, axis);
+    return is_whole;
+}
+
+static uint64_t power_of_two_for(uint64_t count, uint64_t most) {
+    uint64_t power = 1;
+    while (power < count && power < most)
+        power *= 2;
+    return power;
+}
+
+/* A warp lies along x. In 2D the rest of the block goes down, where rows share cached data. */
+static void fit_block(const backend_device *device, const uint64_t wanted[3], uint64_t threads[3]) {
+    const uint64_t total = device->best_group_items;
+    const uint64_t row = power_of_two_for(wanted[0], WARP_THREADS);
+    threads[1] = power_of_two_for(wanted[1], total / row);
+    threads[0] = power_of_two_for(wanted[0], total / threads[1]);
+    threads[2] = power_of_two_for(
+        wanted[2], least(total / threads[1] / threads[0], device->info.max_local_size[2]));
+}
+
+static void shape_block(const backend_device *device, const backend_code *code, gpu_grid *grid) {
+    const backend_launch *launch = grid->launch;
+    const uint64_t *local = launch->grid.local_size, *end = launch->grid.end;
+    const uint64_t lanes = greatest(code->plan.lanes, 1);
+    const uint64_t local_items = local[0] * local[1] * local[2];
+    uint64_t threads[3] = {local[0], local[1], local[2]};
+    const bool suits = launch->has_local_size && lanes == 1 && local_items >= WARP_THREADS &&
+                       local_items <= code->max_group_items;
+    if (!launch->uses_groups && !suits)
+        fit_block(device, (uint64_t[]){divide_up(end[0] + grid->part.skew, lanes), end[1], end[2]},
+                  threads);
+    for (int axis = 0; axis < 3; axis++) {
+        grid->covers[axis] = launch->uses_groups ? 1 : threads[axis] * (axis ? 1 : lanes);
+        grid->threads[axis] = (uint32_t)(!code->plan.is_flat ? threads[axis]
+                                         : axis              ? 1
+                                                             : local_items);
+    }
+}
+
+static uint64_t best_skew(const compiler_plan *plan, const backend_launch *launch) {
+    if (launch->uses_groups || plan->lanes < 2 || plan->anchor_param < 0)
+        return 0;
+    uint64_t address = 0;
+    memcpy(&address, launch->arguments + launch->signature->params[plan->anchor_param].offset_bytes,
+           sizeof address);
+    return (address / plan->anchor_bytes + launch->grid.global_offset[0]) % plan->lanes;
+}
+
+static void size_part(gpu_grid *grid) {
+    kernel_launch *part = &grid->part;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t count = least(grid->launch->grid.end[axis] - part->begin[axis],
+                                     usable_blocks(grid->max_blocks, axis) * grid->covers[axis]);
+        part->end[axis] = part->begin[axis] + count;
+        grid->blocks[axis] =
+            (uint32_t)divide_up(count + (axis ? 0 : part->skew), grid->covers[axis]);
+    }
+}
+
+gpu_grid gpu_grid_begin(const backend_device *device, const backend_code *code,
+                        const backend_launch *launch, const uint32_t max_blocks[3]) {
+    gpu_grid grid = {.launch = launch, .max_blocks = max_blocks, .part = launch->grid};
+    grid.part.skew = best_skew(&code->plan, launch);
+    shape_block(device, code, &grid);
+    size_part(&grid);
+    return grid;
+}
+
+bool gpu_grid_next(gpu_grid *grid) {
+    for (int axis = 0; axis < 3; axis++) {
+        const bool has_more = grid->part.end[axis] < grid->launch->grid.end[axis];
+        grid->part.begin[axis] = has_more ? grid->part.end[axis] : 0;
+        if (has_more) {
+            size_part(grid);
+            return true;
+        }
+    }
+    return false;
+}
+
+void gpu_grid_pack(const gpu_grid *grid, const kernel_block *block, unsigned char *bytes) {
+    const kernel_signature *signature = grid->launch->signature;
+    memset(bytes, 0, block->size_bytes);
+    memcpy(bytes, grid->launch->arguments, signature->argument_bytes);
+    bytes += kernel_block_offset(signature, block, 0);
+    for (uint64_t words = block->launch_words; words; words &= words - 1, bytes += sizeof(uint32_t))
+        memcpy(bytes, (const char *)&grid->part + sizeof(uint32_t) * (size_t)__builtin_ctzll(words),
+               sizeof(uint32_t));
+}

@@ -1,0 +1,47 @@
+/* The head of an entry that gets its parameters and the launch by value. */
+#include "emit/printer.h"
+
+static ir_kind element_kind(const kernel_param *param) {
+    static const ir_kind kinds[] = {IR_I8,  IR_I8,  IR_I8,  IR_I16, IR_I16, IR_I32,
+                                    IR_I32, IR_I64, IR_I64, IR_I16, IR_F32, IR_F64};
+    return kinds[param->element.scalar];
+}
+
+static const char *declare_param(emitter *e, const emit_entry *entry, uint32_t index) {
+    const kernel_param *param = &entry->signature->params[index];
+    const ir_node *value = entry->function->body.params.items[index];
+    printed *own = &e->values[value->id];
+    const char *name = printer_name(e, param->name);
+    own->value = (spelling){name, true};
+    if (param->role == KERNEL_LOCAL) {
+        prelude_include(e->spellings, "dynamic_local");
+        own->value = (spelling){arena_printf(e->memory, "rn_dynamic_local + %s", name), false};
+        return arena_printf(e->memory, "u64 %s", name);
+    }
+    if (printer_is_by_address(param, value)) {
+        own->value = (spelling){arena_printf(e->memory, "(ptr)&%s", name), false};
+        return arena_printf(e->memory, "RN_BYTES_PARAM(%u, %u) %s", param->size_bytes,
+                            param->align_bytes, name);
+    }
+    if (value->type.kind != IR_PTR)
+        return arena_printf(e->memory, "%s %s", printer_type(e, value->type), name);
+    *own = (printed){.value = {arena_printf(e->memory, "(ptr)%s", name), false},
+                     .typed_name = name,
+                     .element = element_kind(param)};
+    bool is_unshared = entry->is_disjoint && ir_is_read_only(entry->function, value);
+    return arena_printf(e->memory, "%s%s *%s%s", is_unshared ? "const " : "",
+                        printer_type(e, ir_scalar(own->element)),
+                        is_unshared || param->is_restrict ? "__restrict__ " : "", name);
+}
+
+void entry_values(emitter *e, const emit_entry *entry) {
+    printer_line(e, "%svoid %s(", e->language->entry_prefix, entry->symbol);
+    e->indent += 2;
+    for (uint32_t i = 0; i < entry->signature->param_count; i++)
+        printer_line(e, "%s,", declare_param(e, entry, i));
+    printer_line(e, "const rn_launch launch) {");
+    e->indent--;
+    IR_EACH (node, &entry->function->body)
+        if (node->op == IR_SLOT)
+            printer_bytes(e, node, node->object.align_bytes);
+}
