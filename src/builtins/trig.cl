@@ -80,6 +80,9 @@ real BUILTIN(cospi)(real x) {
     return quadrant_cos(reduce_half_turns(fabs(x))) + 0;
 }
 
+/* A zero remainder is negative in quadrants 1 and 2: tanpi(0.5) is +inf, and tanpi(1) is -0. */
 real BUILTIN(tanpi)(real x) {
-    return BUILTIN(sinpi)(x) / BUILTIN(cospi)(x);
+    real2 angle = reduce_half_turns(fabs(x));
+    real zero = flip_sign((real)0, as_real((as_word(angle.y) + 1) << (REAL_BITS - 2)));
+    return flip_sign(quadrant_tan((real2)(angle.x == 0 ? zero : angle.x, angle.y)), x);
 }

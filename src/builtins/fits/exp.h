@@ -12,13 +12,14 @@ static real exp_fit(real x) {
     return p;
 }
 
-/* (10^x - 1) / x; error 2^-23.4 */
+/* (10^x - 1) / x; error 2^-28.9 */
 static real exp10_fit(real x) {
-    real p = 0x1.12bce2p-1f;
-    p = mad(p, x, 0x1.2d8192p+0f);
-    p = mad(p, x, 0x1.04743ap+1f);
-    p = mad(p, x, 0x1.5350d2p+1f);
-    p = mad(p, x, 0x1.26bb16p+1f);
+    real p = 0x1.a68beep-3f;
+    p = mad(p, x, 0x1.158478p-1f);
+    p = mad(p, x, 0x1.2bd9d6p+0f);
+    p = mad(p, x, 0x1.046f68p+1f);
+    p = mad(p, x, 0x1.53524ap+1f);
+    p = mad(p, x, 0x1.26bb1cp+1f);
     return p;
 }
 

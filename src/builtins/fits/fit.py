@@ -84,8 +84,8 @@ def turn_digits(bits):
             f"static __constant real turn_digits[] = {{\n{lines}}};\n\n")
 
 
-def power_fit(name, base, reach):
-    return Fit(name, f"({base}^x - 1) / x", (5, 11), [-reach, reach],
+def power_fit(name, base, reach, terms=(5, 11)):
+    return Fit(name, f"({base}^x - 1) / x", terms, [-reach, reach],
                lambda x: expm1(x * LOG[base]) / x, lambda x: x / exp(x * LOG[base]))
 
 
@@ -125,7 +125,8 @@ TRIG_REACH = pi / 4 * 1.02  # the quotient that picks the quadrant is rounded
 HEADERS = {
     "exp": [
         power_fit("exp_fit", "e", EXP_REACH),
-        power_fit("exp10_fit", "10", EXP_REACH / log(10)),
+        # Rounding the argument costs most of the 3 ulp that callers allow, so floats get one more.
+        power_fit("exp10_fit", "10", EXP_REACH / log(10), (6, 11)),
     ],
     "expm1": [
         Fit("expm1_fit", "(e^x - 1 - x) / x^2", (5, 10), [-EXP_REACH, EXP_REACH],
