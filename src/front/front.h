@@ -15,6 +15,7 @@ typedef struct front_source {
     uint32_t define_count;
     const char *const *include_dirs;
     uint32_t include_dir_count;
+    bool lacks_double, lacks_atomics_64, lacks_subgroups; /* leave their macros undefined */
     bool fast_math;
     bool single_precision_constants;
     bool warnings_are_errors;  /* #warning, and enabling an unknown extension */

@@ -40,12 +40,19 @@ static void define_option(preprocessor *pp, const char *option) {
     macro_define(pp, &(token){0}, macro_lex(pp, "<command line>", line));
 }
 
+static bool is_lacking(const front_source *source, const char *name) {
+    return (source->lacks_double && strcmp(name, "cl_khr_fp64") == 0) ||
+           (source->lacks_atomics_64 && strstr(name, "cl_khr_int64")) ||
+           (source->lacks_subgroups && strstr(name, "cl_khr_subgroup"));
+}
+
 void predefined_install(preprocessor *pp) {
     const front_source *source = pp->source;
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         intern(pp, keywords[i].spelling)->keyword = keywords[i].kind;
     for (size_t i = 0; i < COUNT_OF(macros); i++)
-        install(pp, macros[i].name, MACRO_UNREAD, macros[i].definition);
+        if (!is_lacking(source, macros[i].name))
+            install(pp, macros[i].name, MACRO_UNREAD, macros[i].definition);
     install(pp, "__FILE__", MACRO_FILE, NULL);
     install(pp, "__LINE__", MACRO_LINE, NULL);
     install(pp, "__COUNTER__", MACRO_COUNTER, NULL);
@@ -54,8 +61,14 @@ void predefined_install(preprocessor *pp) {
     if (source->fast_math)
         install(pp, "__FAST_RELAXED_MATH__", MACRO_UNREAD, " 1");
 
-    uint32_t options[] = {version, source->fast_math, source->single_precision_constants,
-                          source->is_library, source->define_count};
+    uint32_t options[] = {version,
+                          source->fast_math,
+                          source->single_precision_constants,
+                          source->lacks_double,
+                          source->lacks_atomics_64,
+                          source->lacks_subgroups,
+                          source->is_library,
+                          source->define_count};
     include_digest(pp, options, sizeof options);
     for (uint32_t i = 0; i < source->define_count; i++)
         define_option(pp, source->defines[i]);

@@ -44,7 +44,8 @@ static rn_status check_source(const rn_source *source) {
     return check_list(source->headers, source->header_count, "headers");
 }
 
-static rn_status convert_source(const rn_source *source, source_file *headers, front_source *to) {
+static rn_status convert_source(const rn_source *source, uint32_t features, source_file *headers,
+                                front_source *to) {
     *to = (front_source){
         .headers = headers,
         .header_count = (uint32_t)source->header_count,
@@ -52,6 +53,9 @@ static rn_status convert_source(const rn_source *source, source_file *headers, f
         .define_count = (uint32_t)source->define_count,
         .include_dirs = source->include_dirs,
         .include_dir_count = (uint32_t)source->include_dir_count,
+        .lacks_double = !(features & RN_FEATURE_DOUBLE),
+        .lacks_atomics_64 = !(features & RN_FEATURE_ATOMICS_64),
+        .lacks_subgroups = !(features & RN_FEATURE_SUBGROUPS),
         .fast_math = source->fast_math,
         .single_precision_constants = source->single_precision_constants,
         .warnings_are_errors = source->warnings_are_errors,
@@ -68,17 +72,19 @@ static rn_status convert_source(const rn_source *source, source_file *headers, f
                         &to->file);
 }
 
-static rn_status convert_and_parse(const rn_source *sources, size_t count, front_source *converted,
-                                   source_file *headers, compiler_unit **unit) {
+static rn_status convert_and_parse(const rn_source *sources, size_t count, uint32_t features,
+                                   front_source *converted, source_file *headers,
+                                   compiler_unit **unit) {
     for (size_t i = 0; i < count; headers += sources[i++].header_count)
-        TRY(convert_source(&sources[i], headers, &converted[i]));
+        TRY(convert_source(&sources[i], features, headers, &converted[i]));
     const float_mode mode = float_mode_reset();
     const rn_status status = compiler_parse(converted, (uint32_t)count, unit);
     float_mode_restore(mode);
     return status;
 }
 
-static rn_status parse(const rn_source *sources, size_t count, compiler_unit **unit) {
+static rn_status parse(const rn_source *sources, size_t count, uint32_t features,
+                       compiler_unit **unit) {
     REQUIRE(count, "a program needs at least one source");
     TRY(check_list(sources, count, "sources"));
     size_t header_count = 0;
@@ -86,9 +92,9 @@ static rn_status parse(const rn_source *sources, size_t count, compiler_unit **u
         TRY(check_source(&sources[i]));
     front_source *converted = calloc(count, sizeof *converted);
     source_file *headers = calloc(header_count + 1, sizeof *headers);
-    const rn_status status = converted && headers
-                                 ? convert_and_parse(sources, count, converted, headers, unit)
-                                 : OUT_OF_HOST_MEMORY();
+    const rn_status status =
+        converted && headers ? convert_and_parse(sources, count, features, converted, headers, unit)
+                             : OUT_OF_HOST_MEMORY();
     free(converted);
     free(headers);
     return status;
@@ -149,7 +155,8 @@ static rn_status list_included_files(rn_program *self) {
 
 static rn_status set_up(rn_program *self, const rn_source *sources, size_t source_count) {
     compiler_unit *unit = NULL;
-    TRY(parse(sources, source_count, &unit));
+    TRY(parse(sources, source_count,
+              self->device ? self->device->native->info.features : UINT32_MAX, &unit));
     self->unit = unit;
     self->flushes_subnormals = true;
     for (size_t i = 0; i < source_count; i++)

@@ -29,17 +29,30 @@ typedef struct worst_case {
     arguments given;
 } worst_case;
 
+typedef struct float_arguments {
+    float x, y, z;
+    uint64_t m;
+    int32_t n, padding;
+} float_arguments;
+
 typedef struct sweep {
     rn_device *device;
     format type;
     rn_buffer *given, *halves, *results;
     arguments given_on_host[BATCH_ITEMS];
-    double results_on_host[BATCH_ITEMS];
+    float_arguments floats_on_host[BATCH_ITEMS];
+    union {
+        double doubles[BATCH_ITEMS];
+        float floats[BATCH_ITEMS];
+    } results_on_host;
 } sweep;
 
+static bool is_float(format type) {
+    return type.digits == float_format.digits;
+}
+
 static bool is_chosen(const options *chosen, const function *tested, format type) {
-    return function_is_named(tested, chosen->names) &&
-           (!tested->is_float_only || type.digits == float_format.digits);
+    return function_is_named(tested, chosen->names) && (!tested->is_float_only || is_float(type));
 }
 
 static rn_program *compile_group(const sweep *run, const worst_case *group, size_t count) {
@@ -62,21 +75,37 @@ static void measure_batch(sweep *run, rn_kernel *kernel, size_t which, worst_cas
     ASSERT_OK(
         RN_LAUNCH(kernel, RN_GLOBAL(BATCH_ITEMS), which, run->given, run->halves, run->results));
     ASSERT_OK(
-        rn_buffer_read(NULL, run->results, 0, sizeof run->results_on_host, run->results_on_host));
+        rn_buffer_read(NULL, run->results, 0, sizeof run->results_on_host, &run->results_on_host));
     for (size_t i = 0; i < BATCH_ITEMS; i++) {
         const arguments *given = &run->given_on_host[i];
-        double error = function_error(worst->tested, run->type, given, run->results_on_host[i]);
+        double result =
+            is_float(run->type) ? run->results_on_host.floats[i] : run->results_on_host.doubles[i];
+        double error = function_error(worst->tested, run->type, given, result);
         if (error > worst->error_ulp)
-            *worst = (worst_case){worst->tested, error, run->results_on_host[i], *given};
+            *worst = (worst_case){worst->tested, error, result, *given};
     }
+}
+
+static void send_arguments(sweep *run) {
+    if (!is_float(run->type)) {
+        ASSERT_OK(
+            rn_buffer_write(NULL, run->given, 0, sizeof run->given_on_host, run->given_on_host));
+        return;
+    }
+    for (size_t i = 0; i < BATCH_ITEMS; i++) {
+        const arguments *given = &run->given_on_host[i];
+        run->floats_on_host[i] = (float_arguments){
+            (float)given->x, (float)given->y, (float)given->z, given->m, given->n, 0};
+    }
+    ASSERT_OK(
+        rn_buffer_write(NULL, run->given, 0, sizeof run->floats_on_host, run->floats_on_host));
 }
 
 static void measure_group(sweep *run, worst_case *group, size_t count, uint64_t batch_count) {
     rn_program *program = compile_group(run, group, count);
     for (uint64_t batch = 0; batch < batch_count; batch++) {
         arguments_fill(run->given_on_host, BATCH_ITEMS, run->type, batch);
-        ASSERT_OK(
-            rn_buffer_write(NULL, run->given, 0, sizeof run->given_on_host, run->given_on_host));
+        send_arguments(run);
         for (size_t i = 0; i < count; i++)
             measure_batch(run, rn_program_kernel(program, 0), i, &group[i]);
     }
@@ -104,8 +133,13 @@ static rn_buffer *create_buffer(rn_device *device, size_t size_bytes) {
 }
 
 static void sweep_format(const options *chosen, format type) {
+    rn_device *device = test_open_device();
+    if (!is_float(type) && !(rn_device_describe(device)->features & RN_FEATURE_DOUBLE)) {
+        rn_device_release(device);
+        test_skip("the device lacks double precision");
+    }
     sweep *run = test_zeroed(1, sizeof *run);
-    run->device = test_open_device();
+    run->device = device;
     run->type = type;
     run->given = create_buffer(run->device, sizeof run->given_on_host);
     run->halves = create_buffer(run->device, BATCH_ITEMS * sizeof(uint16_t));

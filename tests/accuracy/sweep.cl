@@ -6,14 +6,15 @@
 #define real4 JOIN(real, 4)
 #define convert_real_(mode) JOIN(JOIN(convert_, real), _##mode)
 
+/* Floats travel as such, so that a device needs no doubles for them. */
 typedef struct {
-    double x, y, z;
+    real x, y, z;
     ulong m;
     int n, padding;
 } arguments;
 
 kernel void sweep(int which, global const arguments *given, global half *halves,
-                  global double *results) {
+                  global real *results) {
     size_t i = get_global_id(0);
     real x = given[i].x, y = given[i].y, z = given[i].z;
     ulong m = given[i].m;

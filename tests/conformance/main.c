@@ -51,7 +51,7 @@ static void run_chosen(suite *all, const char *group, const struct CMUnitTest *t
 }
 
 static void run_file(suite *all, const source_file *file) {
-    twins pair = {all->device, subject_load(all->device, file), reference_load(file)};
+    twins pair = {all->device, subject_load(all->device, file), reference_load(all->device, file)};
     struct CMUnitTest tests[MAX_CASES];
     loaded_case cases[MAX_CASES];
     size_t count = 0;

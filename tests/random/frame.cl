@@ -21,7 +21,7 @@
 #define DIVIDE(T)                                                                                  \
     static T divide_##T(T a, T b) { return b == 0 || b == (T)-1 ? a : a / b + a % b; }
 DIVIDE(uchar) DIVIDE(short) DIVIDE(int) DIVIDE(ulong)
-static long to_long(double value) { return value > -1e18 && value < 1e18 ? value : 0; }
+static long to_long(widest value) { return value > -1e18f && value < 1e18f ? value : 0; }
 
 typedef struct { long wide; char narrow; ushort pair[2]; } record;
 
@@ -47,7 +47,7 @@ typedef struct { long wide; char narrow; ushort pair[2]; } record;
     char v_char = $I; uchar v_uchar = $I;                                                          \
     short v_short = $I; ushort v_ushort = $I;                                                      \
     uint v_uint = $I; long v_long = $I; ulong v_ulong = $I;                                        \
-    bool flag = $I & 2; float real = $I; double precise = $I;                                      \
+    bool flag = $I & 2; float real = $I; widest precise = $I;                                      \
     int words[4] = {$I, 2, $I}, *chosen = &words[1];                                               \
     uchar bytes[7] = {$I, 1, 2, 3};                                                                \
     record first = {$I, 5, {6, 7}}, second = first;                                                \

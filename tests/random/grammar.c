@@ -124,7 +124,7 @@ const grammar_rule grammar_rules[] = {
 
     /* Floats. The only products are exact, so that fusing them changes nothing. */
     {'f', 3, 0, "real"}, {'f', 2, 0, "precise"}, {'f', 3, 0, "(float)$e"},
-    {'f', 1, 0, "(double)$e"}, {'f', 2, MAY_NEST, "($f + $f)"}, {'f', 1, MAY_NEST, "($f - $f)"},
+    {'f', 1, 0, "(widest)$e"}, {'f', 2, MAY_NEST, "($f + $f)"}, {'f', 1, MAY_NEST, "($f - $f)"},
     {'f', 1, MAY_NEST, "(short)$e * 0.25f"}, {'f', 1, MAY_NEST, "floor($f)"},
     {'f', 1, MAY_NEST, "($c ? $f : $f)"},
 

@@ -34,7 +34,7 @@ typedef struct options {
 static int check_text(const char *text) {
     source_file file = {"random.cl", text, (uint32_t)strlen(text), 0};
     rn_device *device = test_open_device();
-    twins pair = {device, subject_load(device, &file), reference_load(&file)};
+    twins pair = {device, subject_load(device, &file), reference_load(device, &file)};
     int status = !pair.program || !pair.reference           ? EXIT_REFUSED
                  : check_case(&pair, pair.reference->first) ? EXIT_SUCCESS
                                                             : EXIT_WRONG_RESULT;

@@ -25,6 +25,8 @@ static void values_arrive_exactly(void **state) {
     (void)state;
     rn_buffer *to = fixture_buffer((rn_buffer_desc){RN_I64, .extent = {7}});
     int64_t expected[] = {-128, UINT32_MAX, INT64_MIN, 0x3dcccccd, 0x4170000010000000, 321, 1003};
+    if (!(rn_device_describe(fixture_device)->features & RN_FEATURE_DOUBLE))
+        expected[4] = 0;
     ASSERT_OK(keep_with(to, 0, RN_ARG(to)));
     fixture_expect_bytes(to, expected);
     expected[3] = 0x7fa00001;

@@ -103,7 +103,7 @@ rn_status fixture_open_with(const char *variable, const char *value, const char 
 }
 
 void fixture_require_cpu(void) {
-    if (rn_device_describe(fixture_device)->kind != RN_DEVICE_CPU)
+    if (strcmp(rn_device_describe(fixture_device)->backend, "cpu") != 0)
         test_skip("this test is about the cpu device");
 }
 

@@ -14,13 +14,20 @@ typedef struct pair {
     long value;
 } pair;
 
+/* A device without doubles can still be passed one. */
+#ifdef cl_khr_fp64
+#define BITS_OF(d) as_long(d)
+#else
+#define BITS_OF(d) 0
+#endif
+
 kernel void keep_values(global long *to, char c, uint u, long l, float f, double d, float3 v,
                         pair p) {
     to[0] = c;
     to[1] = u;
     to[2] = l;
     to[3] = as_uint(f);
-    to[4] = as_long(d);
+    to[4] = BITS_OF(d);
     to[5] = v.x + 10 * v.y + 100 * v.z;
     to[6] = p.tag + p.value;
 }

@@ -8,4 +8,8 @@
  * device, the whole program ends as skipped. */
 rn_device *test_open_device(void);
 
+/* Skips the running test if `status` is from a kernel that was refused for a feature which the
+ * device does not report. */
+void test_skip_if_lacking(const rn_device *device, rn_status status);
+
 #endif

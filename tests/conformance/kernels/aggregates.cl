@@ -101,7 +101,7 @@ typedef struct {
     short table[1500];
 } big_argument;
 
-kernel void by_value(char c, global long *out, mixed m, ushort s, double d, uchar3 v, color rgb,
+kernel void by_value(char c, global long *out, mixed m, ushort s, widest d, uchar3 v, color rgb,
                      float f, big_argument big, long8 longs) {
     int i = get_global_id(0);
     PUT(c), PUT(s), PUT(d * 4), PUT(f * 4), PUT(PART(v, 0) + PART(v, 2)), PUT(PART(longs, 7));
@@ -115,7 +115,7 @@ kernel void by_value(char c, global long *out, mixed m, ushort s, double d, ucha
 }
 CASE(by_value, "1 33 257", VALUE(char, -7), OUT(long, 13 * n),
      VALUE(mixed, -1, 1L << 40, {3, -4}, {200, 1.5f}, {6, 7}), VALUE(ushort, 65000),
-     VALUE(double, 1e12 + 0.25), VALUE(uchar3, 1, 2, 250), VALUE(color, 9, 8, 7),
+     VALUE(widest, 1e12 + 0.25), VALUE(uchar3, 1, 2, 250), VALUE(color, 9, 8, 7),
      VALUE(float, -2.75f), VALUE(big_argument, {1, [7] = 2, [700] = 3, [1499] = -4}),
      VALUE(long8, 1, 2, 3, 4, 5, 6, 7, -8))
 

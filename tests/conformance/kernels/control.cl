@@ -186,7 +186,7 @@ kernel void mixed_widths_in_loop(global long *out, global const uchar *in) {
     short narrow = i;
     long wide = 1;
     float real = 0;
-    double precise = 0.5;
+    widest precise = 0.5;
     bool is_odd = false;
     while (byte > 3 && wide < 1L << 40) {
         is_odd = !is_odd;

@@ -44,7 +44,7 @@ static exact_real rounded(exact_real value, int mode) {
 #define SATURATE_IN_MODES(T, a) IN_MODES(SATURATED, out, T, a)
 
 #define CONVERSIONS(T, CAST_TO, more)                                                              \
-    kernel void from_##T(global long *out, global float *floats, global double *doubles,           \
+    kernel void from_##T(global long *out, global float *floats, global widest *doubles,           \
                          global const T *in) {                                                     \
         int i = get_global_id(0);                                                                  \
         T a = in[1 + i], u = in[0];                                                                \
@@ -52,11 +52,11 @@ static exact_real rounded(exact_real value, int mode) {
         PUT((bool)a), PUT_TO(floats, a), PUT_TO(floats, u), PUT_TO(doubles, a), PUT_TO(doubles, u);\
         more;                                                                                      \
     }                                                                                              \
-    CASE(from_##T, "1..20 257 2053", OUT(long, 50 * n), OUT(float, 6 * n), OUT(double, 6 * n),     \
+    CASE(from_##T, "1..20 257 2053", OUT(long, 50 * n), OUT(float, 6 * n), OUT(widest, 6 * n),     \
          IN(T, 1 + n))
 
 #define TO_FLOAT IN_MODES(DIRECTED, floats, float, a)
-#define TO_DOUBLE IN_MODES(DIRECTED, doubles, double, a)
+#define TO_DOUBLE IF_DOUBLE(IN_MODES(DIRECTED, doubles, double, a))
 #define TO_INTEGERS                                                                                \
     SATURATE_IN_MODES(uchar, a), SATURATE_IN_MODES(short, a), SATURATE_IN_MODES(int, a),           \
         SATURATE_IN_MODES(uint, a), SATURATE_IN_MODES(long, a), SATURATE_IN_MODES(ulong, a)

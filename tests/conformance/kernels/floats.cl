@@ -59,7 +59,8 @@ kernel void reinterpret(global long *out, global const float *in, global const l
     int i = get_global_id(0);
     float a = in[i] == in[i] ? in[i] : 1;
     long finite = bits[i] & ~(1L << 62 | 1L << 30);
-    PUT(as_int(a)), PUT(as_uint(-a)), PUT(as_long((double)a)), PUT(as_float((int)finite) < 0.5f);
-    PUT(as_ulong(as_double(finite) * 2)), PUT(as_int(as_float(as_uint(a) & 0x7fffffff) + 1));
+    PUT(as_int(a)), PUT(as_uint(-a)), PUT(as_float((int)finite) < 0.5f);
+    PUT(as_int(as_float(as_uint(a) & 0x7fffffff) + 1));
+    IF_DOUBLE(PUT(as_long((double)a)), PUT(as_ulong(as_double(finite) * 2)));
 }
 CASE(reinterpret, "1 33 257", OUT(long, 6 * n), IN(float, n), IN(long, n))

@@ -95,7 +95,7 @@ STRIDES(int)
 STRIDES(long)
 
 /* Whole vectors as elements, behind the usual test against a count. */
-kernel void interleaved(global float4 *points, global uchar4 *pixels, global const double2 *pairs,
+kernel void interleaved(global float4 *points, global uchar4 *pixels, global const widest2 *pairs,
                         global ushort8 *rows, int count) {
     int i = get_global_id(0);
     if (i < count) {
@@ -107,7 +107,7 @@ kernel void interleaved(global float4 *points, global uchar4 *pixels, global con
     }
 }
 CASE(interleaved, "3..6 18..20 66..68 260", OUT(float4, n - 3), IN(uchar4, n - 3),
-     IN(double2, n - 3), IN(ushort8, n - 3), VALUE(int, n - 3))
+     IN(widest2, n - 3), IN(ushort8, n - 3), VALUE(int, n - 3))
 
 #define SCATTERED(T)                                                                               \
     {                                                                                              \

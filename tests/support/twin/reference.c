@@ -28,11 +28,12 @@ static void write_file(const path *to, const source_file *file) {
 }
 
 /* Unoptimised, and with signed overflow and pointer casts defined as they are in kernels. */
-static bool compile(path *source, path *library) {
+static bool compile(path *source, path *library, bool has_double) {
+    char *doubles = has_double ? "-Dcl_khr_fp64" : "-Ucl_khr_fp64";
     char *arguments[] = {
         "cc",      "-std=gnu11",    "-O0",        "-pipe", "-w",        "-Wno-psabi",
         "-fwrapv", "-fsigned-char", "-shared",    "-fPIC", "-DPLAIN_C", "-ffp-contract=off",
-        "-o",      library->text,   source->text, "-lm",   NULL};
+        "-o",      library->text,   source->text, "-lm",   doubles,     NULL};
     pid_t compiler = 0;
     int status = 0;
     if (posix_spawnp(&compiler, arguments[0], NULL, NULL, arguments, environ))
@@ -40,7 +41,7 @@ static bool compile(path *source, path *library) {
     return waitpid(compiler, &status, 0) == compiler && status == 0;
 }
 
-case_file *reference_load(const source_file *file) {
+case_file *reference_load(const rn_device *device, const source_file *file) {
     char folder[] = P_tmpdir "/runnel-twin-XXXXXX";
     if (!mkdtemp(folder))
         test_fail("cannot make %s", folder);
@@ -51,7 +52,8 @@ case_file *reference_load(const source_file *file) {
         write_file(&to, header);
     }
 
-    bool is_built = compile(&source, &library);
+    bool is_built =
+        compile(&source, &library, rn_device_describe(device)->features & RN_FEATURE_DOUBLE);
     void *handle = is_built ? dlopen(library.text, RTLD_NOW) : NULL;
     if (is_built && !handle)
         print_message("%s\n", dlerror());

@@ -5,8 +5,10 @@
 #include "base/source.h"
 #include "support/twin/cases.h"
 
+#include <runnel/runnel.h>
+
 /* Stays loaded until the process ends. Null, after the compiler's messages, if the file is wrong.
- */
-case_file *reference_load(const source_file *file);
+ * It has doubles if the device has. */
+case_file *reference_load(const rn_device *device, const source_file *file);
 
 #endif

@@ -1,6 +1,7 @@
 /* Runs a twin file's kernels on the device under test, through the public API. */
 #include "support/twin/subject.h"
 
+#include "support/device.h"
 #include "support/test.h"
 #include "support/twin/files.h"
 
@@ -60,8 +61,8 @@ bool subject_run(rn_device *device, rn_kernel *kernel, const case_launch *launch
         arguments[i] = make_argument(device, data, i, place, buffers);
 
     rn_launch_desc desc = describe_launch(kernel, launch);
-    bool is_good = rn_kernel_launch(kernel, &desc, arguments, data->count) == RN_OK &&
-                   rn_queue_finish(rn_device_queue(device)) == RN_OK;
+    rn_status status = rn_kernel_launch(kernel, &desc, arguments, data->count);
+    bool is_good = status == RN_OK && rn_queue_finish(rn_device_queue(device)) == RN_OK;
     if (!is_good)
         print_message("%s\n", rn_error_message());
     for (size_t i = 0; is_good && i < data->count; i++) {
@@ -72,5 +73,6 @@ bool subject_run(rn_device *device, rn_kernel *kernel, const case_launch *launch
     }
     for (size_t i = data->count; i-- > 0;)
         guarded_release(&buffers[i]);
+    test_skip_if_lacking(device, status);
     return is_good;
 }

@@ -19,6 +19,17 @@
 #define NOTE(place, text) ((void)0)
 #endif
 
+/* For kernels that are worth running on a device without doubles too. */
+#ifdef cl_khr_fp64
+typedef double widest;
+typedef double2 widest2;
+#define IF_DOUBLE(...) __VA_ARGS__
+#else
+typedef float widest;
+typedef float2 widest2;
+#define IF_DOUBLE(...) (void)0
+#endif
+
 #define ITEMS (get_global_size(0) * get_global_size(1) * get_global_size(2))
 #define GROUP_ITEMS (get_local_size(0) * get_local_size(1) * get_local_size(2))
 
