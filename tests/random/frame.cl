@@ -83,8 +83,10 @@ kernel void random_kernel(global long *out, BUFFERS) {
     SYNC();
 #endif
     VARIABLES;$4
-    $R(x)
-    $R(y)
+#if !$m
+    $Z
+#else
+    PUT(x + 3L * y);
     $R(agreed)
     $R(flag)
     $R(v_char)
@@ -100,8 +102,9 @@ kernel void random_kernel(global long *out, BUFFERS) {
     $R(bytes[0] + 3 * bytes[3] + 5 * bytes[6])
     $R(first.wide + first.pair[1] + second.narrow + second.pair[0])
     $R(PART(quad, 0) + PART(quad, 1) * 3 + PART(quad, 3) + PART(shorts, 2))
+#endif
 }
-CASE(random_kernel, LAUNCHES " " LAUNCHES, OUT(long, 17 * n), IN(uchar, 4 * n), IN(short, 4 * n),
+CASE(random_kernel, LAUNCHES " " LAUNCHES, OUT(long, 16 * n), IN(uchar, 4 * n), IN(short, 4 * n),
      IN(int, 4 * n), IN(ulong, 4 * n), IN(uchar, 3 * n), IN(short, 3 * n), IN(int, 3 * n),
      IN(ulong, 3 * n), IN(uint, 4), VALUE(int, n), VALUE(int, ($n + run) % 6),
      VALUE(long, $N * (run + 1)))

@@ -23,6 +23,8 @@ typedef struct generator {
     unsigned *weights; /* of each rule, for this seed */
     FILE *text;
     unsigned dropped_depth;
+    uint32_t result_percent; /* of the variables that are stored at the end */
+    uint32_t type_count, first_type;
     int statements_left; /* in this function, before nesting stops */
 } generator;
 
@@ -95,7 +97,7 @@ static unsigned parted(unsigned facts) {
 
 static unsigned facts_in_body(unsigned facts, grammar_body body) {
     unsigned group = facts & GROUPS ? GROUPS | TOGETHER | READING : 0;
-    unsigned helper = MAY_VARY | MAY_RETURN | (facts & GROUPS);
+    unsigned helper = MAY_VARY | MAY_RETURN | (facts & (GROUPS | MAY_ROAM));
     switch (body) {
     case BODY_SAME: break;
     case BODY_APART: return parted(facts);
@@ -107,7 +109,7 @@ static unsigned facts_in_body(unsigned facts, grammar_body body) {
     case BODY_LEAF_HELPER: return helper;
     case BODY_INNER_HELPER: return helper | MAY_CALL_LEAF;
     case BODY_GROUP_HELPER: return helper | group | MAY_CALL_LEAF;
-    case BODY_KERNEL: return group | MAY_VARY | MAY_QUIT | MAY_CALL_LEAF | MAY_CALL_ANY;
+    case BODY_KERNEL: return facts | group | MAY_QUIT | MAY_CALL_LEAF | MAY_CALL_ANY;
     }
     return facts;
 }
@@ -124,7 +126,9 @@ static void expand_body(generator *g, place outer, grammar_body body) {
     place at = enter_body(outer, body);
     bool is_function = outer.body_depth == 0;
     if (is_function)
-        g->statements_left = body == BODY_KERNEL ? 10 + (int)seeded_below(&g->random, 25) : 4;
+        g->statements_left = body == BODY_KERNEL ? (int)seeded_below(&g->random, 6) *
+                                                       (int)seeded_below(&g->random, 9)
+                                                 : 4;
     uint32_t whole = begin_part(g, "");
     uint32_t count = 1 + seeded_below(&g->random, 3);
     for (uint32_t i = 0; i < count || (is_function && g->statements_left > 0); i++) {
@@ -151,15 +155,22 @@ static void emit_counter(generator *g, place at) {
 static const char *emit_result(generator *g, const char *rest) {
     const char *end = strchr(rest, '\n');
     uint32_t part = begin_part(g, "");
-    emit(g, "PUT%.*s;", (int)(end - rest), rest);
+    if (seeded_chance(&g->random, g->result_percent))
+        emit(g, "PUT%.*s;", (int)(end - rest), rest);
     end_part(g, part);
     return end;
 }
 
+/* Some seeds keep to one or two widths. */
+static const char *choose_type(generator *g, bool is_in_buffers) {
+    static const char *const types[][2] = {
+        {"uchar", "char"}, {"short", "ushort"}, {"int", "uint"}, {"ulong", "long"}};
+    uint32_t width = (g->first_type + seeded_below(&g->random, g->type_count)) % COUNT_OF(types);
+    return types[width][!is_in_buffers && seeded_chance(&g->random, 50)];
+}
+
 static void expand_text(generator *g, place at, const grammar_rule *rule) {
-    static const char *const types[] = {"uchar", "short",  "int",  "ulong",
-                                        "char",  "ushort", "uint", "long"};
-    const char *type = types[0];
+    const char *type = "";
     place agreed = at;
     agreed.facts &= ~(unsigned)MAY_VARY;
     for (const char *next = rule->text; *next;) {
@@ -173,8 +184,8 @@ static void expand_text(generator *g, place at, const grammar_rule *rule) {
             continue;
         }
         switch (letter = *next++) {
-        case 'T': emit(g, "%s", type = types[seeded_below(&g->random, 8)]); break;
-        case 'M': emit(g, "%s", type = types[seeded_below(&g->random, 4)]); break;
+        case 'T':
+        case 'M': emit(g, "%s", type = choose_type(g, letter == 'M')); break;
         case 't': emit(g, "%s", type); break;
         case 'n': emit(g, "%u", seeded_below(&g->random, 8)); break;
         case 'N':
@@ -187,6 +198,7 @@ static void expand_text(generator *g, place at, const grammar_rule *rule) {
         case 'U': expand_symbol(g, agreed, 'c'); break;
         case 'b': expand_body(g, at, rule->body); break;
         case 'g': emit(g, "%d", (at.facts & GROUPS) != 0); break;
+        case 'm': emit(g, "%d", (at.facts & MAY_ROAM) != 0); break;
         case 'R': next = emit_result(g, next); break;
         default: expand_symbol(g, at, letter); break;
         }
@@ -213,7 +225,11 @@ char *generate_kernel(recipe *plan) {
     assert_non_null(g.text);
     g.weights = draw_weights(&g.random);
     plan->part_count = 0;
-    place start = {.facts = seeded_chance(&g.random, 50) ? GROUPS : 0};
+    g.result_percent = seeded_chance(&g.random, 30) ? 100 : 20;
+    g.first_type = seeded_below(&g.random, 3);
+    g.type_count = 1 + seeded_below(&g.random, 4);
+    static const unsigned kinds[] = {0, MAY_ROAM, MAY_ROAM, MAY_ROAM | GROUPS, MAY_ROAM | GROUPS};
+    place start = {.facts = MAY_VARY | kinds[seeded_below(&g.random, COUNT_OF(kinds))]};
     expand_text(&g, start, &(grammar_rule){.text = test_files[0].bytes});
     assert_int_equal(fclose(g.text), 0);
     free(g.weights);

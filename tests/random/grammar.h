@@ -6,7 +6,8 @@
  *     $K       the counter that this loop declares          $k   a counter in scope
  *     $u, $U   an expression or a condition with the same value in the whole group
  *     $b       statements, in the rule's kind of body       $g   1 with GROUPS, else 0
- *     $R       PUT, on a line that shrinking may remove */
+ *     $m       1 with MAY_ROAM, else 0
+ *     $R       PUT, or nothing in the rest of the line */
 #ifndef RUNNEL_TESTS_RANDOM_GRAMMAR_H
 #define RUNNEL_TESTS_RANDOM_GRAMMAR_H
 
@@ -26,7 +27,8 @@ typedef enum grammar_fact {
     MAY_QUIT = 1 << 9, /* this is the kernel's own body */
     MAY_CALL_LEAF = 1 << 10,
     MAY_CALL_ANY = 1 << 11,
-    APART = 1 << 12, /* the opposite of TOGETHER */
+    APART = 1 << 12,    /* the opposite of TOGETHER */
+    MAY_ROAM = 1 << 13, /* loops and any address; without them a GPU thread takes several items */
 } grammar_fact;
 
 typedef enum grammar_body {
