@@ -1,0 +1,113 @@
+/* The shape of generated code: the rewrites that speed depends on must keep happening. */
+#include "compiler/compiler.h"
+#include "groups.h"
+#include "support/files.h"
+#include "support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct expectation {
+    const char *kernel;
+    compiler_target target;
+    const char *present, *absent; /* either may be null */
+} expectation;
+
+static const expectation EXPECTATIONS[] = {
+    {"scale", COMPILER_C_AVX512, "rn_fma_vf32", "gather"},
+    {"scale", COMPILER_C_AVX2, "rn_fma_vf32", "gather"},
+    {"scale", COMPILER_C_GENERIC, "vf32", "rn_fma"},
+    {"brighten", COMPILER_C_AVX512, "rn_uadd_sat_vu8", "zext"},
+    {"average", COMPILER_C_AVX512, "rn_low_zext_vu16_vu8", "gather"},
+    {"grey", COMPILER_C_AVX512, "RN_PERMUTE(vu8", "vpgather"},
+    {"rows_first", COMPILER_C_AVX512, "vf32", "gather"},
+    {"grid_stride", COMPILER_C_AVX512, "rn_store_masked_vf32", "gather"},
+    {"index_across_barrier", COMPILER_C_AVX512, "RN_PERMUTE(vu32", "gather"},
+    {"private_array", COMPILER_C_AVX512, "RN_PERMUTE(vu32", "u8 taps"},
+    {"local_counts", COMPILER_C_AVX512, NULL, "__atomic"},
+    {"sparse_rows", COMPILER_C_AVX512, NULL, "gather"},
+    {"look_up", COMPILER_C_AVX512, "rn_gather_vf32", NULL},
+    {"scale", COMPILER_CUDA, "rn_group4_f32", NULL},
+    {"brighten", COMPILER_CUDA, "rn_group4_u32", NULL},
+    {"grey", COMPILER_CUDA, "rn_group4_u32", NULL},
+    {"look_up", COMPILER_CUDA, "__restrict__", "rn_group"},
+};
+
+static const compiler_variant USUAL = {.rank = 1,
+                                       .local_size = {64, 1, 1},
+                                       .is_small = true,
+                                       .is_aligned = true,
+                                       .has_no_offset = true,
+                                       .is_whole = true,
+                                       .is_disjoint = true};
+
+static compiler_output generate(const char *kernel, compiler_target target,
+                                compiler_variant variant) {
+    compiler_unit *unit = NULL;
+    compiler_output output = {0};
+    ASSERT_OK(compiler_parse(&(front_source){.file = test_files[0]}, 1, &unit));
+    uint32_t index = 0;
+    while (strcmp(front_kernel_signature(compiler_front(unit), index)->name, kernel) != 0)
+        index++;
+    variant.rank = strcmp(kernel, "rows_first") == 0 ? 2 : variant.rank;
+    ASSERT_OK(compiler_generate(unit, &index, 1, target, &variant, &output));
+    compiler_free(unit);
+    return output;
+}
+
+static compiler_plan plan_of(const char *kernel, compiler_target target, compiler_variant variant) {
+    compiler_output output = generate(kernel, target, variant);
+    free(output.text);
+    return output.plan;
+}
+
+static void code_has_its_shape(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(EXPECTATIONS); i++) {
+        const expectation *wanted = &EXPECTATIONS[i];
+        char *code = generate(wanted->kernel, wanted->target, USUAL).text;
+        if (wanted->present && !strstr(code, wanted->present))
+            test_fail("%s lacks %s:\n%s", wanted->kernel, wanted->present, code);
+        if (wanted->absent && strstr(code, wanted->absent))
+            test_fail("%s has %s:\n%s", wanted->kernel, wanted->absent, code);
+        free(code);
+    }
+}
+
+static void lanes_follow_the_contiguous_axis(void **state) {
+    (void)state;
+    assert_int_equal(plan_of("rows_first", COMPILER_C_AVX2, USUAL).lane_axis, 1);
+}
+
+static void gpu_threads_move_sixteen_bytes(void **state) {
+    (void)state;
+    assert_int_equal(plan_of("brighten", COMPILER_CUDA, USUAL).lanes, 16);
+    assert_int_equal(plan_of("scale", COMPILER_CUDA, USUAL).lanes, 4);
+    assert_int_equal(plan_of("look_up", COMPILER_CUDA, USUAL).lanes, 1);
+    compiler_plan unaligned = plan_of("brighten", COMPILER_CUDA, (compiler_variant){.rank = 1});
+    assert_int_equal(unaligned.lanes, 16);
+    assert_int_equal(unaligned.anchor_param, 2);
+}
+
+static void output_is_deterministic(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(EXPECTATIONS); i++) {
+        char *first =
+            generate(EXPECTATIONS[i].kernel, EXPECTATIONS[i].target, (compiler_variant){0}).text;
+        char *second =
+            generate(EXPECTATIONS[i].kernel, EXPECTATIONS[i].target, (compiler_variant){0}).text;
+        assert_string_equal(first, second);
+        free(first);
+        free(second);
+    }
+}
+
+int test_shapes(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(code_has_its_shape),
+        cmocka_unit_test(lanes_follow_the_contiguous_axis),
+        cmocka_unit_test(gpu_threads_move_sixteen_bytes),
+        cmocka_unit_test(output_is_deterministic),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,65 @@
+kernel void scale(global const float *x, global float *y, float a, int n) {
+    int i = get_global_id(0);
+    if (i < n)
+        y[i] = a * x[i] + y[i];
+}
+
+kernel void brighten(uchar image<>, uchar amount, out uchar result<>) {
+    result = add_sat(image, amount);
+}
+
+kernel void average(uchar a<>, uchar b<>, out uchar mean<>) {
+    mean = (a + b + 1) >> 1;
+}
+
+kernel void grey(global const uchar *rgb, global uchar *y) {
+    size_t i = get_global_id(0);
+    y[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
+}
+
+kernel void rows_first(global const float *x, global float *y, int width) {
+    int i = get_global_id(0) * width + get_global_id(1);
+    y[i] = x[i];
+}
+
+kernel void grid_stride(global float *x, int n) {
+    for (global float *at = x + get_global_id(0); at < x + n; at += get_global_size(0))
+        *at *= 2;
+}
+
+kernel void index_across_barrier(global float *x) {
+    local float shared[64];
+    int i = get_global_id(0), id = get_local_id(0);
+    shared[id] = x[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    x[i] = shared[63 - id];
+}
+
+kernel void private_array(global float *x) {
+    float taps[4];
+    for (int k = 0; k < 4; k++)
+        taps[k] = x[4 * get_global_id(0) + k];
+    for (int k = 0; k < 4; k++)
+        x[4 * get_global_id(0) + k] = taps[3 - k];
+}
+
+kernel void local_counts(global const uchar *x, global uint *counts) {
+    local uint own[256];
+    own[get_local_id(0)] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_inc(&own[x[get_global_id(0)]]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    counts[get_global_id(0)] = own[get_local_id(0)];
+}
+
+kernel void sparse_rows(global const int *starts, global const float *entries, global float *sums) {
+    int row = get_global_id(0);
+    float sum = 0;
+    for (int k = starts[row]; k < starts[row + 1]; k++)
+        sum += entries[k];
+    sums[row] = sum;
+}
+
+kernel void look_up(global const int *indices, global const float *table, global float *y) {
+    y[get_global_id(0)] = table[indices[get_global_id(0)]];
+}
