@@ -18,7 +18,7 @@ typedef struct rn_device_name {
 } rn_device_name;
 
 typedef enum rn_device_kind {
-    RN_DEVICE_CPU = 0,
+    RN_DEVICE_CPU = 0, /* also a GPU API's software driver */
     RN_DEVICE_GPU = 1,
 } rn_device_kind;
 
@@ -43,10 +43,10 @@ typedef struct rn_device_info {
     const char *target; /* what kernels are compiled for: "avx2", "sm_90" */
     rn_device_kind kind;
     uint32_t features;
-    uint32_t compute_units; /* threads on a CPU, multiprocessors on a GPU */
-    uint32_t clock_mhz;     /* 0 if unknown */
-    uint32_t vector_bytes;  /* the widest register or access */
-    uint32_t subgroup_items;
+    uint32_t compute_units;  /* threads on a CPU, multiprocessors on a GPU */
+    uint32_t clock_mhz;      /* 0 if unknown */
+    uint32_t vector_bytes;   /* the widest register or access */
+    uint32_t subgroup_items; /* 0 without RN_FEATURE_SUBGROUPS */
     uint32_t max_group_items;
     uint32_t max_local_size[3];
     uint32_t max_argument_bytes;
@@ -66,13 +66,17 @@ typedef struct rn_device_info {
 /* "MAJOR.MINOR.PATCH", owned by the library. Does not block. */
 RN_API const char *rn_version(void);
 
-/* Returns how many devices there are, and writes the first `capacity` names, best first. `cpu` is
- * always among them. Blocks while it loads every driver. */
+/* Returns how many devices there are, and writes the first `capacity` names; the last of all is
+ * `cpu`. Blocks while it loads every driver. */
 RN_API size_t rn_device_list(rn_device_name *names, size_t capacity);
 
-/* Opens `cpu` or `cuda`, each with an optional `:N`, and loads that driver alone. With a null or
- * empty name RUNNEL_DEVICE decides, else the best GPU, else `cpu`. Each call makes a separate
- * device, whose objects do not mix with another's. The caller releases it. Blocks. */
+/* How many devices one back end, such as "cuda", has. Blocks while it loads that driver alone. */
+RN_API size_t rn_device_count(const char *backend_name);
+
+/* Opens a back end's name, such as `cpu` or `cuda`, with an optional `:N`, and loads that driver
+ * alone. With a null or empty name RUNNEL_DEVICE decides, else the best GPU, else `cpu`. Each call
+ * makes a separate device, whose objects do not mix with another's. The caller releases it. Blocks.
+ */
 RN_API rn_status rn_device_open(const char *name, rn_device **device);
 
 /* May block until the device's work is done. */

@@ -12,7 +12,9 @@ typedef struct backend backend;
 
 /* Each back end's device and code start with these. Queues and events are wholly its own. */
 typedef struct backend_device {
-    rn_device_info info; /* the runtime fills in `name`, `backend` and what the compiler decides */
+    /* The runtime adds `name`, `backend`, the features that `abilities` decide, and the limits that
+     * are left zero. */
+    rn_device_info info;
     compiler_target target;
     compiler_abilities abilities;
     file_identity compiler; /* of the program or library that builds kernels */
@@ -56,7 +58,10 @@ typedef struct backend_choices {
 typedef struct backend_launch {
     const kernel_signature *signature;
     const unsigned char *arguments; /* aligned to 128 bytes */
-    kernel_launch grid;             /* covers the whole launch */
+    /* By parameter, for buffers and textures alone: what it lies in, or null. */
+    const backend_memory *const *memories;
+    const backend_memory *printf_memory;
+    kernel_launch grid; /* covers the whole launch */
     uint64_t item_count;
     size_t dynamic_local_bytes;
     bool uses_groups;
@@ -88,6 +93,7 @@ struct backend {
     /* The memory is zero once `queue` has finished. */
     rn_status (*allocate)(backend_device *device, backend_queue *queue, size_t size_bytes,
                           backend_memory *memory);
+    /* Only with RN_FEATURE_WRAP_HOST. */
     rn_status (*wrap)(backend_device *device, void *host, size_t size_bytes,
                       backend_memory *memory);
     /* Waits for work that may use the memory. */
@@ -114,6 +120,15 @@ struct backend {
     rn_status (*launch)(backend_device *device, backend_queue *queue, backend_code *code,
                         const backend_launch *launch);
 };
+
+static inline size_t backend_row_offset(const backend_place *place, size_t y, size_t z) {
+    return place->layout.offset_bytes + y * place->layout.row_bytes + z * place->layout.slice_bytes;
+}
+
+/* A `fill` for any pattern: it is written once, and then doubled. */
+rn_status backend_fill_by_copies(const backend *api, backend_device *device, backend_queue *queue,
+                                 const backend_place *to, size_t size_bytes,
+                                 const unsigned char *pattern, size_t pattern_bytes);
 
 extern const backend cpu_backend, cuda_backend;
 

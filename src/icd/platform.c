@@ -10,6 +10,8 @@ static struct _cl_device_id all_devices[PLATFORM_MAX_DEVICES];
 static size_t device_count;
 
 static void add_device(const char *name) {
+    if (strncmp(name, "opencl", strlen("opencl")) == 0)
+        return; /* it would call the loader, which is waiting for this list */
     cl_device_id added = &all_devices[device_count];
     if (rn_device_open(name, &added->device) != RN_OK) {
         fprintf(stderr, "Runnel: %s\n", rn_error_message());
@@ -41,10 +43,13 @@ static void open_devices(void) {
         add_listed_devices(chosen);
         return;
     }
-    rn_device_name names[PLATFORM_MAX_DEVICES];
-    size_t count = rn_device_list(names, COUNT_OF(names));
-    for (size_t i = 0; i < count && i < COUNT_OF(names); i++)
-        add_device(names[i].text);
+    size_t count = rn_device_count("cuda");
+    for (size_t i = 0; i < count && i + 1 < COUNT_OF(all_devices); i++) {
+        rn_device_name name;
+        snprintf(name.text, sizeof name.text, "cuda:%zu", i);
+        add_device(name.text);
+    }
+    add_device("cpu");
 }
 
 static bool is_platform(cl_platform_id platform) {

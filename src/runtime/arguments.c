@@ -54,6 +54,7 @@ typedef struct slot {
     const rn_device *device;
     const rn_param_info *param;
     unsigned char *field;
+    const backend_memory **memory;
     launch_state *state;
 } slot;
 
@@ -157,6 +158,7 @@ static rn_status pack_buffer(const slot *to, const rn_arg *arg) {
     REQUIRE(buffer || to->param->kind == RN_PARAM_BUFFER, "is a stream, which cannot be null");
     const uint64_t address = buffer ? buffer->address : 0;
     memcpy(to->field, &address, sizeof address);
+    *to->memory = buffer ? &buffer->owner->memory : NULL;
     if (!buffer)
         return RN_OK;
     to->state->facts.is_aligned &= address % WIDE_ACCESS_BYTES == 0;
@@ -189,6 +191,7 @@ static rn_status pack_texture(const slot *to, const rn_arg *arg) {
     REQUIRE(texture->info.shape == to->param->texture_shape, "got a %s texture",
             texture_shape_name(texture->info.shape));
     memcpy(to->field, &texture->argument, sizeof texture->argument);
+    *to->memory = &texture->storage->owner->memory;
     note_word(&to->state->facts, texture->argument.format);
     return RN_OK;
 }
@@ -235,7 +238,8 @@ rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, size_t arg
     REQUIRE(args || !arg_count, "`args` is null");
     for (uint32_t i = 0; i < arg_count; i++) {
         const slot to = {kernel->program->device, &kernel->params[i],
-                         state->arguments + signature->params[i].offset_bytes, state};
+                         state->arguments + signature->params[i].offset_bytes, &state->memories[i],
+                         state};
         const rn_status status = pack(&to, &args[i]);
         if (status != RN_OK)
             return ERROR_SET(status, "parameter %u (%s %s) %s", i + 1, to.param->type_name,

@@ -165,6 +165,9 @@ const rn_buffer_info *rn_buffer_describe(const rn_buffer *buffer) {
 rn_status rn_buffer_address(const rn_buffer *buffer, uint64_t *address) {
     REQUIRE_GIVEN(buffer);
     REQUIRE_GIVEN(address);
+    const rn_device_info *limits = rn_device_describe(buffer->info.device);
+    if (!(limits->features & RN_FEATURE_ADDRESSES))
+        return ERROR_SET(RN_ERROR_UNSUPPORTED, "buffers on %s have no addresses", limits->name);
     *address = buffer->address;
     return RN_OK;
 }

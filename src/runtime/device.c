@@ -1,16 +1,25 @@
 /* Finds devices by name, and owns their lifetime. */
 #include "front/printf.h"
 #include "runtime/objects.h"
+#include "runtime/texture_format.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-/* Best first. */
+/* In order of preference for a GPU that several reach. */
 static const backend *const backends[] = {&cuda_backend, &cpu_backend};
 
 const char *rn_version(void) {
     return RUNNEL_VERSION;
+}
+
+static const backend *find_backend(const char *name, size_t length) {
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        if (strlen(backends[i]->name) == length && memcmp(backends[i]->name, name, length) == 0)
+            return backends[i];
+    return NULL;
 }
 
 static rn_device_name name_device(const backend *api, uint32_t index) {
@@ -32,24 +41,42 @@ size_t rn_device_list(rn_device_name *names, size_t capacity) {
     return total;
 }
 
-/* The limits that are the compiler's or the runtime's, where the back end has no lower one. */
+size_t rn_device_count(const char *backend_name) {
+    const backend *api = backend_name ? find_backend(backend_name, strlen(backend_name)) : NULL;
+    return api ? api->count_devices() : 0;
+}
+
+static uint32_t features_of(compiler_abilities abilities) {
+    const uint32_t lacks = abilities.lacks;
+    return RN_FEATURE_HALF | RN_FEATURE_TEXTURES | RN_FEATURE_PRINTF |
+           (lacks & COMPILER_LACKS_DOUBLE ? 0U : RN_FEATURE_DOUBLE) |
+           (lacks & COMPILER_LACKS_ATOMICS_64 ? 0U : RN_FEATURE_ATOMICS_64) |
+           (lacks & COMPILER_LACKS_SUBGROUPS ? 0U : RN_FEATURE_SUBGROUPS);
+}
+
+/* The back end's own limit if it has a lower one. */
+static uint32_t at_most(uint64_t own, uint32_t most) {
+    return own && own < most ? (uint32_t)own : most;
+}
+
 static void complete_info(rn_device *self) {
     rn_device_info *info = &self->native->info;
+    const compiler_abilities abilities = self->native->abilities;
     info->name = self->name.text;
     info->backend = self->api->name;
-    info->features |= RN_FEATURE_DOUBLE | RN_FEATURE_HALF | RN_FEATURE_ATOMICS_64 |
-                      RN_FEATURE_SUBGROUPS | RN_FEATURE_TEXTURES | RN_FEATURE_PRINTF |
-                      RN_FEATURE_ADDRESSES;
-    info->subgroup_items = COMPILER_SUBGROUP_ITEMS;
-    info->max_group_items = COMPILER_MAX_GROUP_ITEMS;
+    info->features |= features_of(abilities);
+    if (info->features & RN_FEATURE_SUBGROUPS)
+        info->subgroup_items =
+            abilities.subgroup_items ? abilities.subgroup_items : COMPILER_SUBGROUP_ITEMS;
+    info->max_group_items = at_most(info->max_group_items, COMPILER_MAX_GROUP_ITEMS);
     for (int axis = 0; axis < 3; axis++)
-        if (!info->max_local_size[axis])
-            info->max_local_size[axis] = COMPILER_MAX_GROUP_ITEMS;
+        info->max_local_size[axis] = at_most(info->max_local_size[axis], info->max_group_items);
     info->max_argument_bytes = KERNEL_MAX_ARGUMENT_BYTES;
     info->max_texture_extent = 32768;
     info->max_texture_extent_3d = 2048;
     info->max_texture_layers = 2048;
-    info->max_texture_buffer_texels = 1 << 27;
+    info->max_texture_buffer_texels =
+        at_most(info->max_buffer_bytes / TEXTURE_MAX_TEXEL_BYTES, 1 << 27);
     info->printf_bytes = PRINTF_BUFFER_BYTES;
 }
 
@@ -88,12 +115,38 @@ static rn_status open_named(const char *name, rn_device **device) {
     uint64_t index = 0;
     REQUIRE(!name[length] || (number_parse(name + length + 1, &index) && index <= UINT32_MAX),
             "the device name \"%s\" needs a device's number after its colon", name);
+    const backend *api = find_backend(name, length);
+    if (api)
+        return open_on(api, (uint32_t)index, device);
+    error_format("there is no device \"%.200s\"; each of these may have a :N after it:", name);
     for (size_t i = 0; i < COUNT_OF(backends); i++)
-        if (strlen(backends[i]->name) == length && memcmp(backends[i]->name, name, length) == 0)
-            return open_on(backends[i], (uint32_t)index, device);
-    return ERROR_SET(RN_ERROR_NO_DEVICE,
-                     "there is no device \"%s\"; names are cpu and cuda, with an optional :N",
-                     name);
+        error_format("%s %s", rn_error_message(), backends[i]->name);
+    return RN_ERROR_NO_DEVICE;
+}
+
+/* Software drivers take 50 ms and more to load, which a machine without a GPU is spared. */
+static bool may_have_gpu(void) {
+    static const char *const files[] = {"/dev/nvidiactl", "/dev/dri",   "/dev/kfd",     "/dev/dxg",
+                                        "/dev/nvmap",     "/dev/mali0", "/dev/kgsl-3d0"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (access(files[i], F_OK) == 0)
+            return true;
+    return false;
+}
+
+/* A back end lists its best device first. */
+static bool open_gpu(rn_device **device) {
+    const bool tries_all = may_have_gpu();
+    for (size_t i = 0; backends[i] != &cpu_backend; i++) {
+        if ((!tries_all && backends[i] != &cuda_backend) ||
+            open_on(backends[i], 0, device) != RN_OK)
+            continue;
+        if (rn_device_describe(*device)->kind == RN_DEVICE_GPU)
+            return true;
+        rn_device_release(*device);
+        *device = NULL;
+    }
+    return false;
 }
 
 rn_status rn_device_open(const char *name, rn_device **device) {
@@ -102,10 +155,7 @@ rn_status rn_device_open(const char *name, rn_device **device) {
         name = setting_text("RUNNEL_DEVICE");
     if (name)
         return open_named(name, device);
-    rn_status status = RN_ERROR_NO_DEVICE;
-    for (size_t i = 0; i < COUNT_OF(backends) && status != RN_OK; i++)
-        status = open_on(backends[i], 0, device);
-    return status;
+    return open_gpu(device) ? RN_OK : open_on(&cpu_backend, 0, device);
 }
 
 rn_device *device_retain(rn_device *device) {

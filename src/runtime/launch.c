@@ -37,6 +37,7 @@ static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, cons
                        size_t arg_count, launch_state *state) {
     state->launch = (backend_launch){.signature = kernel->signature,
                                      .arguments = state->arguments,
+                                     .memories = state->memories,
                                      .uses_groups = kernel->traits.uses_groups,
                                      .flushes_subnormals = kernel->program->flushes_subnormals};
     state->facts = (compiler_variant){
@@ -65,6 +66,7 @@ static rn_status run_with_records(const rn_kernel *kernel, rn_queue *queue, back
     const printf_header header = {.capacity_bytes = PRINTF_BUFFER_BYTES};
     TRY(rn_buffer_write(queue, records, 0, sizeof header, &header));
     launch->grid.printf_buffer = records->address;
+    launch->printf_memory = &records->memory;
     return device->api->launch(device->native, queue->native, code, launch);
 }
 

@@ -13,6 +13,8 @@ static void every_listed_device_opens(void **state) {
     assert_in_range(count, 1, COUNT_OF(names));
     assert_int_equal(rn_device_list(NULL, 0), count);
     assert_string_equal(names[count - 1].text, "cpu");
+    assert_int_equal(rn_device_count("cpu"), 1);
+    assert_int_equal(rn_device_count("abacus"), 0);
     for (size_t i = 0; i < count; i++) {
         rn_device *device = NULL;
         ASSERT_OK(rn_device_open(names[i].text, &device));

@@ -24,7 +24,7 @@ static rn_status set_up(cpu_device *self) {
         (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     self->base.info = (rn_device_info){
         .kind = RN_DEVICE_CPU,
-        .features = RN_FEATURE_WRAP_HOST | RN_FEATURE_HOST_MEMORY,
+        .features = RN_FEATURE_ADDRESSES | RN_FEATURE_WRAP_HOST | RN_FEATURE_HOST_MEMORY,
         .compute_units = (uint32_t)thread_count,
         .buffer_align_bytes = 128,
         .cache_line_bytes = 64,

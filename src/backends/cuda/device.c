@@ -65,7 +65,8 @@ static rn_status set_up(cuda_device *self, uint32_t index) {
         .vendor = "NVIDIA",
         .target = self->architecture,
         .kind = RN_DEVICE_GPU,
-        .features = cuda_attribute(self, CUDA_CAN_MAP_HOST_MEMORY) ? RN_FEATURE_WRAP_HOST : 0,
+        .features = RN_FEATURE_ADDRESSES |
+                    (cuda_attribute(self, CUDA_CAN_MAP_HOST_MEMORY) ? RN_FEATURE_WRAP_HOST : 0),
         .compute_units = cuda_attribute(self, CUDA_MULTIPROCESSOR_COUNT),
         .clock_mhz = cuda_attribute(self, CUDA_CLOCK_KHZ) / 1000,
         .vector_bytes = 16,

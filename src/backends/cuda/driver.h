@@ -4,7 +4,7 @@
 #define RUNNEL_BACKENDS_CUDA_DRIVER_H
 
 #include "backends/backend.h"
-#include "backends/cuda/library.h"
+#include "backends/library.h"
 
 /* The driver's streams and events serve as they are, as backend_queue and backend_event. */
 typedef struct cuda_context cuda_context;

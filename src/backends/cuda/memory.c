@@ -45,13 +45,9 @@ void cuda_free(backend_device *device, backend_memory *memory) {
     cuda_leave(0, NULL);
 }
 
-static size_t offset_of_row(const backend_place *place, size_t y, size_t z) {
-    return place->layout.offset_bytes + y * place->layout.row_bytes + z * place->layout.slice_bytes;
-}
-
 static uint64_t address_of_row(const backend_place *place, size_t y, size_t z) {
     return (place->memory ? place->memory->address : (uintptr_t)place->host) +
-           offset_of_row(place, y, z);
+           backend_row_offset(place, y, z);
 }
 
 static cuda_copy_side side_of_slice(const backend_place *place, size_t z) {
@@ -61,7 +57,7 @@ static cuda_copy_side side_of_slice(const backend_place *place, size_t z) {
         side.address = address_of_row(place, 0, z);
     } else {
         side.type = CUDA_MEMORY_HOST;
-        side.host = place->host + offset_of_row(place, 0, z);
+        side.host = place->host + backend_row_offset(place, 0, z);
     }
     return side;
 }
@@ -93,26 +89,17 @@ static bool repeats_every(const unsigned char *pattern, size_t pattern_bytes, si
            memcmp(pattern, pattern + period, pattern_bytes - period) == 0;
 }
 
-/* A pattern that the driver has no fill for is written once, and then doubled. */
-static int fill_range(backend_queue *queue, uint64_t address, size_t size_bytes,
-                      const unsigned char *pattern, size_t pattern_bytes) {
-    uint32_t word = 0;
-    if (repeats_every(pattern, pattern_bytes, 1))
-        return cuda.cuMemsetD8Async(address, pattern[0], size_bytes, queue);
-    if (repeats_every(pattern, pattern_bytes, sizeof word) && address % sizeof word == 0) {
-        memcpy(&word, pattern, sizeof word);
-        return cuda.cuMemsetD32Async(address, word, size_bytes / sizeof word, queue);
-    }
-    int result = cuda.cuMemcpyAsync(address, (uintptr_t)pattern, pattern_bytes, queue);
-    result = result ? result : cuda.cuStreamSynchronize(queue); /* `pattern` is only borrowed */
-    for (size_t done = pattern_bytes; done < size_bytes && !result; done *= 2)
-        result = cuda.cuMemcpyAsync(address + done, address, least(done, size_bytes - done), queue);
-    return result;
-}
-
 rn_status cuda_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                     size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes) {
-    return CUDA_CALL(
-        device, "fill a buffer",
-        fill_range(queue, address_of_row(to, 0, 0), size_bytes, pattern, pattern_bytes));
+    const uint64_t address = address_of_row(to, 0, 0);
+    uint32_t word = 0;
+    if (repeats_every(pattern, pattern_bytes, 1))
+        return CUDA_CALL(device, "fill a buffer",
+                         cuda.cuMemsetD8Async(address, pattern[0], size_bytes, queue));
+    if (!repeats_every(pattern, pattern_bytes, sizeof word) || address % sizeof word)
+        return backend_fill_by_copies(&cuda_backend, device, queue, to, size_bytes, pattern,
+                                      pattern_bytes);
+    memcpy(&word, pattern, sizeof word);
+    return CUDA_CALL(device, "fill a buffer",
+                     cuda.cuMemsetD32Async(address, word, size_bytes / sizeof word, queue));
 }

@@ -1,6 +1,6 @@
 #include "backends/cuda/nvrtc.h"
 
-#include "backends/cuda/library.h"
+#include "backends/library.h"
 
 #include <assert.h>
 #include <link.h>

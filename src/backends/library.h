@@ -1,6 +1,6 @@
 /* Fills a table of function pointers from a library that is loaded at run time. */
-#ifndef RUNNEL_BACKENDS_CUDA_LIBRARY_H
-#define RUNNEL_BACKENDS_CUDA_LIBRARY_H
+#ifndef RUNNEL_BACKENDS_LIBRARY_H
+#define RUNNEL_BACKENDS_LIBRARY_H
 
 #include <dlfcn.h>
 #include <stdbool.h>
