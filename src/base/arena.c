@@ -16,18 +16,20 @@
 enum {
     ALIGN_BYTES = 8,
     MIN_CHUNK_BYTES = 32 << 10,
-    MAX_CHUNK_BYTES = 4 << 20,
+    MAX_CHUNK_BYTES = 256 << 10,
     LIMIT_MIB = 2048,
+    STAGED_BYTES = 512,
 };
 
 struct arena_chunk {
     arena_chunk *previous;
+    size_t size_bytes;
     char bytes[];
 };
 
 /* Chunks grow with the arena, so small compilations touch few pages and large ones call calloc
  * rarely. */
-static void add_chunk(arena *memory, size_t least_bytes) {
+static arena_chunk *new_chunk(arena *memory, size_t least_bytes) {
     size_t bytes = memory->total_bytes / 2;
     bytes = bytes < MIN_CHUNK_BYTES ? MIN_CHUNK_BYTES : bytes;
     bytes = bytes > MAX_CHUNK_BYTES ? MAX_CHUNK_BYTES : bytes;
@@ -35,12 +37,25 @@ static void add_chunk(arena *memory, size_t least_bytes) {
     arena_chunk *chunk = calloc(1, sizeof *chunk + bytes);
     if (!chunk)
         arena_fail(memory, RN_ERROR_MEMORY, "out of memory while compiling");
-    ASAN_POISON_MEMORY_REGION(chunk->bytes, bytes);
+    chunk->size_bytes = bytes;
+    return chunk;
+}
+
+static void add_chunk(arena *memory, size_t least_bytes) {
+    arena_chunk *chunk = memory->spare;
+    if (chunk && chunk->size_bytes >= least_bytes) {
+        memory->spare = chunk->previous;
+        ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->size_bytes);
+        memset(chunk->bytes, 0, chunk->size_bytes);
+    } else {
+        chunk = new_chunk(memory, least_bytes);
+    }
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size_bytes);
     chunk->previous = memory->chunks;
     memory->chunks = chunk;
     memory->next = chunk->bytes;
-    memory->free_bytes = bytes;
-    memory->total_bytes += bytes;
+    memory->free_bytes = chunk->size_bytes;
+    memory->total_bytes += chunk->size_bytes;
 }
 
 void *arena_alloc(arena *memory, size_t count, size_t item_bytes) {
@@ -77,26 +92,39 @@ char *arena_string(arena *memory, const char *bytes, size_t length) {
 }
 
 char *arena_printf(arena *memory, const char *format, ...) {
+    char staged[STAGED_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t length = (size_t)vsnprintf(staged, sizeof staged, format, arguments);
     va_end(arguments);
-    char *result = ARENA_ARRAY(memory, char, bytes);
+    if (length < sizeof staged)
+        return arena_string(memory, staged, length);
+    char *result = ARENA_ARRAY(memory, char, length + 1);
     va_start(arguments, format);
-    (void)vsnprintf(result, bytes, format, arguments);
+    (void)vsnprintf(result, length + 1, format, arguments);
     va_end(arguments);
     return result;
 }
 
-void arena_free(arena *memory) {
+void arena_reset(arena *memory) {
     while (memory->chunks) {
-        arena_chunk *previous = memory->chunks->previous;
-        free(memory->chunks);
-        memory->chunks = previous;
+        arena_chunk *chunk = memory->chunks;
+        memory->chunks = chunk->previous;
+        chunk->previous = memory->spare;
+        memory->spare = chunk;
     }
     memory->next = NULL;
     memory->free_bytes = 0;
     memory->total_bytes = 0;
+}
+
+void arena_free(arena *memory) {
+    arena_reset(memory);
+    while (memory->spare) {
+        arena_chunk *chunk = memory->spare;
+        memory->spare = chunk->previous;
+        free(chunk);
+    }
 }
 
 void arena_fail(arena *memory, rn_status status, const char *format, ...) {

@@ -20,7 +20,7 @@
 typedef struct arena_chunk arena_chunk;
 
 typedef struct arena {
-    arena_chunk *chunks;
+    arena_chunk *chunks, *spare;
     char *next;
     size_t free_bytes;
     size_t total_bytes;
@@ -35,6 +35,8 @@ __attribute__((returns_nonnull)) void *arena_alloc(arena *memory, size_t count, 
 
 char *arena_string(arena *memory, const char *bytes, size_t length);
 char *arena_printf(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Ends every allocation, but keeps the pages for the next ones. */
+void arena_reset(arena *memory);
 void arena_free(arena *memory);
 
 /* Records the message for rn_error_message() and jumps to the trap. */

@@ -19,7 +19,7 @@ typedef struct request {
 /* A failure in the unit's own arena may leave it half built, so it is repeated from then on. */
 static rn_status status_of(compiler_unit *unit) {
     if (!unit->memory.status)
-        return unit->scratch.status;
+        return unit->scratch.status ? unit->scratch.status : unit->passes.status;
     if (!unit->failure)
         unit->failure = strdup(rn_error_message());
     return ERROR_SET(unit->memory.status, "%s",
@@ -29,15 +29,16 @@ static rn_status status_of(compiler_unit *unit) {
 static rn_status run_trapped(compiler_unit *unit, const request *wanted) {
     jmp_buf trap;
     pthread_mutex_lock(&unit->lock);
-    unit->memory.trap = unit->scratch.trap = &trap;
-    unit->scratch.status = RN_OK;
+    unit->memory.trap = unit->scratch.trap = unit->passes.trap = &trap;
+    unit->scratch.status = unit->passes.status = RN_OK;
     if (!setjmp(trap)) {
         if (!unit->memory.status)
             wanted->run(unit, wanted);
     }
     rn_status status = status_of(unit);
     arena_free(&unit->scratch);
-    unit->memory.trap = unit->scratch.trap = NULL;
+    arena_free(&unit->passes);
+    unit->memory.trap = unit->scratch.trap = unit->passes.trap = NULL;
     pthread_mutex_unlock(&unit->lock);
     return status;
 }

@@ -44,21 +44,37 @@ static ir_function *promoted(arena *memory, ir_function *function) {
 static const ir_function *prepared(compiler_unit *unit, ir_function *source) {
     if (source->prepared)
         return source->prepared;
-    arena *memory = &unit->memory;
+    arena *memory = &unit->passes;
     ir_function *function = source->is_builtin ? library_find(unit, source->name) : source;
     if (!function->prepared) {
         ir_function *structured =
             RUN(restructure, memory, checked(memory, function, "the front end"));
-        function->prepared = RUN(fuse, memory, promoted(memory, RUN(ssa, memory, structured)));
+        function->prepared =
+            RUN(fuse, &unit->memory, promoted(memory, RUN(ssa, memory, structured)));
     }
     return source->prepared = function->prepared;
 }
 
-static const ir_function *body_of(const inline_rules *rules, const ir_node *call) {
+static void print_out_of_line(const pipeline *p, ir_function *callee) {
+    pipeline own = *p;
+    own.rules.signature = NULL;
+    ir_function *function =
+        promoted(p->memory, RUN(inline, p->memory, prepared(p->unit, callee), &own.rules));
+    if (p->language->has_wide_access)
+        function = RUN(scalars, p->memory, function, false);
+    emit_function(p->out, callee->name, function);
+}
+
+static const ir_function *body_of(const inline_rules *rules, const ir_node *call, bool is_bulky) {
     const pipeline *p = (const pipeline *)rules;
-    return call->callee->is_builtin && emit_has_builtin(p->out, call->callee->name)
-               ? NULL
-               : prepared(p->unit, call->callee);
+    const char *name = call->callee->name;
+    if (call->callee->is_builtin && emit_has_builtin(p->out, name))
+        return NULL;
+    if (!is_bulky || !p->language->function_prefix)
+        return prepared(p->unit, call->callee);
+    if (!emit_has_function(p->out, name))
+        print_out_of_line(p, call->callee);
+    return NULL;
 }
 
 static const uint32_t *const *known_words(const pipeline *p, const kernel_signature *signature) {
@@ -134,11 +150,15 @@ static ir_function *for_cpu(const pipeline *p, ir_function *function, const dial
     arena *memory = p->memory;
     bool is_small = p->variant->is_small;
     cpu_layout layout = cpu_layout_of(p, language);
-    function = RUN(induction, memory, unrolled(memory, RUN(ids, memory, function, &layout.ids)));
+    function = unrolled(memory, RUN(ids, memory, function, &layout.ids));
+    if (ir_block_contains(&function->body, IR_LOOP))
+        function = RUN(induction, memory, function);
     plan->item_cost = item_cost(&function->body);
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(converge, memory, function);
-    function = RUN(spread, memory, RUN(split, memory, function), &layout);
+    function = RUN(split, memory, function);
+    if (ir_block_contains(&function->body, IR_SLOT))
+        function = RUN(spread, memory, function, &layout);
     function = RUN(address, memory, function, is_small);
     if (!layout.ids.has_groups)
         layout.lane.axis = cpu_choose_axis(memory, function, layout.ids.rank);
@@ -216,7 +236,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                             .has_fma = target != COMPILER_C_GENERIC &&
                                        !(variant->device.lacks & COMPILER_LACKS_FMA)},
                   .unit = unit,
-                  .memory = &unit->scratch,
+                  .memory = &unit->passes,
                   .out = out,
                   .variant = variant,
                   .signature = signature,
@@ -245,5 +265,6 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                         plan.is_flat,
                         has_siblings};
     plan.scratch_bytes = emit_kernel(out, &entry);
+    arena_reset(p.memory);
     return plan;
 }

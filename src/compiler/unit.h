@@ -18,6 +18,7 @@ struct compiler_unit {
     pthread_mutex_t lock;
     arena memory;  /* the source, and each function's IR once it is prepared */
     arena scratch; /* one call's; a failure here spoils nothing */
+    arena passes;  /* one kernel's, likewise */
     front_unit *front;
     VEC(library_part) library;
     char *failure; /* the message, once `memory` has failed */

@@ -14,7 +14,7 @@ static const dialect_literal GLSL_LITERALS[] = {
     {                                                                                              \
         .preludes = {__VA_ARGS__, "c.h", "common.h"}, .register_bytes = (bytes),                   \
         .entry_prefix = "", .literals = C_LITERALS, .constant_prefix = "static const ",            \
-        .local_prefix = ""                                                                         \
+        .function_prefix = "static __attribute__((noinline)) ", .local_prefix = ""                 \
     }
 
 const dialect DIALECT_C_GENERIC = C_DIALECT(16, "vector.h");
@@ -31,6 +31,7 @@ const dialect DIALECT_CUDA = {
     .has_wide_access = true,
     .constant_prefix = "__device__ const ",
     .local_prefix = "__shared__ ",
+    .function_prefix = "static __device__ __noinline__ ",
 };
 
 const dialect DIALECT_GLSL = {

@@ -25,6 +25,7 @@ typedef struct dialect {
     uint32_t register_bytes;         /* 0: no vector types */
     dialect_entry entry;
     const char *entry_prefix, *constant_prefix, *local_prefix;
+    const char *function_prefix; /* null if every call must be inlined */
     /* Null, or what the variable that takes each rounded result needs, to keep the target's
      * compiler from rearranging the arithmetic. */
     const char *exact_prefix;

@@ -1,6 +1,8 @@
 /* Prints the file around the code: definitions, constant data and slots. */
 #include "emit/printer.h"
 
+#include <string.h>
+
 enum {
     BYTES_PER_LINE = 24
 };
@@ -67,19 +69,58 @@ static void count_all_uses(emitter *e, const ir_block *body) {
     }
 }
 
+static void begin_function(emitter *e, const ir_function *function) {
+    e->values = ARENA_ARRAY(e->memory, printed, function->node_count);
+    e->stems = (name_table){0};
+    e->stem_uses.count = 0;
+    count_all_uses(e, &function->body);
+    count_uses(e, function->body.yields, &function->body);
+}
+
+bool emit_has_function(const emitter *e, const char *name) {
+    return names_find(&e->functions, name, strlen(name), &(uint32_t){0});
+}
+
+/* Results go through pointers if there are several, as for a prelude's built-ins. */
+void emit_function(emitter *e, const char *name, const ir_function *function) {
+    ir_list params = function->body.params, results = function->body.yields;
+    names_intern(e->memory, &e->functions, name, strlen(name));
+    begin_function(e, function);
+    text list = {.memory = e->memory};
+    for (uint32_t i = 0; i < params.count; i++) {
+        spelling *param = &e->values[params.items[i]->id].value;
+        *param = (spelling){printer_name(e, params.items[i]->name), true};
+        text_printf(&list, "%s%s %s", i ? ", " : "", printer_type(e, params.items[i]->type),
+                    param->text);
+    }
+    for (uint32_t i = 0; results.count > 1 && i < results.count; i++)
+        text_printf(&list, ", %s *result%u", printer_type(e, results.items[i]->type), i);
+    printer_line(e, "%s%s %s(%s) {", e->language->function_prefix,
+                 results.count == 1 ? printer_type(e, results.items[0]->type) : "void", name,
+                 text_string(&list));
+    e->indent++;
+    IR_EACH (node, &function->body)
+        if (node->op == IR_SLOT)
+            printer_bytes(e, node, node->object.align_bytes);
+    printer_block(e, &function->body);
+    for (uint32_t i = 0; i < results.count; i++)
+        printer_line(e, "%s %s;",
+                     results.count > 1 ? arena_printf(e->memory, "*result%u =", i) : "return",
+                     printer_value(e, results.items[i]).text);
+    e->indent--;
+    printer_line(e, "}\n");
+}
+
 uint64_t emit_kernel(emitter *e, const emit_entry *entry) {
     static void (*const heads[])(emitter *,
                                  const emit_entry *) = {[DIALECT_ENTRY_BLOCKS] = entry_blocks,
                                                         [DIALECT_ENTRY_VALUES] = entry_values,
                                                         [DIALECT_ENTRY_SHADER] = entry_shader};
-    e->values = ARENA_ARRAY(e->memory, printed, entry->function->node_count);
-    e->stems = (name_table){0};
-    e->stem_uses.count = 0;
+    begin_function(e, entry->function);
     e->entry = entry;
     e->scratch_bytes = 0;
     e->is_fenced = false;
     e->ending = "";
-    count_all_uses(e, &entry->function->body);
     heads[e->language->entry](e, entry);
     printer_block(e, &entry->function->body);
     e->indent--;

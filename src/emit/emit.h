@@ -21,6 +21,9 @@ typedef struct emit_entry {
 emitter *emit_begin(arena *memory, const dialect *language);
 /* Whether the dialect has its own function in place of the built-in library's. */
 bool emit_has_builtin(emitter *e, const char *name);
+/* Prints a built-in's scalar body as a function, for later calls of that name. */
+void emit_function(emitter *e, const char *name, const ir_function *function);
+bool emit_has_function(const emitter *e, const char *name);
 /* Gives the bytes of scratch memory that the entry needs. */
 uint64_t emit_kernel(emitter *e, const emit_entry *entry);
 /* The whole file. */

@@ -323,8 +323,13 @@ spelling prelude_spell(prelude *p, const char *name, const spelling *operands, u
                           is_call(use->from->expression)};
     }
     define(p, use);
+    return prelude_call(p, "rn_", name, operands, count);
+}
+
+spelling prelude_call(prelude *p, const char *prefix, const char *name, const spelling *operands,
+                      uint32_t count) {
     text call = {.memory = p->memory};
-    text_printf(&call, "rn_%s(", name);
+    text_printf(&call, "%s%s(", prefix, name);
     for (uint32_t i = 0; i < count; i++)
         text_printf(&call, i ? ", %s" : "%s", operands[i].text);
     text_add(&call, ")");

@@ -36,6 +36,8 @@ const char *prelude_type_name(const prelude *p, ir_type type);
 /* `name` is NAME, NAME_TYPE or NAME_TYPE_TYPE. */
 bool prelude_has(prelude *p, const char *name);
 spelling prelude_spell(prelude *p, const char *name, const spelling *operands, uint32_t count);
+spelling prelude_call(prelude *p, const char *prefix, const char *name, const spelling *operands,
+                      uint32_t count);
 /* Adds a body that is not called, such as type definitions, if the dialect has it. */
 void prelude_include(prelude *p, const char *name);
 

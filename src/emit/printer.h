@@ -24,7 +24,9 @@ struct emitter {
     text preface, globals, code;
     VEC(const ir_data *) data; /* defined so far */
 
-    /* The current entry. */
+    name_table functions; /* likewise */
+
+    /* The current entry or function. */
     const emit_entry *entry;
     printed *values; /* by id */
     name_table stems;

@@ -160,7 +160,10 @@ static void print_call(emitter *e, const ir_node *node) {
         operands[count++] = (spelling){
             arena_printf(e->memory, "&%s", printer_value(e, node->results.items[i]).text), true};
     }
-    const char *call = prelude_spell(e->spellings, node->callee->name, operands, count).text;
+    const char *name = node->callee->name;
+    const char *call = emit_has_function(e, name)
+                           ? prelude_call(e->spellings, "", name, operands, count).text
+                           : prelude_spell(e->spellings, name, operands, count).text;
     if (node->results.count == 1)
         printer_declare(e, node->results.items[0], call);
     else

@@ -14,6 +14,7 @@ typedef struct ir_builder {
     bool may_contract;         /* given to new float arithmetic */
     VEC(ir_block *) open;      /* the blocks under construction, outermost first */
     bool hoists;               /* moves what does not change out of the loops directly around it */
+    uint32_t expected_nodes;   /* a hint */
     ir_shared *shared;
 } ir_builder;
 

@@ -66,7 +66,9 @@ static uint32_t hash_node(const ir_node *node) {
 }
 
 static void grow(ir_builder *b, ir_shared *table) {
-    uint32_t size = table->size ? table->size * 4 : 64;
+    uint32_t size = table->size ? table->size * 4 : 32;
+    while (size < b->expected_nodes)
+        size *= 2;
     entry *entries = ARENA_ARRAY(b->memory, entry, size);
     table->used = 0;
     for (uint32_t i = 0; i < table->size; i++) {

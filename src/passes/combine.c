@@ -186,16 +186,18 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-ir_function *pass_combine(arena *memory, const ir_function *function, lane_id lane,
-                          bool is_disjoint) {
+ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint) {
     combiner c = {.r.visit = visit,
                   .shapes.lane = lane,
                   .is_disjoint = is_disjoint,
                   .bundles = ARENA_ARRAY(memory, bundle *, function->node_count)};
     uniformity_begin(&c.shapes, memory, function);
     uniformity_analyse(&c.shapes, &function->body);
+    bool found = false;
     IR_EACH_NESTED (node, &function->body)
-        if (!c.bundles[node->id] && is_candidate(&c, node))
+        if (!c.bundles[node->id] && is_candidate(&c, node)) {
             gather_bundle(&c, memory, node);
-    return rewrite_function(&c.r, memory, function);
+            found = true;
+        }
+    return found ? rewrite_function(&c.r, memory, function) : function;
 }

@@ -12,7 +12,7 @@ typedef struct profile {
     uint32_t cost;            /* of what has lanes */
     uint32_t carried_bytes;   /* for each lane, in the loop that carries most */
     uint32_t narrowest_bytes; /* of a contiguous access */
-    bool has_loop, has_gather, has_atomic;
+    bool has_loop, has_gather, has_atomic, has_call;
     bool has_lane_copies;   /* of private memory, which is sized for the fewer lanes */
     bool needs_common_case; /* some index is only linear in it */
     uint32_t walking_cost;  /* of the loops that walks_apart() */
@@ -83,6 +83,7 @@ static profile profile_block(const uniformity *shapes, const ir_block *block) {
                 p.has_lane_copies ||
                 (operand->op == IR_QUERY && operand->query.what == IR_LANE && !operand->query.axis);
         }
+        p.has_call = p.has_call || node->op == IR_CALL;
         if (node->op == IR_LOOP)
             profile_loop(&p, shapes, node);
         else if (ir_is_access(node))
@@ -111,6 +112,8 @@ lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
     bool may_choose = layout->max_lanes > lanes && !p.has_atomic;
     if (may_choose && p.walking_cost * 4 > ir_block_cost(block))
         return (lane_choice){.is_scalar = true};
+    if (p.has_call)
+        return (lane_choice){0};
     while (pays_to_interleave(layout, &p, 2 * lanes))
         lanes *= 2;
     bool is_worth_a_copy = lanes > layout->lanes || p.cost <= (layout->has_cheap_masks ? 1 : 4) *

@@ -30,9 +30,19 @@ static bool call_as_operation(rewriter *r, const ir_node *call) {
     return false;
 }
 
+/* Whether it is a built-in's access to a texture of unknown format, which has code for them all. */
+static bool serves_any_format(inliner *in, const ir_node *call) {
+    if (!call->callee->is_builtin || call->args.count < 2 || !in->rules->signature)
+        return false;
+    const ir_node *first = rewrite_value(&in->r, ir_arg(call, 0));
+    return first->op == IR_PARAM && !first->part.owner &&
+           !in->rules->known_words[first->part.index] &&
+           in->rules->signature->params[first->part.index].role == KERNEL_TEXTURE;
+}
+
 static bool inline_call(inliner *in, const ir_node *call) {
     rewriter *r = &in->r;
-    const ir_function *callee = in->rules->body_of(in->rules, call);
+    const ir_function *callee = in->rules->body_of(in->rules, call, serves_any_format(in, call));
     if (!callee)
         return call_as_operation(r, call);
     in->inlined_nodes += callee->node_count + 1;
@@ -57,7 +67,8 @@ static bool inline_call(inliner *in, const ir_node *call) {
 static bool settle_argument_load(inliner *in, const ir_node *load) {
     ir_list args = rewrite_values(&in->r, load->args);
     const ir_node *pointer = args.items[IR_POINTER];
-    if (pointer->op != IR_PARAM || pointer->part.owner || !ir_is_const(args.items[IR_OFFSET], 0))
+    if (!in->rules->signature || pointer->op != IR_PARAM || pointer->part.owner ||
+        !ir_is_const(args.items[IR_OFFSET], 0))
         return false;
     const kernel_param *param = &in->rules->signature->params[pointer->part.index];
     uint32_t start = (uint32_t)load->access.displacement_bytes;
@@ -100,7 +111,7 @@ ir_function *pass_inline(arena *memory, const ir_function *function, const inlin
     rewrite_begin(&in.r, memory, function);
     for (uint32_t i = 0; i < function->body.params.count; i++) {
         const ir_node *param = function->body.params.items[i];
-        if (rules->known_words[i] && param->type.kind == IR_I32)
+        if (rules->signature && rules->known_words[i] && param->type.kind == IR_I32)
             rewrite_bind(&in.r, param, ir_int(&in.r.b, IR_I32, *rules->known_words[i]));
     }
     rewrite_block(&in.r, &function->body);

@@ -1,5 +1,6 @@
 /* The passes, in the order in which they run. Each leaves its input alone and returns a new
- * function, or a null one where it says so. docs/architecture.md shows how they fit together. */
+ * function; with nothing to do, some return their input, or null where they say so.
+ * docs/architecture.md shows how they fit together. */
 #ifndef RUNNEL_PASSES_PASSES_H
 #define RUNNEL_PASSES_PASSES_H
 
@@ -26,11 +27,12 @@ ir_function *pass_fuse(arena *memory, const ir_function *function);
 
 typedef struct inline_rules inline_rules;
 struct inline_rules {
-    /* The body to put in place of a call, or null to keep the call. */
-    const ir_function *(*body_of)(const inline_rules *rules, const ir_node *call);
+    /* The body to put in place of a call, or null to keep the call. One that `is_bulky` would only
+     * grow the code. */
+    const ir_function *(*body_of)(const inline_rules *rules, const ir_node *call, bool is_bulky);
     bool has_fma;
     bool hoists_arguments; /* reads the fields of by-value arguments once, at the start */
-    const kernel_signature *signature;
+    const kernel_signature *signature; /* null for a function that is not a kernel */
     /* For each kernel parameter, null or the first word of the bytes that it is or points at. */
     const uint32_t *const *known_words;
 };
@@ -68,8 +70,7 @@ typedef struct lane_id {
     uint32_t axis;
 } lane_id;
 /* Joins accesses to neighbouring fields into one access with several components. */
-ir_function *pass_combine(arena *memory, const ir_function *function, lane_id lane,
-                          bool is_disjoint);
+ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint);
 
 /* Makes the control flow around barriers the same for the whole group. */
 ir_function *pass_converge(arena *memory, const ir_function *function);

@@ -224,8 +224,8 @@ static bool visit(rewriter *r, ir_node *old) {
         return true;
     if (!pieces_has_lanes(old))
         return false;
-    if (old->op == IR_ATOMIC)
-        registers_atomic(p, old);
+    if (old->op == IR_ATOMIC || old->op == IR_CALL)
+        registers_by_lane(p, old);
     else if (old->op == IR_GATHER_ROWS || old->op == IR_SCATTER_ROWS)
         registers_rows(p, old);
     else if (ir_is_access(old))

@@ -24,6 +24,6 @@ ir_node *registers_permute(register_pass *p, ir_node *x, ir_node *y, const uint8
 
 void registers_access(register_pass *p, const ir_node *old);
 void registers_rows(register_pass *p, const ir_node *old);
-void registers_atomic(register_pass *p, const ir_node *old);
+void registers_by_lane(register_pass *p, ir_node *old);
 
 #endif

@@ -10,6 +10,7 @@ enum {
 
 void rewrite_begin(rewriter *r, arena *memory, const ir_function *old) {
     r->b = ir_begin_function(memory, old->name);
+    r->b.expected_nodes = old->node_count + old->node_count / 2;
     r->map = ARENA_ARRAY(memory, ir_node *, old->node_count);
     for (uint32_t i = 0; i < old->body.params.count; i++) {
         const ir_node *param = old->body.params.items[i];
@@ -30,8 +31,11 @@ ir_function *rewrite_function(rewriter *r, arena *memory, const ir_function *old
 }
 
 ir_node *rewrite_value(rewriter *r, ir_node *old) {
-    if (old->op == IR_CONST)
-        return ir_const(&r->b, old->type, old->bits);
+    if (old->op == IR_CONST) {
+        if (!r->map[old->id])
+            r->map[old->id] = ir_const(&r->b, old->type, old->bits);
+        return r->map[old->id];
+    }
     return r->find ? r->find(r, old) : r->map[old->id];
 }
 

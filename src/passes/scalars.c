@@ -222,12 +222,12 @@ static void cut_lanewise(cutter *c, const ir_node *old) {
     uint32_t lanes = (old->results.count ? old->results.items[0] : old)->type.lanes;
     ir_node model = *old;
     model.type.lanes = 1;
-    model.args = ir_list_new(b->memory, old->args.count);
+    model.args = ir_list_new(b->memory, old->args.count - (old->op == IR_CALL)); /* no mask */
     model.results = ir_list_new(b->memory, old->results.count);
     for (uint32_t i = 0; i < old->results.count; i++)
         model.results.items[i] = ir_int(b, old->results.items[i]->type.kind, 0);
     for (uint32_t lane = 0; lane < lanes; lane++) {
-        for (uint32_t i = 0; i < old->args.count; i++)
+        for (uint32_t i = 0; i < model.args.count; i++)
             model.args.items[i] = lane_of(c, ir_arg(old, i), lane);
         ir_node *made = ir_emit(b, &model);
         if (!old->results.count)

@@ -155,7 +155,10 @@ static void widen_call(widener *w, const ir_node *old) {
     for (uint32_t i = 0; i < old->results.count; i++)
         model.results.items[i] =
             ir_const(&w->f.r.b, (ir_type){old->results.items[i]->type.kind, w->f.lanes}, 0);
-    model.args = rewrite_values(&w->f.r, old->args);
+    model.args = ir_list_new(w->f.r.b.memory, old->args.count + 1);
+    for (uint32_t i = 0; i < model.args.count; i++)
+        model.args.items[i] =
+            i < old->args.count ? rewrite_value(&w->f.r, ir_arg(old, i)) : w->f.mask;
     rewrite_bind_all(&w->f.r, old->results, ir_emit(&w->f.r.b, &model)->results);
 }
 

@@ -56,7 +56,7 @@ kernel void sparse_rows(global const int *starts, global const float *entries, g
     int row = get_global_id(0);
     float sum = 0;
     for (int k = starts[row]; k < starts[row + 1]; k++)
-        sum += entries[k];
+        sum += entries[k] * sums[starts[k]];
     sums[row] = sum;
 }
 

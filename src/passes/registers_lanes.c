@@ -1,5 +1,5 @@
-/* Atomics on lanes: a loop over the enabled ones, with the operands and results in arrays. A group
- * runs on one thread, so only global atomics need to be atomic. */
+/* Atomics and calls on lanes: a loop over the enabled ones, with the operands and results in
+ * arrays. A group runs on one thread, so only global atomics need to be atomic. */
 #include "ir/fold.h"
 #include "passes/counted.h"
 #include "passes/registers.h"
@@ -159,23 +159,51 @@ static void batch_atomic(register_pass *p, const ir_node *old, const lane_array 
         pieces.items[i] = atomic_result(b, atomic, start, IR_LIST(pieces.items[i]));
 }
 
-void registers_atomic(register_pass *p, const ir_node *old) {
+static lane_array *spill_all(register_pass *p, ir_list old) {
+    lane_array *arrays = ARENA_ARRAY(p->c.r.b.memory, lane_array, old.count);
+    for (uint32_t i = 0; i < old.count; i++)
+        arrays[i] = old.items[i]->type.kind == IR_BOOL
+                        ? (lane_array){ir_int(&p->c.r.b, IR_BOOL, 1), ir_scalar(IR_BOOL)}
+                        : spill(p, old.items[i]);
+    return arrays;
+}
+
+static ir_list run_one(ir_builder *b, const ir_node *old, ir_list args) {
+    ir_list results = ir_list_new(b->memory, 1);
+    if (old->op == IR_ATOMIC) {
+        results.items[0] = update_one(b, old, args);
+        return results;
+    }
+    ir_kind *kinds = ARENA_ARRAY(b->memory, ir_kind, old->results.count);
+    for (uint32_t i = 0; i < old->results.count; i++)
+        kinds[i] = old->results.items[i]->type.kind;
+    return ir_call(b, old->callee, (ir_list){args.items, args.count - 1}, kinds,
+                   old->results.count);
+}
+
+void registers_by_lane(register_pass *p, ir_node *old) {
     ir_builder *b = &p->c.r.b;
-    lane_array *operands = ARENA_ARRAY(b->memory, lane_array, old->args.count);
-    for (uint32_t i = 0; i < old->args.count; i++)
-        operands[i] = i == IR_ENABLED ? (lane_array){ir_int(b, IR_BOOL, 1), ir_scalar(IR_BOOL)}
-                                      : spill(p, ir_arg(old, i));
-    if (can_batch(old)) {
+    ir_node *enabled = ir_arg(old, old->op == IR_ATOMIC ? IR_ENABLED : old->args.count - 1);
+    lane_array *operands = spill_all(p, old->args);
+    if (old->op == IR_ATOMIC && can_batch(old)) {
         batch_atomic(p, old, operands);
         return;
     }
-    lane_array results = new_array(p, old->type);
+    ir_list old_results = old->op == IR_ATOMIC ? (ir_list){&old, 1} : old->results;
+    lane_array *results = ARENA_ARRAY(b->memory, lane_array, old_results.count);
+    for (uint32_t i = 0; i < old_results.count; i++)
+        results[i] = new_array(p, old_results.items[i]->type);
+
     ir_node *state = NULL;
-    ir_node *lane = begin_lanes(p, ir_arg(old, IR_ENABLED), &state);
+    ir_node *lane = begin_lanes(p, enabled, &state);
     ir_list args = ir_list_new(b->memory, old->args.count);
     for (uint32_t i = 0; i < args.count; i++)
         args.items[i] = move_lane(b, operands[i], lane, NULL);
-    move_lane(b, results, lane, update_one(b, old, args));
-    end_lanes(b, ir_arg(old, IR_ENABLED), state);
-    reload(p, old, results);
+    ir_list values = run_one(b, old, args);
+    for (uint32_t i = 0; i < old_results.count; i++)
+        move_lane(b, results[i], lane, values.items[i]);
+    end_lanes(b, enabled, state);
+
+    for (uint32_t i = 0; i < old_results.count; i++)
+        reload(p, old_results.items[i], results[i]);
 }
