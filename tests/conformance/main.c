@@ -47,7 +47,7 @@ static void run_chosen(suite *all, const char *group, const struct CMUnitTest *t
             chosen[chosen_count++] = tests[i];
     all->test_count += chosen_count;
     if (chosen_count)
-        all->failure_count += _cmocka_run_group_tests(group, chosen, chosen_count, NULL, NULL);
+        all->failure_count += test_run_group(all->device, group, chosen, chosen_count);
 }
 
 static void run_file(suite *all, const source_file *file) {

@@ -1,8 +1,6 @@
 /* The device under test. */
 #include "support/device.h"
 
-#include "support/test.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,4 +29,11 @@ void test_skip_if_lacking(const rn_device *device, rn_status status) {
             strstr(need, features[i].name))
             test_skip("the device lacks %s", features[i].name);
     }
+}
+
+int test_run_group(const rn_device *device, const char *name, const struct CMUnitTest *tests,
+                   size_t count) {
+    const rn_device_info *info = rn_device_describe(device);
+    print_message("Group: %s | %s | %s\n", name, info->backend, info->model);
+    return _cmocka_run_group_tests(name, tests, count, NULL, NULL);
 }
