@@ -11,6 +11,8 @@ import drivers
 TESTS = ["--global-bandwidth", "--compute-sp", "--compute-dp", "--compute-integer",
          "--compute-intfast", "--transfer-bandwidth", "--kernel-latency"]
 LATENCY = "Kernel launch latency"
+# On a CPU these move no bytes, so their bandwidth is noise.
+NO_TRANSFER = ("enqueueMapBuffer", "enqueueUnmap")
 
 
 def parse(report):
@@ -22,7 +24,8 @@ def parse(report):
         if row and row[2] == LATENCY:
             figures[LATENCY + " (us)", ""] = float(row[3])
         elif row and len(row[1]) > 4:
-            figures[section, row[2]] = float(row[3])
+            if not row[2].startswith(NO_TRANSFER):
+                figures[section, row[2]] = float(row[3])
         elif line.strip():
             section = line.strip()
     return figures
@@ -45,22 +48,20 @@ def main():
     drivers.need_program("clpeak", "clpeak")
     peer = drivers.intel(options) or sys.exit(drivers.SKIPPED)
     cache = options.build / "outside" / "runnel-cache"
-    all_ratios = {}
+    ratios = {}
     print(f"{'':36}{'Runnel':>12}{'Intel':>12}{'ratio':>8}")
     for test in [f"--{name}" for name in options.only] if options.only else TESTS:
         ours = measure(drivers.runnel(options), test, cache)
-        theirs = measure(peer, test, cache)
-        ratios = all_ratios[test] = []
-        print(next(iter(theirs))[0])
-        for key, figure in theirs.items():
-            ratios.append(figure / ours[key] if key[0].startswith(LATENCY) else ours[key] / figure)
-            print(f"  {key[1]:34}{ours[key]:12.2f}{figure:12.2f}{ratios[-1]:8.2f}", flush=True)
-    # A map that copies nothing has no bandwidth to speak of, so kernels get a mean of their own.
-    kernels = [ratio for test in TESTS[:5] for ratio in all_ratios.get(test, [])]
-    if kernels:
-        print(f"geomean of the kernels' figures: {statistics.geometric_mean(kernels):.2f}")
-    mean = statistics.geometric_mean(sum(all_ratios.values(), []))
-    print(f"geomean of all figures: {mean:.2f}")
+        for (section, row), figure in measure(peer, test, cache).items():
+            if section not in ratios:
+                print(section)
+            ratio = ours[section, row] / figure
+            ratios.setdefault(section, []).append(1 / ratio if LATENCY in section else ratio)
+            print(f"  {row:34}{ours[section, row]:12.2f}{figure:12.2f}{ratios[section][-1]:8.2f}",
+                  flush=True)
+    print("Geomeans of the ratios")
+    for section, values in [*ratios.items(), ("All", sum(ratios.values(), []))]:
+        print(f"  {section:58}{statistics.geometric_mean(values):8.2f}")
 
 
 if __name__ == "__main__":
