@@ -112,6 +112,12 @@ RN_API rn_status rn_program_find_kernel(rn_program *program, const char *name, r
 RN_API rn_status rn_program_translate(rn_program *program, const char *kernel_name,
                                       const char *language, char **translation);
 
+/* The same as "glsl", compiled for Vulkan 1.2; that text's opening comment describes the bindings.
+ * The name may be null if the program has one kernel. The caller frees the bytes with
+ * rn_text_free(). */
+RN_API rn_status rn_program_translate_spirv(rn_program *program, const char *kernel_name,
+                                            char **module, size_t *size_bytes);
+
 /* Does not block. */
 RN_API void rn_text_free(char *translation);
 

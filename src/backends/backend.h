@@ -24,6 +24,7 @@ typedef struct backend_device {
 typedef struct backend_code {
     compiler_plan plan;
     uint32_t max_group_items;
+    uint64_t cache_key[2]; /* the runtime's */
 } backend_code;
 
 typedef struct backend_queue backend_queue;
@@ -56,6 +57,7 @@ typedef struct backend_choices {
 } backend_choices;
 
 typedef struct backend_launch {
+    const backend_device *device;
     const kernel_signature *signature;
     const unsigned char *arguments; /* aligned to 128 bytes */
     /* By parameter, for buffers and textures alone: what it lies in, or null. */
@@ -117,6 +119,10 @@ struct backend {
                       backend_code **code);
     /* Waits for launches of the code. */
     void (*unload)(backend_device *device, backend_code *code);
+    /* Optional: finishes compiling for this launch, which `launch` may then rely on. It may give a
+     * binary that loads faster than the one that the code came from. */
+    rn_status (*specialise)(backend_device *device, backend_code *code,
+                            const backend_launch *launch, backend_binary *renewed);
     rn_status (*launch)(backend_device *device, backend_queue *queue, backend_code *code,
                         const backend_launch *launch);
 };
@@ -130,6 +136,6 @@ rn_status backend_fill_by_copies(const backend *api, backend_device *device, bac
                                  const backend_place *to, size_t size_bytes,
                                  const unsigned char *pattern, size_t pattern_bytes);
 
-extern const backend cpu_backend, cuda_backend;
+extern const backend cpu_backend, cuda_backend, vulkan_backend;
 
 #endif

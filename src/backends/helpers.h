@@ -34,6 +34,16 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
     return divide_up(value, multiple) * multiple;
 }
 
+/* A range of a device's addresses. */
+typedef struct reach {
+    uint64_t address, size_bytes;
+} reach;
+
+static inline bool reaches_overlap(reach a, reach b) {
+    return greatest(a.address, b.address) <
+           least(a.address + a.size_bytes, b.address + b.size_bytes);
+}
+
 /* Changes when a file is replaced or rewritten. It has no padding. */
 typedef struct file_identity {
     uint64_t inode, size_bytes, seconds, nanoseconds;

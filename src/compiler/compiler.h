@@ -88,10 +88,10 @@ typedef struct compiler_plan {
      * Any skew is right; (address / anchor_bytes + global_offset[0]) % lanes is fastest. */
     int32_t anchor_param;
     uint32_t anchor_bytes;
-    uint64_t scratch_bytes; /* CPU; a multiple of 64 */
+    uint64_t scratch_bytes; /* CPU: a multiple of 64. Shaders: their own local memory */
     uint64_t item_cost;     /* rough instructions for one work-item; loops are guessed */
-                            /* Shaders. */
-    kernel_block block;
+    kernel_block block;     /* this and the rest are for shaders */
+    kernel_footprint footprint;
     bool is_flat; /* a group's items all lie along the hardware's x axis */
 } compiler_plan;
 

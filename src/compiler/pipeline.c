@@ -211,8 +211,13 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
                          .is_disjoint = p->variant->is_disjoint,
                          .push_bytes = p->language->push_bytes};
     function = for_gpu(p, function, plan);
+    if (p->variant->device.lacks & COMPILER_LACKS_FMA)
+        function =
+            RUN(inline, memory, RUN(emulate, memory, function, (emulate_rules){.lacks_fma = true}),
+                &p->rules);
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(votes, memory, RUN(converge, memory, function));
+    plan->footprint = footprint_of(memory, p->signature, function);
     if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, function);
     return RUN(arrays, memory, function, &rules, &plan->block);

@@ -116,6 +116,8 @@ static void print_array(emitter *e, const ir_node *root, uint32_t *binding_count
                            ? "rn_arguments"
                            : printer_name(e, root->op == IR_DATA ? root->data->name : root->name);
     own->value = (spelling){name, true};
+    if (root->op == IR_SLOT && root->object.space == IR_LOCAL)
+        e->scratch_bytes += (uint64_t)(root->object.size_bytes + bytes - 1) / bytes * bytes;
     if (root->op == IR_SLOT)
         printer_line(e, "%s%s %s[%u];",
                      root->object.space == IR_LOCAL ? e->language->local_prefix : "", type, name,

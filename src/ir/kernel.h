@@ -115,6 +115,16 @@ static inline uint32_t kernel_block_offset(const kernel_signature *signature,
     return (signature->argument_bytes + 3) / 4 * 4 + 4 * (uint32_t)__builtin_popcountll(before);
 }
 
+/* The memory that a kernel may touch, beyond reading its arguments. */
+typedef struct kernel_footprint {
+    uint64_t written_params; /* see kernel_param_bit() */
+    bool goes_elsewhere;     /* through a pointer from memory or from an integer */
+} kernel_footprint;
+
+static inline uint64_t kernel_param_bit(uint32_t param) {
+    return (uint64_t)1 << param % 64;
+}
+
 /* A pointer into an object that is an array on the target. No device address is this high. */
 static inline uint64_t kernel_array_address(uint32_t object, uint32_t offset_bytes) {
     return (uint64_t)(0x7e000000 + object) << 32 | offset_bytes;

@@ -141,6 +141,10 @@ void origins_analyse(origins *o, const ir_function *function) {
     }
 }
 
+bool origins_is_unknown(const origins *o, const ir_node *pointer) {
+    return !o->sets[pointer->id] || has(o, pointer, escaped_bit(o));
+}
+
 static bool may_touch(const origins *o, const ir_node *access, uint32_t object) {
     const origin *target = &o->objects.items[object];
     const ir_node *pointer = ir_arg(access, IR_POINTER);
@@ -148,8 +152,8 @@ static bool may_touch(const origins *o, const ir_node *access, uint32_t object) 
     if (target->space == IR_CONSTANT && access->op != IR_LOAD)
         return false;
     bool suits = target->space == space || (target->space == IR_GLOBAL && space == IR_CONSTANT);
-    bool is_unknown = pointer->op == IR_CONST || has(o, pointer, escaped_bit(o));
-    return has(o, pointer, object) || (suits && target->escapes && is_unknown);
+
+    return has(o, pointer, object) || (suits && target->escapes && origins_is_unknown(o, pointer));
 }
 
 uint32_t origins_next(const origins *o, const ir_node *access, uint32_t first) {

@@ -41,6 +41,9 @@ static inline uint32_t origins_fixed(const origins *o, origin_fixed which) {
 /* The object that a pointer parameter, a slot, data or a query points into. */
 uint32_t origins_of_root(const origins *o, const ir_node *root);
 
+/* Whether it may have come from memory or from an integer. */
+bool origins_is_unknown(const origins *o, const ir_node *pointer);
+
 /* The first object from `first` on that the access may touch; the count of objects if none. */
 uint32_t origins_next(const origins *o, const ir_node *access, uint32_t first);
 

@@ -131,6 +131,9 @@ ir_function *pass_votes(arena *memory, const ir_function *function);
 /* Sets the launch's status word if the driver has cut a loop short. */
 ir_function *pass_loop_check(arena *memory, const ir_function *function);
 
+kernel_footprint footprint_of(arena *memory, const kernel_signature *signature,
+                              const ir_function *function);
+
 typedef struct array_rules {
     const kernel_signature *signature;
     /* Buffers are arrays too, each the object with its parameter's number, and every array's

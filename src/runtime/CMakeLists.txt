@@ -20,3 +20,5 @@ set_target_properties(runnel PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINAR
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINK_DEPENDS ${exports})
 add_dependencies(product runnel)
+
+add_subdirectory(../backends/vulkan/glslang glslang)

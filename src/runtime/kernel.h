@@ -48,10 +48,6 @@ typedef struct launch_state {
 } launch_state;
 
 /* The bytes that a checked argument lets a kernel get at. */
-typedef struct reach {
-    uint64_t address, size_bytes;
-} reach;
-
 static inline reach argument_reach(const rn_arg *arg) {
     if (arg->kind == RN_ARG_TEXTURE)
         return (reach){arg->as.texture->storage->address, arg->as.texture->span_bytes};
@@ -60,15 +56,12 @@ static inline reach argument_reach(const rn_arg *arg) {
     return (reach){0, 0};
 }
 
-static inline bool reaches_overlap(reach a, reach b) {
-    return greatest(a.address, b.address) <
-           least(a.address + a.size_bytes, b.address + b.size_bytes);
-}
-
 /* variants.c. The first makes `traits` valid; the second needs that, and a device. */
 rn_status kernel_analyze(rn_kernel *kernel);
 rn_status kernel_find_code(rn_kernel *kernel, const compiler_variant *facts, uint64_t group_items,
                            backend_code **code);
+rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
+                            const backend_launch *launch);
 void kernel_drop_variants(rn_kernel *kernel);
 
 /* arguments.c: checks the arguments, writes their block, and notes what holds for them. */

@@ -35,7 +35,8 @@ static rn_status name_kernel(const rn_kernel *kernel, rn_status status) {
 
 static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg *args,
                        size_t arg_count, launch_state *state) {
-    state->launch = (backend_launch){.signature = kernel->signature,
+    state->launch = (backend_launch){.device = kernel->program->device->native,
+                                     .signature = kernel->signature,
                                      .arguments = state->arguments,
                                      .memories = state->memories,
                                      .uses_groups = kernel->traits.uses_groups,
@@ -105,6 +106,7 @@ static rn_status run(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg
     backend_code *code = NULL;
     TRY(kernel_find_code(kernel, &state.facts,
                          launch->uses_groups ? local[0] * local[1] * local[2] : 1, &code));
+    TRY(kernel_specialise(kernel, code, launch));
     if (!printed)
         return RN_OK;
     if (kernel->traits.uses_printf)

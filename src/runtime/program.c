@@ -1,5 +1,6 @@
 /* Programs: parsing, the descriptions of their kernels, and translation to text. */
 #include "backends/float_mode.h"
+#include "backends/vulkan/spirv.h"
 #include "runtime/kernel.h"
 #include "runtime/texture_format.h"
 
@@ -283,6 +284,26 @@ rn_status rn_program_translate(rn_program *program, const char *kernel_name, con
     float_mode_restore(mode);
     free(indices);
     *translation = status == RN_OK ? output.text : NULL;
+    return status;
+}
+
+rn_status rn_program_translate_spirv(rn_program *program, const char *kernel_name, char **module,
+                                     size_t *size_bytes) {
+    REQUIRE_AND_CLEAR(module);
+    REQUIRE_GIVEN(program);
+    REQUIRE_GIVEN(size_bytes);
+    REQUIRE(kernel_name || program->kernel_count < 2,
+            "a SPIR-V module holds one kernel, so name one of the program's %u",
+            program->kernel_count);
+    char *glsl = NULL;
+    TRY(rn_program_translate(program, kernel_name, "glsl", &glsl));
+    backend_binary spirv = {0};
+    const float_mode mode = float_mode_reset();
+    const rn_status status = spirv_compile(glsl, (spirv_float_modes){0}, &spirv);
+    float_mode_restore(mode);
+    free(glsl);
+    *module = (char *)spirv.bytes;
+    *size_bytes = spirv.size_bytes;
     return status;
 }
 

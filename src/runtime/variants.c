@@ -69,7 +69,9 @@ static rn_status dump_source(const rn_kernel *kernel, cache_key key,
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%.100s-%s-%08" PRIx32 ".%s", folder, kernel->info.name,
              device->info.target, (uint32_t)key.words[0],
-             device->target == COMPILER_CUDA ? "cu" : "c");
+             device->target == COMPILER_CUDA   ? "cu"
+             : device->target == COMPILER_GLSL ? "comp"
+                                               : "c");
     const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
     const rn_status status = file >= 0 && file_write_all(file, source->text, source->length)
                                  ? RN_OK
@@ -98,7 +100,7 @@ static rn_status build(const rn_kernel *kernel, const variant_key *variant, cach
     return status;
 }
 
-static rn_status load(const rn_kernel *kernel, const compiler_plan *plan,
+static rn_status load(const rn_kernel *kernel, cache_key key, const compiler_plan *plan,
                       const backend_binary *binary, backend_code **code) {
     rn_device *device = kernel->program->device;
     char *entry = NULL;
@@ -106,9 +108,10 @@ static rn_status load(const rn_kernel *kernel, const compiler_plan *plan,
         return OUT_OF_HOST_MEMORY();
     const rn_status status = device->api->load(device->native, binary, entry, code);
     free(entry);
-    if (status == RN_OK)
-        (*code)->plan = *plan;
-    return status;
+    TRY(status);
+    (*code)->plan = *plan;
+    memcpy((*code)->cache_key, key.words, sizeof key.words);
+    return RN_OK;
 }
 
 static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, backend_code **code) {
@@ -118,13 +121,13 @@ static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, bac
     backend_binary binary = {0};
     const bool is_cached = !setting_text("RUNNEL_DUMP_DIR") &&
                            cache_load(cache, key, &plan, &binary) &&
-                           load(kernel, &plan, &binary, code) == RN_OK;
+                           load(kernel, key, &plan, &binary, code) == RN_OK;
     free(binary.bytes);
     if (is_cached)
         return RN_OK;
     binary = (backend_binary){0};
     rn_status status = build(kernel, variant, key, &plan, &binary);
-    status = status == RN_OK ? load(kernel, &plan, &binary, code) : status;
+    status = status == RN_OK ? load(kernel, key, &plan, &binary, code) : status;
     if (status == RN_OK)
         cache_store(cache, key, &plan, &binary);
     free(binary.bytes);
@@ -187,6 +190,20 @@ rn_status kernel_find_code(rn_kernel *kernel, const compiler_variant *facts, uin
     if (group_items <= (*code)->max_group_items)
         return RN_OK;
     return find_or_add(kernel, (variant_key){*facts, true}, code);
+}
+
+rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
+                            const backend_launch *launch) {
+    const rn_device *device = kernel->program->device;
+    if (!device->api->specialise)
+        return RN_OK;
+    backend_binary renewed = {0};
+    TRY(device->api->specialise(device->native, code, launch, &renewed));
+    if (renewed.bytes)
+        cache_store(&device->cache, (cache_key){{code->cache_key[0], code->cache_key[1]}},
+                    &code->plan, &renewed);
+    free(renewed.bytes);
+    return RN_OK;
 }
 
 void kernel_drop_variants(rn_kernel *kernel) {

@@ -1,0 +1,191 @@
+#include "backends/vulkan/adapter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_ADAPTERS = 64,
+    MAX_FAMILIES = 32,
+    RANK_COUNT = 4,
+    MAX_SUBGROUP_ITEMS = 64, /* a ballot's bits */
+};
+
+static bool find_family(vulkan_adapter *self) {
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES;
+    vk.GetPhysicalDeviceQueueFamilyProperties(self->handle, &count, families);
+    for (self->family = 0; self->family < count; self->family++) {
+        self->timestamp_bits = families[self->family].timestampValidBits;
+        if (families[self->family].queueFlags & VK_QUEUE_COMPUTE_BIT && self->timestamp_bits)
+            return true;
+    }
+    return false;
+}
+
+static void read_details(vulkan_adapter *self) {
+    self->properties_12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES;
+    self->properties_11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES;
+    self->properties_11.pNext = &self->properties_12;
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &self->properties_11};
+    vk.GetPhysicalDeviceProperties2(self->handle, &properties);
+
+    self->features_12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+    self->features_11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
+    self->features_11.pNext = &self->features_12;
+    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                          .pNext = &self->features_11};
+    vk.GetPhysicalDeviceFeatures2(self->handle, &features);
+    self->features = features.features;
+    vk.GetPhysicalDeviceMemoryProperties(self->handle, &self->memory);
+    for (int axis = 0; axis < 3; axis++)
+        self->max_blocks[axis] =
+            (uint32_t)least(self->properties.limits.maxComputeWorkGroupCount[axis], INT32_MAX);
+}
+
+/* Fills in the adapter, and gives what it lacks that every kernel may need, or null. */
+static const char *examine(VkPhysicalDevice handle, vulkan_adapter *self) {
+    *self = (vulkan_adapter){.handle = handle};
+    vk.GetPhysicalDeviceProperties(handle, &self->properties);
+    if (self->properties.apiVersion < VK_API_VERSION_1_2)
+        return "Vulkan 1.2";
+    read_details(self);
+    if (!self->features_12.bufferDeviceAddress || !self->features_12.timelineSemaphore)
+        return "buffer device addresses or timeline semaphores";
+    if (!self->features_12.shaderInt8 || !self->features.shaderInt16 || !self->features.shaderInt64)
+        return "8-, 16- or 64-bit integers";
+    if (!self->features_12.storageBuffer8BitAccess || !self->features_11.storageBuffer16BitAccess)
+        return "8- or 16-bit access to buffers";
+    return find_family(self) ? NULL : "a compute queue with timestamps";
+}
+
+static int rank_of(const vulkan_adapter *self) {
+    switch (self->properties.deviceType) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 0;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 1;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU: return 3;
+    default: return 2;
+    }
+}
+
+/* Counts the usable adapters, up to and including number `index`, which it leaves in `self`. */
+static rn_status walk(uint32_t index, vulkan_adapter *self, uint32_t *usable) {
+    TRY(vulkan_load_driver());
+    VkPhysicalDevice handles[MAX_ADAPTERS];
+    uint32_t count = MAX_ADAPTERS;
+    if (vk.EnumeratePhysicalDevices(vk.instance, &count, handles) < VK_SUCCESS)
+        count = 0; /* the loader's answer when no driver finds its hardware */
+    const char *lack = NULL;
+    for (int rank = 0; rank < RANK_COUNT; rank++)
+        for (uint32_t i = 0; i < count; i++) {
+            const char *own_lack = examine(handles[i], self);
+            lack = own_lack ? own_lack : lack;
+            if (!own_lack && rank_of(self) == rank && (*usable)++ == index)
+                return RN_OK;
+        }
+    return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device vulkan:%u; Vulkan has %u%s%s", index,
+                     *usable, lack ? ", and one that lacks " : "", lack ? lack : "");
+}
+
+uint32_t adapter_count(void) {
+    vulkan_adapter adapter;
+    uint32_t count = 0;
+    walk(UINT32_MAX, &adapter, &count);
+    return count;
+}
+
+rn_status adapter_find(uint32_t index, vulkan_adapter *adapter) {
+    return walk(index, adapter, &(uint32_t){0});
+}
+
+static bool has_extension(const vulkan_adapter *self, const char *name) {
+    uint32_t count = 0;
+    vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, NULL);
+    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
+    bool is_found = false;
+    if (all && vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, all) >= VK_SUCCESS)
+        for (uint32_t i = 0; i < count; i++)
+            is_found |= strcmp(all[i].extensionName, name) == 0;
+    free(all);
+    return is_found;
+}
+
+rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device) {
+    VkPhysicalDeviceVulkan12Features features_12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .storageBuffer8BitAccess = true,
+        .shaderBufferInt64Atomics = adapter->features_12.shaderBufferInt64Atomics,
+        .shaderSharedInt64Atomics = adapter->features_12.shaderSharedInt64Atomics,
+        .shaderInt8 = true,
+        .timelineSemaphore = true,
+        .bufferDeviceAddress = true};
+    const VkPhysicalDeviceVulkan11Features features_11 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+        .pNext = &features_12,
+        .storageBuffer16BitAccess = true};
+    const VkPhysicalDeviceFeatures features = {
+        .shaderFloat64 = adapter->features.shaderFloat64, .shaderInt64 = true, .shaderInt16 = true};
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = adapter->family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const char *const subset = "VK_KHR_portability_subset"; /* must be enabled where it exists */
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .pNext = &features_11,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = has_extension(adapter, subset),
+                                     .ppEnabledExtensionNames = &subset,
+                                     .pEnabledFeatures = &features};
+    return vulkan_status(vk.CreateDevice(adapter->handle, &info, NULL, device), "open the device");
+}
+
+static bool has_subgroups(const VkPhysicalDeviceVulkan11Properties *properties) {
+    const VkSubgroupFeatureFlags needed =
+        VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    return (properties->subgroupSupportedOperations & needed) == needed &&
+           properties->subgroupSize <= MAX_SUBGROUP_ITEMS;
+}
+
+compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
+    const VkDriverId driver = adapter->properties_12.driverID;
+    uint32_t lacks = adapter->features.shaderFloat64 ? 0 : COMPILER_LACKS_DOUBLE;
+    if (!adapter->features_12.shaderBufferInt64Atomics)
+        lacks |= COMPILER_LACKS_ATOMICS_64;
+    if (!adapter->features_12.shaderSharedInt64Atomics)
+        lacks |= COMPILER_LACKS_LOCAL_ATOMICS_64;
+    if (!has_subgroups(&adapter->properties_11))
+        lacks |= COMPILER_LACKS_SUBGROUPS;
+    /* Vulkan lets fma() round twice, and has no query for it. */
+    if (driver != VK_DRIVER_ID_NVIDIA_PROPRIETARY)
+        lacks |= COMPILER_LACKS_FMA;
+    if (driver == VK_DRIVER_ID_MESA_LLVMPIPE)
+        lacks |= COMPILER_LACKS_LONG_LOOPS;
+    return (compiler_abilities){.lacks = lacks,
+                                .subgroup_items = adapter->properties_11.subgroupSize};
+}
+
+rn_device_info adapter_info(const vulkan_adapter *adapter) {
+    const VkPhysicalDeviceLimits *limits = &adapter->properties.limits;
+    rn_device_info info = {
+        .model = adapter->properties.deviceName,
+        .vendor = adapter->properties_12.driverName,
+        .kind = adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? RN_DEVICE_CPU
+                                                                              : RN_DEVICE_GPU,
+        .features = RN_FEATURE_ADDRESSES,
+        .compute_units = 1, /* Vulkan does not tell */
+        .vector_bytes = 16,
+        .max_group_items = (uint32_t)least(
+            least(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]),
+            COMPILER_MAX_GROUP_ITEMS),
+        .cache_line_bytes = 128,
+        .max_local_bytes = limits->maxComputeSharedMemorySize,
+    };
+    for (int axis = 0; axis < 3; axis++)
+        info.max_local_size[axis] =
+            (uint32_t)least(limits->maxComputeWorkGroupSize[axis], info.max_group_items);
+    for (uint32_t i = 0; i < adapter->memory.memoryHeapCount; i++)
+        if (adapter->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            info.memory_bytes = greatest(info.memory_bytes, adapter->memory.memoryHeaps[i].size);
+    return info;
+}

@@ -1,0 +1,187 @@
+#include "backends/vulkan/stream.h"
+
+#include <stdatomic.h>
+
+enum {
+    MAX_BATCH_COMMANDS = 64,
+    BATCH_NOTE_BYTES = 64 << 10,
+    NOTE_ALIGN_BYTES = 256, /* the most that a uniform buffer's offset may need */
+    BUSY_BATCHES = 2,       /* with fewer in flight, the device could fall idle */
+};
+
+static const VkPipelineStageFlags STAGES =
+    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+static const VkAccessFlags WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+static const VkAccessFlags READS = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+
+rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap) {
+    VkDevice device = stream->device = heap->device;
+    vk.GetDeviceQueue(device, heap->adapter->family, 0, &stream->queue);
+    const VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+                                             .pNext = &type};
+    TRY(vulkan_status(vk.CreateSemaphore(device, &semaphore, NULL, &stream->timeline),
+                      "create a semaphore"));
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT |
+                                                   VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                          .queueFamilyIndex = heap->adapter->family};
+    TRY(vulkan_status(vk.CreateCommandPool(device, &pool, NULL, &stream->pool),
+                      "create a command pool"));
+    const VkCommandBufferAllocateInfo batches = {.sType =
+                                                     VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                 .commandPool = stream->pool,
+                                                 .commandBufferCount = STREAM_BATCHES};
+    TRY(vulkan_status(vk.AllocateCommandBuffers(device, &batches, stream->batches),
+                      "allocate command buffers"));
+    return heap_create_block(heap, STREAM_BATCHES * BATCH_NOTE_BYTES + STREAM_MAX_NOTE_BYTES,
+                             USAGE_UPLOAD, &stream->notes);
+}
+
+void stream_destroy(vulkan_stream *stream, const vulkan_heap *heap) {
+    heap_destroy_block(heap, &stream->notes);
+    vk.DestroyCommandPool(heap->device, stream->pool, NULL);
+    vk.DestroySemaphore(heap->device, stream->timeline, NULL);
+}
+
+/* Progress. */
+
+static void note_finished(vulkan_stream *stream, uint64_t serial) {
+    uint64_t known = stream->finished;
+    while (known < serial && !atomic_compare_exchange_weak(&stream->finished, &known, serial)) {
+    }
+}
+
+static VkResult await(vulkan_stream *stream, uint64_t serial) {
+    if (serial <= stream->finished)
+        return VK_SUCCESS;
+    const VkSemaphoreWaitInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                      .semaphoreCount = 1,
+                                      .pSemaphores = &stream->timeline,
+                                      .pValues = &serial};
+    const VkResult result = vk.WaitSemaphores(stream->device, &info, UINT64_MAX);
+    if (result == VK_SUCCESS)
+        note_finished(stream, serial);
+    return result;
+}
+
+static VkResult check_progress(vulkan_stream *stream) {
+    uint64_t serial = 0;
+    const VkResult result = vk.GetSemaphoreCounterValue(stream->device, stream->timeline, &serial);
+    if (result == VK_SUCCESS)
+        note_finished(stream, serial);
+    return result;
+}
+
+/* The open batch. */
+
+static uint32_t open_index(const vulkan_stream *stream) {
+    return (uint32_t)(stream->submitted % STREAM_BATCHES);
+}
+
+static void add_barrier(const vulkan_stream *stream, VkPipelineStageFlags stages,
+                        VkAccessFlags accesses) {
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, WRITES, accesses};
+    vk.CmdPipelineBarrier(stream->batches[open_index(stream)], STAGES, stages, 0, 1, &barrier, 0,
+                          NULL, 0, NULL);
+}
+
+static VkResult open_batch(vulkan_stream *stream) {
+    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    const VkResult result =
+        await(stream, greatest(stream->submitted + 1, STREAM_BATCHES) - STREAM_BATCHES);
+    if (result != VK_SUCCESS)
+        return result;
+    if (stream->finished == stream->submitted) /* the semaphore's signal did a barrier's work */
+        stream->pending.count = 0;
+    return vk.BeginCommandBuffer(stream->batches[open_index(stream)], &info);
+}
+
+static void submit(vulkan_stream *stream) {
+    if (!stream->command_count || stream->failure)
+        return;
+    if (stream->is_read_by_host)
+        add_barrier(stream, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    const VkCommandBuffer *batch = &stream->batches[open_index(stream)];
+    const uint64_t serial = stream->submitted + 1;
+    const VkTimelineSemaphoreSubmitInfo value = {
+        .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+        .signalSemaphoreValueCount = 1,
+        .pSignalSemaphoreValues = &serial};
+    const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .pNext = &value,
+                               .commandBufferCount = 1,
+                               .pCommandBuffers = batch,
+                               .signalSemaphoreCount = 1,
+                               .pSignalSemaphores = &stream->timeline};
+    stream->failure = vk.EndCommandBuffer(*batch);
+    if (!stream->failure)
+        stream->failure = vk.QueueSubmit(stream->queue, 1, &info, VK_NULL_HANDLE);
+    stream->submitted += !stream->failure;
+    stream->command_count = stream->note_bytes = 0;
+    stream->is_read_by_host = false;
+}
+
+void stream_enter(vulkan_stream *stream) {
+    pthread_mutex_lock(&stream->lock);
+}
+
+bool stream_begin(vulkan_stream *stream, const hazard_set *uses, uint32_t note_bytes,
+                  stream_command *command) {
+    if (stream->command_count == MAX_BATCH_COMMANDS ||
+        stream->note_bytes + note_bytes > BATCH_NOTE_BYTES)
+        submit(stream);
+    if (!stream->command_count && !stream->failure)
+        stream->failure = open_batch(stream);
+    if (stream->failure)
+        return false;
+    if (hazards_admit(&stream->pending, uses))
+        add_barrier(stream, STAGES, READS | WRITES);
+    const uint32_t offset = open_index(stream) * BATCH_NOTE_BYTES + stream->note_bytes;
+    *command =
+        (stream_command){stream->batches[open_index(stream)], stream->notes.host + offset, offset};
+    stream->command_count++;
+    stream->note_bytes += (uint32_t)round_up(note_bytes, NOTE_ALIGN_BYTES);
+    return true;
+}
+
+static bool is_busy(vulkan_stream *stream) {
+    if (stream->submitted - stream->finished >= BUSY_BATCHES)
+        check_progress(stream);
+    return stream->submitted - stream->finished >= BUSY_BATCHES;
+}
+
+static rn_status unlock(vulkan_stream *stream) {
+    const VkResult result = stream->failure;
+    pthread_mutex_unlock(&stream->lock);
+    return vulkan_status(result, "run commands");
+}
+
+rn_status stream_leave(vulkan_stream *stream, bool is_urgent, _Atomic uint64_t *serial) {
+    *serial = stream->submitted + (stream->command_count > 0);
+    if (is_urgent || !is_busy(stream))
+        submit(stream);
+    return unlock(stream);
+}
+
+rn_status stream_wait(vulkan_stream *stream, uint64_t serial) {
+    stream_enter(stream);
+    if (serial > stream->submitted)
+        submit(stream);
+    serial = least(serial, stream->submitted);
+    const rn_status status = unlock(stream);
+    TRY(vulkan_status(await(stream, serial), "finish the queue's work"));
+    return status;
+}
+
+rn_status stream_wait_all(vulkan_stream *stream) {
+    return stream_wait(stream, UINT64_MAX);
+}
+
+rn_status stream_poll(vulkan_stream *stream, uint64_t serial, bool *is_done) {
+    TRY(vulkan_status(check_progress(stream), "reach an event"));
+    *is_done = serial <= stream->finished;
+    return RN_OK;
+}

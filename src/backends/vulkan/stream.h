@@ -1,0 +1,61 @@
+/* The device's one sequence of commands, which all of Runnel's queues share. Commands gather in a
+ * batch while the device is busy. Batches have rising serial numbers, which a timeline semaphore
+ * takes as they finish.
+ *
+ *     stream_enter(); stream_begin(); vk.Cmd...; status = stream_leave(); */
+#ifndef RUNNEL_BACKENDS_VULKAN_STREAM_H
+#define RUNNEL_BACKENDS_VULKAN_STREAM_H
+
+#include "backends/vulkan/hazards.h"
+#include "backends/vulkan/heap.h"
+
+enum {
+    STREAM_BATCHES = 8,
+    /* A command's note is bytes for the device to read: an argument block or a pattern. */
+    STREAM_MAX_NOTE_BYTES = KERNEL_MAX_ARGUMENT_BYTES + 256,
+};
+
+typedef struct vulkan_stream {
+    VkDevice device;
+    VkQueue queue;
+    VkSemaphore timeline;
+    VkCommandPool pool;
+    VkCommandBuffer batches[STREAM_BATCHES];
+    vulkan_block notes;
+    _Atomic uint64_t finished; /* at least these are */
+
+    pthread_mutex_t lock; /* guards the rest, the queue and the pool */
+    uint64_t submitted;
+    VkResult failure; /* work was lost, so nothing after it can be trusted */
+    hazard_set pending;
+    /* The open batch, whose serial is submitted + 1. */
+    uint32_t command_count, note_bytes;
+    bool is_read_by_host;
+} vulkan_stream;
+
+typedef struct stream_command {
+    VkCommandBuffer commands;
+    unsigned char *note;
+    uint32_t note_offset; /* in `notes` */
+} stream_command;
+
+/* `lock` is ready. A stream that fails halfway can be destroyed. */
+rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap);
+void stream_destroy(vulkan_stream *stream, const vulkan_heap *heap);
+
+void stream_enter(vulkan_stream *stream);
+/* Makes room for one command, behind a barrier if its uses need one. False after a failure, which
+ * stream_leave() then reports. */
+bool stream_begin(vulkan_stream *stream, const hazard_set *uses, uint32_t note_bytes,
+                  stream_command *command);
+/* Sets `serial` to the batch that has the commands. Unless they are `urgent`, they may stay there
+ * until someone waits or more arrive. */
+rn_status stream_leave(vulkan_stream *stream, bool is_urgent, _Atomic uint64_t *serial);
+
+/* These are called without the lock. */
+rn_status stream_wait(vulkan_stream *stream, uint64_t serial);
+rn_status stream_wait_all(vulkan_stream *stream);
+/* For a batch that has been submitted. */
+rn_status stream_poll(vulkan_stream *stream, uint64_t serial, bool *is_done);
+
+#endif

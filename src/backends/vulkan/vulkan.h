@@ -1,0 +1,80 @@
+/* The Vulkan back end's own types, and the entries of its table. */
+#ifndef RUNNEL_BACKENDS_VULKAN_VULKAN_H
+#define RUNNEL_BACKENDS_VULKAN_VULKAN_H
+
+#include "backends/gpu_grid.h"
+#include "backends/vulkan/heap.h"
+#include "backends/vulkan/stream.h"
+
+typedef struct vulkan_device {
+    backend_device base;
+    vulkan_adapter adapter;
+    VkDevice handle;
+    vulkan_heap heap;
+    vulkan_stream stream;
+
+    /* Every kernel has one layout: push constants, and a window on the stream's notes. */
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkDescriptorPool set_pool;
+    VkDescriptorSet set;
+
+    pthread_mutex_t staging_lock;
+    vulkan_block staging; /* made by the first copy to or from the host */
+
+    pthread_mutex_t event_lock;
+    backend_event *spare_events;
+    char target[32];
+} vulkan_device;
+
+struct backend_queue {
+    _Atomic size_t references; /* its events have one each */
+    _Atomic uint64_t serial;   /* of the batch with its latest work */
+    vulkan_block status;       /* holds kernel_launch.status_word, where the device needs it */
+};
+
+static inline vulkan_device *vulkan_device_of(backend_device *device) {
+    return (vulkan_device *)device;
+}
+
+/* queue.c */
+rn_status vulkan_create_queue(backend_device *device, backend_queue **queue);
+void vulkan_destroy_queue(backend_device *device, backend_queue *queue);
+rn_status vulkan_finish(backend_device *device, backend_queue *queue);
+rn_status vulkan_record_event(backend_device *device, backend_queue *queue, backend_event **event);
+rn_status vulkan_queue_wait(backend_device *device, backend_queue *queue, backend_event *event);
+rn_status vulkan_check_event(backend_device *device, backend_event *event, bool blocks,
+                             bool *is_done);
+rn_status vulkan_time_events(backend_device *device, backend_event *start, backend_event *end,
+                             int64_t *nanoseconds);
+void vulkan_destroy_event(backend_device *device, backend_event *event);
+void vulkan_drop_spare_events(vulkan_device *self);
+
+/* memory.c */
+rn_status vulkan_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
+                          backend_memory *memory);
+void vulkan_free(backend_device *device, backend_memory *memory);
+rn_status vulkan_copy(backend_device *device, backend_queue *queue, const backend_place *to,
+                      const backend_place *from, const size_t size[3]);
+rn_status vulkan_fill(backend_device *device, backend_queue *queue, const backend_place *to,
+                      size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
+
+/* code.c */
+rn_status vulkan_build(backend_device *device, const compiler_output *source,
+                       backend_choices choices, backend_binary *binary);
+rn_status vulkan_load(backend_device *device, const backend_binary *binary, const char *entry,
+                      backend_code **code);
+void vulkan_unload(backend_device *device, backend_code *code);
+rn_status vulkan_specialise(backend_device *device, backend_code *code,
+                            const backend_launch *launch, backend_binary *renewed);
+/* For a launch that vulkan_specialise() has seen. */
+VkPipeline vulkan_find_pipeline(backend_code *code, const gpu_grid *grid);
+
+/* launch.c */
+rn_status vulkan_create_layout(vulkan_device *self);
+void vulkan_destroy_layout(vulkan_device *self);
+void vulkan_adjust_variant(const backend_launch *launch, compiler_variant *variant);
+rn_status vulkan_launch(backend_device *device, backend_queue *queue, backend_code *code,
+                        const backend_launch *launch);
+
+#endif
