@@ -151,7 +151,7 @@ static backend_code *find_or_relax(const rn_kernel *kernel, variant_key *key) {
         key->facts.known_count = 0;
         code = find(kernel, key);
     }
-    if (!code && count >= MAX_VARIANTS) {
+    if (!code && (count >= MAX_VARIANTS || setting_text("RUNNEL_UNSPECIALISED"))) {
         key->facts = (compiler_variant){0};
         code = find(kernel, key);
     }

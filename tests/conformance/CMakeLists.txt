@@ -10,6 +10,11 @@ endforeach()
 runnel_test_run(conformance_cpu_clang
                 COMMAND test_conformance faults control conversions:*float indexing:*uchar
                 ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CC=clang)
+foreach(device cpu cuda)
+  runnel_test_run(conformance_${device}_unspecialised
+                  COMMAND test_conformance faults barriers indexing pointers subgroups streams
+                  ENVIRONMENT RUNNEL_DEVICE=${device} RUNNEL_UNSPECIALISED=1)
+endforeach()
 runnel_test_run(conformance_cuda COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cuda)
 
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

@@ -16,6 +16,11 @@
             (from)[4 * at], (from)[4 * at + 1], (from)[4 * at + 2], (from)[4 * at + 3]};           \
         loaded;                                                                                    \
     }))
+#if defined cl_khr_subgroups && !defined PLAIN_C
+#define THROUGH_SUBGROUP(value) sub_group_shuffle(value, get_sub_group_local_id())
+#else
+#define THROUGH_SUBGROUP(value) (value)
+#endif
 #define LOAD_IF_INSIDE(from, at) ((at) >= 0 && (at) < n ? from[3 * n + (at)] : 1)
 
 #define DIVIDE(T)                                                                                  \

@@ -174,6 +174,7 @@ const grammar_rule grammar_rules[] = {
     {'s', 1, MAY_QUIT | MAY_ROAM, "if (($e & 7) == 3) { OWN_ulong(0) = $e; return; }"},
     {'s', 20, WRITING, "tile[mine] $o= $e;"},
     {'s', 3, TOGETHER, "agreed $o= $u;"},
+    {'s', 1, TOGETHER, "x = THROUGH_SUBGROUP((int)$e);"},
     {'s', 2, TOGETHER, "SYNC();"},
     {'s', 6, TOGETHER, "SYNC();\n$W\nSYNC();"},
     {'s', 8, MAY_NEST, "if ($c) {$b}", BODY_APART},
