@@ -10,7 +10,7 @@ static const char usage[] =
     "Usage: runnel devices [--json]\n"
     "       runnel run FILE KERNEL [NAME=VALUE]... [--out NAME=FILE[:SHAPE]]...\n"
     "                  [--global X[,Y[,Z]]] [--local X[,Y[,Z]]] [--device NAME] [--time]\n"
-    "       runnel translate FILE [KERNEL] --to cuda|glsl|c|c-avx2|c-avx512 [-o FILE]\n"
+    "       runnel translate FILE [KERNEL] --to cuda|glsl|glsl-es|c|c-avx2|c-avx512 [-o FILE]\n"
     "       runnel --version\n"
     "\n"
     "  NAME=VALUE         a number, a vector (1,2,3,4), the bytes for a local pointer,\n"

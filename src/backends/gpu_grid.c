@@ -44,7 +44,10 @@ static void shape_block(const backend_device *device, const backend_code *code, 
     uint64_t threads[3] = {local[0], local[1], local[2]};
     const bool suits = launch->has_local_size && lanes == 1 && local_items >= WARP_THREADS &&
                        local_items <= code->max_group_items;
-    if (!launch->uses_groups && !suits)
+    const uint32_t *fixed = code->plan.group_size;
+    if (!launch->uses_groups && fixed[0])
+        memcpy(threads, (uint64_t[]){fixed[0], fixed[1], fixed[2]}, sizeof threads);
+    else if (!launch->uses_groups && !suits)
         fit_block(device, (uint64_t[]){divide_up(end[0] + grid->part.skew, lanes), end[1], end[2]},
                   threads);
     for (int axis = 0; axis < 3; axis++) {

@@ -19,6 +19,8 @@ typedef enum compiler_target {
     COMPILER_CUDA,
     /* A compute shader for Vulkan 1.2. Its opening comment describes its bindings. */
     COMPILER_GLSL,
+    /* The same for OpenGL ES 3.1. Its devices lack at least COMPILER_ES_LACKS. */
+    COMPILER_GLSL_ES,
 } compiler_target;
 
 /* Runs the box from launch->begin to launch->end. `scratch` is the calling thread's own, aligned
@@ -51,19 +53,25 @@ enum compiler_lack {
     COMPILER_LACKS_SUBGROUPS = 1 << 3,
     COMPILER_LACKS_FMA = 1 << 4,        /* the target's own may round twice */
     COMPILER_LACKS_LONG_LOOPS = 1 << 5, /* see pass_loop_check() */
+    COMPILER_LACKS_ADDRESSES = 1 << 8,  /* a kernel reaches only its arguments' buffers */
+    COMPILER_LACKS_PRECISE = 1 << 9,    /* see pass_opaque() */
+    COMPILER_ES_LACKS = COMPILER_LACKS_DOUBLE | COMPILER_LACKS_ATOMICS_64 |
+                        COMPILER_LACKS_SUBGROUPS | COMPILER_LACKS_ADDRESSES,
 };
 
 /* How a device differs from others with its target. */
 typedef struct compiler_abilities {
     uint32_t lacks;
     uint32_t subgroup_items; /* 0: COMPILER_SUBGROUP_ITEMS */
+    uint32_t buffer_count;   /* GLSL ES: a shader's storage blocks; 0: 16 */
 } compiler_abilities;
 
 /* Promises about a launch that code may rely on. All zero is the generic variant, which is right
  * for every launch. It has no padding, so it can be compared and hashed as bytes. */
 typedef struct compiler_variant {
     uint32_t rank;
-    uint32_t local_size[3]; /* only for kernels that use groups */
+    uint32_t local_size[3];       /* only for kernels that use groups, and for GLSL ES */
+    uint32_t dynamic_local_bytes; /* GLSL ES */
     /* On each axis, offset + size <= COMPILER_SMALL_ITEMS, and no buffer or texture argument
      * reaches more than COMPILER_SMALL_BYTES. */
     bool is_small;
@@ -93,6 +101,8 @@ typedef struct compiler_plan {
     kernel_block block;     /* this and the rest are for shaders */
     kernel_footprint footprint;
     bool is_flat; /* a group's items all lie along the hardware's x axis */
+    /* GLSL ES fixes these when the driver compiles. Any are right; these are the variant's. */
+    uint32_t group_size[3], dynamic_local_bytes;
 } compiler_plan;
 
 typedef struct compiler_output {

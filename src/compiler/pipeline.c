@@ -4,6 +4,8 @@
 
 enum {
     UNROLL_ROUNDS = 4,
+    DEFAULT_GROUP_ITEMS = 64,
+    DEFAULT_BUFFERS = 16,
     GUESSED_TRIPS = 16,
     MIN_GROUP_LANES = 8
 };
@@ -207,20 +209,37 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     plan->is_flat = p->survey.uses_subgroups;
     array_rules rules = {.signature = p->signature,
                          .has_only_arrays = !p->language->has_addresses,
+                         .buffer_count = p->variant->device.buffer_count
+                                             ? p->variant->device.buffer_count
+                                             : DEFAULT_BUFFERS,
                          .is_flat = plan->is_flat,
                          .is_disjoint = p->variant->is_disjoint,
                          .push_bytes = p->language->push_bytes};
+    const uint32_t lacks = p->variant->device.lacks;
     function = for_gpu(p, function, plan);
-    if (p->variant->device.lacks & COMPILER_LACKS_FMA)
-        function =
-            RUN(inline, memory, RUN(emulate, memory, function, (emulate_rules){.lacks_fma = true}),
-                &p->rules);
+    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, rules.has_only_arrays};
+    if (emulated.lacks_fma || emulated.has_only_words)
+        function = RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules);
+    if (rules.has_only_arrays)
+        function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(votes, memory, RUN(converge, memory, function));
     plan->footprint = footprint_of(memory, p->signature, function);
-    if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
+    if (lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, function);
     return RUN(arrays, memory, function, &rules, &plan->block);
+}
+
+static ir_function *for_es(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    const compiler_variant *variant = p->variant;
+    function =
+        RUN(aliases, p->memory, for_shader(p, function, plan), &plan->block, variant->is_disjoint);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        plan->group_size[axis] = variant->local_size[0] ? variant->local_size[axis]
+                                 : axis                 ? 1
+                                                        : DEFAULT_GROUP_ITEMS;
+    plan->dynamic_local_bytes = variant->dynamic_local_bytes;
+    return RUN(short_integers, p->memory, RUN(long_integers, p->memory, function));
 }
 
 const dialect *pipeline_dialect(compiler_target target) {
@@ -229,7 +248,8 @@ const dialect *pipeline_dialect(compiler_target target) {
                                               [COMPILER_C_AVX512] = &DIALECT_C_AVX512,
                                               [COMPILER_C_AVX512_VBMI] = &DIALECT_C_AVX512_VBMI,
                                               [COMPILER_CUDA] = &DIALECT_CUDA,
-                                              [COMPILER_GLSL] = &DIALECT_GLSL};
+                                              [COMPILER_GLSL] = &DIALECT_GLSL,
+                                              [COMPILER_GLSL_ES] = &DIALECT_GLSL_ES};
     return dialects[target];
 }
 
@@ -259,6 +279,8 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
     compiler_plan plan = {.anchor_param = -1};
     if (language->register_bytes)
         function = for_cpu(&p, function, language, &plan);
+    else if (target == COMPILER_GLSL_ES)
+        function = for_es(&p, function, &plan);
     else
         function =
             (language->entry == DIALECT_ENTRY_SHADER ? for_shader : for_gpu)(&p, function, &plan);

@@ -32,9 +32,13 @@ static bool is_users(const source_place *place) {
 void require_features(arena *memory, const kernel_signature *signature, const ir_function *function,
                       uint32_t lacks) {
     source_place place = signature->place;
+    const bool *is_foreign =
+        lacks & COMPILER_LACKS_ADDRESSES ? foreign_pointers(memory, function) : NULL;
     IR_EACH_NESTED (node, &function->body) {
         place = is_users(node->place) ? *node->place : place;
         const char *feature = missing_feature(node, lacks);
+        if (is_foreign && ir_is_access(node) && is_foreign[ir_arg(node, IR_POINTER)->id])
+            feature = "device addresses, for a pointer that was stored or made from a number";
         if (feature)
             source_fail(memory, place, RN_ERROR_UNSUPPORTED,
                         "this needs %s, which the device lacks", feature);

@@ -36,6 +36,9 @@ kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel);
 
 bool survey_is_about_subgroups(const ir_node *node);
 
+/* By id: whether a pointer of the inlined kernel may be to memory that no argument leads to. */
+bool *foreign_pointers(arena *memory, const ir_function *function);
+
 /* Fails if the inlined kernel needs any of `lacks`. */
 void require_features(arena *memory, const kernel_signature *signature, const ir_function *function,
                       uint32_t lacks);

@@ -48,7 +48,8 @@ static const char *memory_at(emitter *e, const ir_node *access, const char *oper
 /* The lvalue of an indexed access. A uniform block's words come in fours. */
 static spelling array_element(emitter *e, const ir_node *access) {
     const ir_node *array = ir_arg(access, IR_POINTER), *offset = ir_arg(access, IR_OFFSET);
-    const char *name = printer_value(e, array).text;
+    bool is_quad = access->op != IR_ATOMIC && ir_access_values(access).count == 4;
+    const char *name = is_quad ? e->values[array->id].quad_name : printer_value(e, array).text;
     uint32_t fixed = (uint32_t)access->access.displacement_bytes;
     bool is_fixed = ir_is_const(offset, 0);
     const char *index = is_fixed ? arena_printf(e->memory, "%u", fixed)
@@ -62,6 +63,25 @@ static spelling array_element(emitter *e, const ir_node *access) {
         is_fixed ? arena_printf(e->memory, "%s[%u].%c", name, fixed / 4, "xyzw"[fixed % 4])
                  : arena_printf(e->memory, "%s[(%s) / 4u][(%s) %% 4u]", name, index, index),
         true};
+}
+
+static void print_quad(emitter *e, const ir_node *access) {
+    ir_list values = ir_access_values(access);
+    const char *type =
+        printer_spell_typed(e, "quad", values.items[0]->type, &(spelling){"", true}, 0).text;
+    const char *whole = array_element(e, access).text, *parts[4];
+    if (access->op == IR_STORE) {
+        for (uint32_t i = 0; i < 4; i++)
+            parts[i] = printer_value(e, values.items[i]).text;
+        printer_line(e, "%s = %s(%s, %s, %s, %s);", whole, type, parts[0], parts[1], parts[2],
+                     parts[3]);
+        return;
+    }
+    const char *name = printer_name(e, NULL);
+    printer_line(e, "%s %s = %s;", type, name, whole);
+    for (uint32_t i = 0; i < 4; i++)
+        e->values[values.items[i]->id].value =
+            (spelling){arena_printf(e->memory, "%s.%c", name, "xyzw"[i]), true};
 }
 
 static void print_indexed(emitter *e, const ir_node *access) {
@@ -182,7 +202,7 @@ void printer_access(emitter *e, const ir_node *access) {
     if (access->op == IR_ATOMIC)
         print_atomic(e, access);
     else if (access->access.is_indexed)
-        print_indexed(e, access);
+        (values.count == 4 ? print_quad : print_indexed)(e, access);
     else if (values.items[0]->type.lanes > 1)
         print_vector(e, access);
     else if (values.count > 1 && e->language->has_wide_access && !access->access.is_volatile)

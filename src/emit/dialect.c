@@ -44,3 +44,11 @@ const dialect DIALECT_GLSL = {
     .has_addresses = true,
     .push_bytes = 128,
 };
+
+const dialect DIALECT_GLSL_ES = {
+    .preludes = {"glsl_es.h", "glsl.h"},
+    .literals = GLSL_LITERALS,
+    .entry = DIALECT_ENTRY_SHADER,
+    .local_prefix = "shared ",
+    .exact_prefix = "precise ",
+};

@@ -36,6 +36,6 @@ typedef struct dialect {
 
 extern const dialect DIALECT_C_GENERIC, DIALECT_C_AVX2, DIALECT_C_AVX512, DIALECT_C_AVX512_VBMI;
 extern const dialect DIALECT_CUDA;
-extern const dialect DIALECT_GLSL;
+extern const dialect DIALECT_GLSL, DIALECT_GLSL_ES;
 
 #endif

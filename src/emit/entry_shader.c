@@ -10,17 +10,32 @@ enum {
 
 /* The comment. */
 
+/* The count of bindings if the buffer has none. */
+static uint32_t binding_of(const emitter *e, uint32_t buffer) {
+    uint32_t binding = 0;
+    while (binding < e->entry->block.buffer_count && e->entry->block.buffers[binding] != buffer)
+        binding++;
+    return binding;
+}
+
+static const char *describe_address(emitter *e, uint32_t buffer) {
+    uint32_t binding = binding_of(e, buffer);
+    if (e->language->has_addresses)
+        return "the buffer's device address";
+    if (binding == e->entry->block.buffer_count)
+        return "an address that is never followed";
+    return arena_printf(e->memory, "an address in the storage buffer at binding %u", binding);
+}
+
 static const char *describe_role(emitter *e, const kernel_param *param, uint32_t index) {
-    const char *buffer =
-        e->language->has_addresses
-            ? "the buffer's device address"
-            : arena_printf(e->memory, "a byte offset into the storage buffer at binding %u",
-                           e->values[e->entry->function->body.params.items[index]->id].binding);
+    const char *buffer = describe_address(e, index);
     switch (param->role) {
     case KERNEL_VALUE: return "the value";
     case KERNEL_LOCAL: return "a byte offset into RN_DYNAMIC_LOCAL_BYTES of shared memory";
     case KERNEL_SAMPLER: return "OpenCL's sampler flags";
-    case KERNEL_TEXTURE: return "format and size[3] as u32; address, row and slice bytes as u64";
+    case KERNEL_TEXTURE:
+        return arena_printf(
+            e->memory, "format and size[3] as u32; as u64, %s, and row and slice bytes", buffer);
     default: return buffer;
     }
 }
@@ -73,6 +88,14 @@ static void describe(emitter *e, const emit_entry *entry) {
                     param->type_name, param->name, describe_role(e, param, i));
     }
     describe_launch(e, out, entry);
+    if (binding_of(e, signature->param_count) < entry->block.buffer_count)
+        text_printf(out, " * printf's records are at binding %u.\n",
+                    binding_of(e, signature->param_count));
+    if (!e->language->has_addresses)
+        text_add(
+            out,
+            " * An address is two words: a byte offset, then a number that is the buffer's alone, "
+            "such as\n * its name in OpenGL. Buffers are a multiple of 16 bytes long.\n");
     text_add(out, " */\n");
 }
 
@@ -95,18 +118,35 @@ static void print_data(emitter *e, const char *name, const ir_data *data) {
     printer_line(e, ");");
 }
 
-static void print_storage_buffer(emitter *e, const ir_node *root, uint32_t binding) {
-    printed *own = &e->values[root->id];
-    const char *access = !own->is_written ? "readonly " : e->is_fenced ? "coherent " : "";
-    const spelling operands[] = {number(e, binding),
-                                 {access, true},
-                                 {printer_type(e, ir_scalar(own->element)), true},
-                                 own->value};
-    own->binding = binding;
+static const char *qualifiers_of(const emitter *e, const printed *buffer) {
+    if (buffer->is_volatile)
+        return "coherent volatile ";
+    if (!buffer->is_written && e->entry->is_disjoint)
+        return "restrict readonly ";
+    return e->is_fenced ? "coherent " : "";
+}
+
+static void print_storage_buffer(emitter *e, const ir_node *root) {
+    const printed *own = &e->values[root->id];
+    uint32_t buffer = root->op == IR_PARAM ? root->part.index
+                                           : e->entry->signature->param_count +
+                                                 printer_is_query(root, IR_STATUS_WORD);
+    ir_type type = ir_scalar(own->element);
+    spelling operands[] = {number(e, binding_of(e, buffer)),
+                           {qualifiers_of(e, own), true},
+                           {printer_type(e, type), true},
+                           own->value};
+    if (own->has_elements)
+        printer_line(e, "%s;",
+                     printer_spell(e, "storage_buffer", operands, COUNT_OF(operands)).text);
+    if (!own->quad_name)
+        return;
+    operands[2] = (spelling){printer_spell_typed(e, "quad", type, operands, 0).text, true};
+    operands[3].text = own->quad_name;
     printer_line(e, "%s;", printer_spell(e, "storage_buffer", operands, COUNT_OF(operands)).text);
 }
 
-static void print_array(emitter *e, const ir_node *root, uint32_t *binding_count) {
+static void print_array(emitter *e, const ir_node *root) {
     printed *own = &e->values[root->id];
     if (!own->element)
         return;
@@ -133,7 +173,7 @@ static void print_array(emitter *e, const ir_node *root, uint32_t *binding_count
                                    (spelling[]){number(e, e->entry->block.size_bytes / 16)}, 1)
                          .text);
     else
-        print_storage_buffer(e, root, (*binding_count)++);
+        print_storage_buffer(e, root);
 }
 
 void entry_shader(emitter *e, const emit_entry *entry) {
@@ -145,15 +185,22 @@ void entry_shader(emitter *e, const emit_entry *entry) {
         printed *root = &e->values[ir_arg(node, IR_POINTER)->id];
         root->element = ir_access_values(node).items[0]->type.kind;
         root->is_written = root->is_written || ir_has_flag(node, IR_WRITES);
+        root->is_volatile = root->is_volatile || node->access.is_volatile;
+        bool is_quad = node->op != IR_ATOMIC && ir_access_values(node).count == 4;
+        root->has_elements = root->has_elements || !is_quad;
+        if (is_quad && !root->quad_name)
+            root->quad_name = printer_name(e, arena_printf(e->memory, "%s_quads",
+                                                           ir_arg(node, IR_POINTER)->name
+                                                               ? ir_arg(node, IR_POINTER)->name
+                                                               : "buffer"));
     }
     prelude_include(e->spellings, "group_shape");
     if (entry->has_siblings)
         printer_line(e, "#ifdef %s", entry->symbol);
-    uint32_t binding_count = 0;
     for (uint32_t i = 0; i < body->params.count; i++)
-        print_array(e, body->params.items[i], &binding_count);
+        print_array(e, body->params.items[i]);
     IR_EACH (node, body)
-        print_array(e, node, &binding_count);
+        print_array(e, node);
     describe(e, entry);
     printer_line(e, "\nvoid main() {");
     e->indent++;

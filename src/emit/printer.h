@@ -10,11 +10,12 @@ typedef struct printed {
     spelling value;
     uint32_t uses;
     bool is_used_in_other_block;
-    uint32_t nesting;       /* of the expression, if it has no variable of its own */
-    const char *typed_name; /* a pointer that is also at hand with an element type */
-    ir_kind element;        /* of that, or of an array */
-    bool is_written;        /* an array */
-    uint32_t binding;       /* an array that is a storage buffer */
+    uint32_t nesting;               /* of the expression, if it has no variable of its own */
+    const char *typed_name;         /* a pointer that is also at hand with an element type */
+    ir_kind element;                /* of that, or of an array */
+    bool is_written;                /* an array */
+    bool is_volatile, has_elements; /* an array; the latter is accessed one element at a time */
+    const char *quad_name; /* a storage buffer's array of four-element vectors, if it has one */
 } printed;
 
 struct emitter {

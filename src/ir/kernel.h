@@ -6,7 +6,8 @@
 #include "ir/ir.h"
 
 enum {
-    KERNEL_MAX_ARGUMENT_BYTES = 4096
+    KERNEL_MAX_ARGUMENT_BYTES = 4096,
+    KERNEL_MAX_BUFFERS = 64 /* that a shader binds */
 };
 
 typedef enum kernel_scalar {
@@ -84,6 +85,12 @@ typedef struct kernel_texture {
     uint64_t handles[3]; /* the back end's own */
 } kernel_texture;
 
+/* Where a buffer's or a texture's address is in the argument block. */
+static inline uint32_t kernel_address_offset(const kernel_param *param) {
+    return param->offset_bytes +
+           (param->role == KERNEL_TEXTURE ? (uint32_t)offsetof(kernel_texture, address) : 0);
+}
+
 /* The launch block. Axes past `rank` have size 1 and offset 0. */
 typedef struct kernel_launch {
     uint64_t global_size[3], global_offset[3], local_size[3], group_count[3];
@@ -106,6 +113,10 @@ typedef struct kernel_block {
     uint64_t launch_words; /* a bit for each four bytes of kernel_launch */
     uint32_t size_bytes;   /* a multiple of 16 */
     bool is_pushed;        /* it is push constants, not a uniform buffer */
+    /* Where buffers are bound: at each binding a parameter's, by its number. The two numbers after
+     * the last parameter's are the printf buffer and the status word. */
+    uint32_t buffer_count;
+    uint16_t buffers[KERNEL_MAX_BUFFERS];
 } kernel_block;
 
 /* Where a word of the launch is in the block. */

@@ -13,6 +13,7 @@ typedef struct array {
     ir_kind element; /* VOID until an access is seen */
     bool is_mixed;   /* accesses differ in size, or are unaligned */
     uint32_t atomic_bytes;
+    bool has_quads; /* a buffer that is also declared as an array of four-word vectors */
 } array;
 
 typedef struct array_pass {
@@ -26,7 +27,15 @@ typedef struct array_pass {
 
 /* Choosing elements. */
 
+static bool moves_quad(const ir_node *access) {
+    ir_list values = ir_access_values(access);
+    uint32_t bytes = ir_kind_bytes(values.items[0]->type.kind);
+    return bytes >= 4 && values.count * bytes == 16 && access->access.align_bytes >= 16 &&
+           access->op != IR_ATOMIC;
+}
+
 static void note_access(array *target, const ir_node *access) {
+    target->has_quads = target->has_quads || moves_quad(access);
     ir_kind kind = ir_access_values(access).items[0]->type.kind;
     uint32_t bytes = ir_kind_bytes(kind);
     if (access->op == IR_ATOMIC && bytes > target->atomic_bytes)
@@ -57,6 +66,29 @@ static ir_node *make_root(array_pass *p, uint32_t object) {
     return which == ORIGIN_MEMORY ? NULL : ir_ask(&p->r.b, queries[which], 0);
 }
 
+static bool is_bound(const array_pass *p, uint32_t object) {
+    return p->rules->has_only_arrays && object <= origins_fixed(&p->origins, ORIGIN_STATUS_WORD);
+}
+
+/* Gives each buffer in use a binding. Storage blocks that are left over serve for quads. */
+static void bind_buffers(array_pass *p) {
+    const kernel_signature *signature = p->rules->signature;
+    uint32_t blocks = 0;
+    for (uint32_t i = 0; is_bound(p, i); i++)
+        blocks += p->arrays[i].element != IR_VOID;
+    if (blocks > p->rules->buffer_count)
+        source_fail(p->r.b.memory, signature->place, RN_ERROR_UNSUPPORTED,
+                    "'%s' needs %u storage buffers, but the device allows a kernel %u",
+                    signature->name, blocks, p->rules->buffer_count);
+    for (uint32_t i = 0; i < p->origins.objects.count; i++) {
+        array *target = &p->arrays[i];
+        target->has_quads =
+            target->has_quads && is_bound(p, i) && blocks++ < p->rules->buffer_count;
+        if (is_bound(p, i) && target->element)
+            p->block->buffers[p->block->buffer_count++] = (uint16_t)i;
+    }
+}
+
 static void make_arrays(array_pass *p, const ir_function *function) {
     uint32_t count = p->origins.objects.count;
     p->arrays = ARENA_ARRAY(p->r.b.memory, array, count);
@@ -64,8 +96,11 @@ static void make_arrays(array_pass *p, const ir_function *function) {
         for (uint32_t i = 0; ir_is_access(node) && (i = origins_next(&p->origins, node, i)) < count;
              i++)
             note_access(&p->arrays[i], node);
+    bind_buffers(p);
     for (uint32_t i = 0; i < count; i++)
-        p->arrays[i] = (array){.root = make_root(p, i), .element = choose_element(p, i)};
+        p->arrays[i] = (array){.root = make_root(p, i),
+                               .element = choose_element(p, i),
+                               .has_quads = p->arrays[i].has_quads};
 }
 
 /* The block. */
@@ -107,15 +142,20 @@ static ir_node *address_in(array_pass *p, uint32_t object, ir_node *offset_bytes
                      ir_resize(b, IR_I64, offset_bytes, false));
 }
 
+static element_place block_place(array_pass *p, uint32_t offset_bytes) {
+    return (element_place){
+        &p->r.b, p->arrays[origins_fixed(&p->origins, ORIGIN_BLOCK)].root, IR_I32,
+        (ir_access){.space = IR_CONSTANT, .align_bytes = offset_bytes % 4 ? 1 : 4},
+        ir_int(&p->r.b, IR_I32, offset_bytes)};
+}
+
 /* Reads the value of a parameter or a query. */
 static ir_node *read_field(array_pass *p, const ir_node *old, uint32_t offset_bytes) {
-    ir_builder *b = &p->r.b;
     const origins *o = &p->origins;
     uint32_t block = origins_fixed(o, ORIGIN_BLOCK);
-    element_place at = {b, p->arrays[block].root, IR_I32,
-                        (ir_access){.space = IR_CONSTANT, .align_bytes = offset_bytes % 4 ? 1 : 4},
-                        ir_int(b, IR_I32, offset_bytes)};
-    if (old->type.kind != IR_PTR || origins_of_root(o, old) == origins_fixed(o, ORIGIN_MEMORY))
+    element_place at = block_place(p, offset_bytes);
+    if (old->type.kind != IR_PTR || origins_of_root(o, old) == origins_fixed(o, ORIGIN_MEMORY) ||
+        is_bound(p, origins_of_root(o, old)))
         return elements_load(&at, old->type.kind, 0);
     uint32_t object = origins_of_root(o, old);
     return address_in(p, object, object == block ? at.offset_bytes : elements_load(&at, IR_I32, 0));
@@ -131,14 +171,23 @@ static ir_node *offset_in_object(ir_builder *b, ir_node *pointer) {
     return ir_resize(b, IR_I32, ir_convert(b, IR_BITCAST, IR_I64, pointer), false);
 }
 
+/* The high word of addresses in an object. A buffer's comes from the host, so that it is the same
+ * for two arguments in one buffer. Only arguments are ever among several candidates. */
+static ir_node *tag_of(array_pass *p, uint32_t object) {
+    const kernel_signature *signature = p->rules->signature;
+    if (!is_bound(p, object) || object >= signature->param_count)
+        return ir_int(&p->r.b, IR_I32, (int64_t)(kernel_array_address(object, 0) >> 32));
+    element_place at = block_place(p, kernel_address_offset(&signature->params[object]));
+    return elements_load(&at, IR_I32, 1);
+}
+
 static ir_node *names_object(array_pass *p, const ir_node *old, uint32_t object) {
     ir_builder *b = &p->r.b;
     ir_node *address = ir_binary(b, IR_PTR_ADD, rewrite_value(&p->r, ir_arg(old, IR_POINTER)),
                                  rewrite_value(&p->r, ir_arg(old, IR_OFFSET)));
     address = ir_binary_const(b, IR_PTR_ADD, address, old->access.displacement_bytes);
     address = ir_binary_const(b, IR_USHR, ir_convert(b, IR_BITCAST, IR_I64, address), 32);
-    return ir_binary_const(b, IR_EQ, ir_resize(b, IR_I32, address, false),
-                           (int64_t)(kernel_array_address(object, 0) >> 32));
+    return ir_binary(b, IR_EQ, ir_resize(b, IR_I32, address, false), tag_of(p, object));
 }
 
 /* The values that an access gives. */
@@ -171,6 +220,13 @@ static ir_list access_array(array_pass *p, ir_node *old, uint32_t object) {
 
     ir_list given = ir_list_from(args, IR_FIRST_VALUE);
     ir_list outcome = ir_list_new(b->memory, outcome_of(b, old).count);
+    if (p->arrays[object].has_quads && moves_quad(old)) {
+        if (old->op == IR_LOAD)
+            elements_load_quad(&at, old->results.items[0]->type.kind, outcome);
+        else
+            elements_store_quad(&at, given);
+        return outcome;
+    }
     if (old->op == IR_ATOMIC)
         outcome.items[0] = elements_atomic(&at, given);
     for (uint32_t i = 0; i < old->results.count; i++)
@@ -236,8 +292,8 @@ ir_function *pass_arrays(arena *memory, const ir_function *function, const array
                     .is_unchanging = ARENA_ARRAY(memory, bool, function->node_count)};
     origins_analyse(&p.origins, function);
     rewrite_begin(&p.r, memory, function);
-    make_arrays(&p, function);
     lay_out_block(&p, function);
+    make_arrays(&p, function);
     for (uint32_t i = 0; i < function->body.params.count; i++) {
         const ir_node *param = function->body.params.items[i];
         p.is_unchanging[param->id] =

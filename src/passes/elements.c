@@ -80,8 +80,10 @@ static void store_field(const element_place *at, field part, ir_node *bits) {
     } else if (at->access.space == IR_PRIVATE) {
         access_element(at, IR_STORE, 0, part.index,
                        IR_LIST(insert(b, part, load_element(at, part.index), bits)));
-    } else {
-        access_element(at, IR_ATOMIC, IR_ATOMIC_AND, part.index, IR_LIST(other_bits(b, part)));
+    } else { /* items that store one value never make another appear */
+        access_element(
+            at, IR_ATOMIC, IR_ATOMIC_AND, part.index,
+            IR_LIST(ir_binary(b, IR_OR, other_bits(b, part), in_position(b, part, bits))));
         access_element(at, IR_ATOMIC, IR_ATOMIC_OR, part.index,
                        IR_LIST(in_position(b, part, bits)));
     }
@@ -114,6 +116,41 @@ void elements_store(const element_place *at, ir_node *value, uint32_t component)
         ir_node *piece = ir_binary_const(b, IR_USHR, bits_of(b, value), done * 8);
         store_field(at, part, ir_resize(b, part.kind, piece, false));
     }
+}
+
+static ir_node *access_quad(const element_place *at, ir_op op, ir_list words) {
+    ir_access access = at->access;
+    access.is_indexed = true;
+    ir_node *args[IR_FIRST_VALUE + 4] = {at->array, divide(at->b, at->offset_bytes, 16),
+                                         ir_int(at->b, IR_BOOL, 1)};
+    for (uint32_t i = 0; i < words.count; i++)
+        args[IR_FIRST_VALUE + i] = words.items[i];
+    return ir_access_node(at->b, op, access, (ir_list){args, IR_FIRST_VALUE + words.count},
+                          ir_scalar(at->element), 4);
+}
+
+void elements_load_quad(const element_place *at, ir_kind kind, ir_list values) {
+    ir_builder *b = at->b;
+    ir_node **words = access_quad(at, IR_LOAD, IR_NONE)->results.items;
+    for (uint32_t i = 0; i < values.count; i++) {
+        ir_node *bits = words[i];
+        if (values.count == 2)
+            bits = ir_binary(
+                b, IR_OR, ir_resize(b, IR_I64, words[2 * i], false),
+                ir_binary_const(b, IR_SHL, ir_resize(b, IR_I64, words[2 * i + 1], false), 32));
+        values.items[i] = ir_convert(b, IR_BITCAST, kind, bits);
+    }
+}
+
+void elements_store_quad(const element_place *at, ir_list values) {
+    ir_builder *b = at->b;
+    ir_node *words[4];
+    for (uint32_t i = 0, each = 4 / values.count; i < 4; i++) {
+        ir_node *bits =
+            ir_binary_const(b, IR_USHR, bits_of(b, values.items[i / each]), i % each * 32);
+        words[i] = ir_convert(b, IR_BITCAST, at->element, ir_resize(b, IR_I32, bits, false));
+    }
+    access_quad(at, IR_STORE, (ir_list){words, 4});
 }
 
 /* The bits that an atomic leaves in place of `old`. */

@@ -17,6 +17,11 @@ typedef struct element_place {
 ir_node *elements_load(const element_place *at, ir_kind kind, uint32_t component);
 void elements_store(const element_place *at, ir_node *value, uint32_t component);
 
+/* Both move 16 aligned bytes, as two or four values, in one access to four 32-bit elements. Its
+ * index counts such quads. */
+void elements_load_quad(const element_place *at, ir_kind kind, ir_list values);
+void elements_store_quad(const element_place *at, ir_list values);
+
 /* The elements are integers, no narrower than the operands. Gives the old value. */
 ir_node *elements_atomic(const element_place *at, ir_list operands);
 

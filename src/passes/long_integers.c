@@ -1,6 +1,6 @@
-/* Cuts 64-bit integers into two words, for targets that have none. A high word that is not used is
- * swept away, and one that follows from the value's range is never computed. Operations that take
- * more than a few words' work are library code by now: see emulate.c. */
+/* Cuts 64-bit integers and pointers into two words, for targets that have none. A high word that is
+ * not used is swept away, and one that follows from the value's range is never computed. Operations
+ * that take more than a few words' work are library code by now: see emulate.c. */
 #include "ir/fold.h"
 #include "passes/passes.h"
 #include "passes/pieces.h"
@@ -10,7 +10,9 @@ typedef struct pair {
 } pair;
 
 static uint32_t count_of(const ir_node *old) {
-    return old->type.kind == IR_I64 ? 2 : 0;
+    bool is_array = old->op == IR_SLOT || old->op == IR_DATA || old->op == IR_QUERY ||
+                    (old->op == IR_PARAM && !old->part.owner);
+    return old->type.kind == IR_I64 || (old->type.kind == IR_PTR && !is_array) ? 2 : 0;
 }
 
 static ir_node *word(ir_builder *b, int64_t value) {
@@ -111,6 +113,8 @@ static ir_node *ones(ir_builder *b, pair x) {
 static pair arithmetic(ir_builder *b, const ir_node *old, pair x, pair y) {
     ir_op op = old->op, less = ir_has_flag(old, IR_SIGNED) ? IR_SLT : IR_ULT;
     switch (op) {
+    case IR_BITCAST: return x;
+    case IR_PTR_ADD: return carried(b, IR_ADD, x, y);
     case IR_ADD:
     case IR_SUB: return carried(b, op, x, y);
     case IR_NEG: return carried(b, IR_SUB, extended(b, word(b, 0), false), x);

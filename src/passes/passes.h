@@ -134,18 +134,25 @@ ir_function *pass_loop_check(arena *memory, const ir_function *function);
 kernel_footprint footprint_of(arena *memory, const kernel_signature *signature,
                               const ir_function *function);
 
+/* Keeps the driver from simplifying arithmetic on floats with zero, or with `hides_results` any. */
+ir_function *pass_opaque(arena *memory, const ir_function *function, bool hides_results);
+
 typedef struct array_rules {
     const kernel_signature *signature;
     /* Buffers are arrays too, each the object with its parameter's number, and every array's
      * elements are 32 bits wide. */
     bool has_only_arrays;
-    bool is_flat;        /* as in id_rules */
-    bool is_disjoint;    /* no buffer that is written overlaps another */
-    uint32_t push_bytes; /* the room for push constants */
+    uint32_t buffer_count; /* with those: the storage blocks that a shader may have */
+    bool is_flat;          /* as in id_rules */
+    bool is_disjoint;      /* no buffer that is written overlaps another */
+    uint32_t push_bytes;   /* the room for push constants */
 } array_rules;
 /* Makes accesses to objects `is_indexed`, and reads the parameters and the launch from `block`,
  * which it lays out. The function has no lanes. */
 ir_function *pass_arrays(arena *memory, const ir_function *function, const array_rules *rules,
                          kernel_block *block);
+/* After that, with only arrays: orders accesses to one buffer through different bindings. */
+ir_function *pass_aliases(arena *memory, const ir_function *function, const kernel_block *block,
+                          bool is_disjoint);
 
 #endif

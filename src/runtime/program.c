@@ -248,7 +248,7 @@ rn_status rn_program_find_kernel(rn_program *program, const char *name, rn_kerne
 static rn_status find_language(const char *name, compiler_target *target) {
     static const char *const names[] = {
         [COMPILER_C_GENERIC] = "c", [COMPILER_C_AVX2] = "c-avx2", [COMPILER_C_AVX512] = "c-avx512",
-        [COMPILER_CUDA] = "cuda",   [COMPILER_GLSL] = "glsl",
+        [COMPILER_CUDA] = "cuda",   [COMPILER_GLSL] = "glsl",     [COMPILER_GLSL_ES] = "glsl-es",
     };
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         *target = (compiler_target)i;
@@ -257,7 +257,8 @@ static rn_status find_language(const char *name, compiler_target *target) {
     }
     return ERROR_SET(
         RN_ERROR_UNSUPPORTED,
-        "cannot translate to \"%s\"; the languages are cuda, glsl, c, c-avx2 and c-avx512", name);
+        "cannot translate to \"%s\"; the languages are cuda, glsl, glsl-es, c, c-avx2 and c-avx512",
+        name);
 }
 
 rn_status rn_program_translate(rn_program *program, const char *kernel_name, const char *language,
@@ -277,10 +278,12 @@ rn_status rn_program_translate(rn_program *program, const char *kernel_name, con
         return OUT_OF_HOST_MEMORY();
     for (uint32_t i = 0; i < count; i++)
         indices[i] = only ? only->index : i;
+    const compiler_variant variant = {
+        .device.lacks = target == COMPILER_GLSL_ES ? COMPILER_ES_LACKS | COMPILER_LACKS_FMA : 0};
     compiler_output output = {0};
     const float_mode mode = float_mode_reset();
     const rn_status status =
-        compiler_generate(program->unit, indices, count, target, &(compiler_variant){0}, &output);
+        compiler_generate(program->unit, indices, count, target, &variant, &output);
     float_mode_restore(mode);
     free(indices);
     *translation = status == RN_OK ? output.text : NULL;

@@ -25,7 +25,7 @@ static void values_arrive_exactly(void **state) {
     (void)state;
     rn_buffer *to = fixture_buffer((rn_buffer_desc){RN_I64, .extent = {7}});
     int64_t expected[] = {-128, UINT32_MAX, INT64_MIN, 0x3dcccccd, 0x4170000010000000, 321, 1003};
-    if (!(rn_device_describe(fixture_device)->features & RN_FEATURE_DOUBLE))
+    if (!fixture_has(RN_FEATURE_DOUBLE))
         expected[4] = 0;
     ASSERT_OK(keep_with(to, 0, RN_ARG(to)));
     fixture_expect_bytes(to, expected);
@@ -101,6 +101,8 @@ static void a_struct_may_hold_an_address(void **state) {
     (void)state;
     rn_buffer *values = fixture_ints(2, (int32_t[]){5, 6}), *to = fixture_ints(1, NULL);
     uint64_t address = 0;
+    if (!fixture_has(RN_FEATURE_ADDRESSES))
+        test_skip("the device lacks device addresses");
     ASSERT_OK(
         rn_buffer_address(fixture_view(values, 4, (rn_buffer_desc){.extent = {4}}), &address));
     ASSERT_OK(RN_LAUNCH(fixture_kernel("follow"), RN_GLOBAL(1), rn_arg_bytes(&address, 8), to));

@@ -24,9 +24,10 @@ static void new_buffers_are_zero_and_aligned(void **state) {
         ASSERT_OK(rn_buffer_create(fixture_device, &(rn_buffer_desc){RN_I32, .extent = {counts[i]}},
                                    &buffer));
         fixture_expect_every_int(buffer, 0);
-        ASSERT_OK(rn_buffer_address(buffer, &address));
-        assert_true(address &&
-                    address % rn_device_describe(fixture_device)->buffer_align_bytes == 0);
+        assert_int_equal(rn_buffer_address(buffer, &address),
+                         fixture_has(RN_FEATURE_ADDRESSES) ? RN_OK : RN_ERROR_UNSUPPORTED);
+        assert_true(address || !fixture_has(RN_FEATURE_ADDRESSES));
+        assert_int_equal(address % rn_device_describe(fixture_device)->buffer_align_bytes, 0);
         ASSERT_OK(rn_buffer_fill(NULL, buffer, 0, counts[i] * 4, "x", 1));
         rn_buffer_release(buffer);
     }
@@ -189,6 +190,8 @@ static void mappings_read_and_write(void **state) {
 
 static void host_memory_is_used_in_place(void **state) {
     (void)state;
+    if (!fixture_has(RN_FEATURE_WRAP_HOST))
+        test_skip("the device cannot use host memory in place");
     int32_t *values = test_zeroed(100, sizeof *values);
     values[99] = 5;
     rn_buffer *buffer = NULL;

@@ -107,6 +107,10 @@ void fixture_require_cpu(void) {
         test_skip("this test is about the cpu device");
 }
 
+bool fixture_has(rn_feature feature) {
+    return rn_device_describe(fixture_device)->features & feature;
+}
+
 int fixture_fork(bool (*body)(void)) {
     const pid_t child = fork();
     assert_true(child >= 0);

@@ -51,6 +51,8 @@ rn_status fixture_open_with(const char *variable, const char *value, const char 
 /* Skips the running test on any other device. */
 void fixture_require_cpu(void);
 
+bool fixture_has(rn_feature feature);
+
 /* Runs `body` in a child of fork(), which must not use cmocka. The child fails if it hangs. */
 int fixture_fork(bool (*body)(void));
 void fixture_expect_success(int child);

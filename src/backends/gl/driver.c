@@ -1,0 +1,105 @@
+#include "backends/gl/driver.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_DEVICES = 64
+};
+
+gl_driver gl;
+
+static pthread_once_t load_once = PTHREAD_ONCE_INIT;
+static char load_failure[256];
+static EGLDeviceEXT devices[MAX_DEVICES];
+static EGLint device_count;
+
+static void load(void) {
+    void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
+    void *symbol = library ? dlsym(library, "eglGetProcAddress") : NULL;
+    if (!symbol) {
+        snprintf(load_failure, sizeof load_failure, "%s", dlerror());
+        return;
+    }
+    PFNEGLGETPROCADDRESSPROC find = NULL;
+    memcpy(&find, &symbol, sizeof find);
+    const char *missing = NULL;
+#define BIND(name, type) gl.name = (type)find(#name);
+#define BIND_NEEDED(name, type) BIND(name, type) missing = gl.name ? missing : #name;
+    EGL_FUNCTIONS(BIND_NEEDED)
+    GL_FUNCTIONS(BIND_NEEDED)
+    GL_TIMER_FUNCTIONS(BIND)
+    if (missing)
+        snprintf(load_failure, sizeof load_failure, "libEGL.so.1 lacks %s", missing);
+    else if (!gl.eglQueryDevicesEXT(MAX_DEVICES, devices, &device_count))
+        snprintf(load_failure, sizeof load_failure, "EGL cannot list its devices");
+}
+
+bool gl_has_extension(const char *list, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = list ? strstr(list, name) : NULL; at; at = strstr(at + length, name))
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static bool is_software(EGLDeviceEXT device) {
+    return gl_has_extension(gl.eglQueryDeviceStringEXT(device, EGL_EXTENSIONS),
+                            "EGL_MESA_device_software");
+}
+
+/* The display is never terminated, because the caller's own contexts may be on it. */
+static bool make_current(EGLDeviceEXT device, gl_context *context) {
+    EGLDisplay display = gl.eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    if (!display || !gl.eglInitialize(display, NULL, NULL))
+        return false;
+    const bool reports_loss = gl_has_extension(gl.eglQueryString(display, EGL_EXTENSIONS),
+                                               "EGL_EXT_create_context_robustness");
+    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                 3,
+                                 EGL_CONTEXT_MINOR_VERSION,
+                                 1,
+                                 reports_loss ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                              : EGL_NONE,
+                                 EGL_LOSE_CONTEXT_ON_RESET_EXT,
+                                 EGL_NONE};
+    *context = (gl_context){
+        display, gl.eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes),
+        is_software(device)};
+    return context->handle &&
+           gl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle);
+}
+
+rn_status gl_context_open(uint32_t index, gl_context *context, uint32_t *count) {
+    *count = 0;
+    pthread_once(&load_once, load);
+    if (*load_failure)
+        return ERROR_SET(RN_ERROR_NO_DEVICE, "OpenGL ES is not available: %s", load_failure);
+    EGLint failure = EGL_SUCCESS;
+    for (EGLint i = 0; i < 2 * device_count; i++) {
+        if (is_software(devices[i % device_count]) != (i >= device_count))
+            continue;
+        if (!make_current(devices[i % device_count], context))
+            failure = gl.eglGetError();
+        else if ((*count)++ == index)
+            return RN_OK;
+        gl_context_close(context);
+    }
+    if (failure != EGL_SUCCESS && !*count)
+        return ERROR_SET(RN_ERROR_NO_DEVICE,
+                         "no EGL device gives an OpenGL ES 3.1 context (EGL error 0x%x)",
+                         (unsigned)failure);
+    return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device gl:%u; EGL has %u with OpenGL ES 3.1",
+                     index, *count);
+}
+
+void gl_context_close(gl_context *context) {
+    if (!context->handle)
+        return;
+    gl.eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    gl.eglDestroyContext(context->display, context->handle);
+    gl.eglReleaseThread();
+    *context = (gl_context){0};
+}

@@ -1,0 +1,99 @@
+/* EGL and OpenGL ES, loaded at run time, and the devices that they offer. */
+#ifndef RUNNEL_BACKENDS_GL_DRIVER_H
+#define RUNNEL_BACKENDS_GL_DRIVER_H
+
+#include "backends/backend.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES3/gl32.h>
+
+#include <GLES2/gl2ext.h> /* needs the types above */
+
+/* X(name, the type of its pointer) */
+#define EGL_FUNCTIONS(X)                                                                           \
+    X(eglCreateContext, PFNEGLCREATECONTEXTPROC)                                                   \
+    X(eglDestroyContext, PFNEGLDESTROYCONTEXTPROC)                                                 \
+    X(eglGetError, PFNEGLGETERRORPROC)                                                             \
+    X(eglGetPlatformDisplayEXT, PFNEGLGETPLATFORMDISPLAYEXTPROC)                                   \
+    X(eglInitialize, PFNEGLINITIALIZEPROC)                                                         \
+    X(eglMakeCurrent, PFNEGLMAKECURRENTPROC)                                                       \
+    X(eglQueryDeviceStringEXT, PFNEGLQUERYDEVICESTRINGEXTPROC)                                     \
+    X(eglQueryDevicesEXT, PFNEGLQUERYDEVICESEXTPROC)                                               \
+    X(eglQueryString, PFNEGLQUERYSTRINGPROC)                                                       \
+    X(eglReleaseThread, PFNEGLRELEASETHREADPROC)
+
+#define GL_FUNCTIONS(X)                                                                            \
+    X(glAttachShader, PFNGLATTACHSHADERPROC)                                                       \
+    X(glBindBuffer, PFNGLBINDBUFFERPROC)                                                           \
+    X(glBindBufferBase, PFNGLBINDBUFFERBASEPROC)                                                   \
+    X(glBufferData, PFNGLBUFFERDATAPROC)                                                           \
+    X(glBufferSubData, PFNGLBUFFERSUBDATAPROC)                                                     \
+    X(glClientWaitSync, PFNGLCLIENTWAITSYNCPROC)                                                   \
+    X(glCompileShader, PFNGLCOMPILESHADERPROC)                                                     \
+    X(glCopyBufferSubData, PFNGLCOPYBUFFERSUBDATAPROC)                                             \
+    X(glCreateProgram, PFNGLCREATEPROGRAMPROC)                                                     \
+    X(glCreateShader, PFNGLCREATESHADERPROC)                                                       \
+    X(glDeleteBuffers, PFNGLDELETEBUFFERSPROC)                                                     \
+    X(glDeleteProgram, PFNGLDELETEPROGRAMPROC)                                                     \
+    X(glDeleteQueries, PFNGLDELETEQUERIESPROC)                                                     \
+    X(glDeleteShader, PFNGLDELETESHADERPROC)                                                       \
+    X(glDeleteSync, PFNGLDELETESYNCPROC)                                                           \
+    X(glDispatchCompute, PFNGLDISPATCHCOMPUTEPROC)                                                 \
+    X(glFenceSync, PFNGLFENCESYNCPROC)                                                             \
+    X(glFinish, PFNGLFINISHPROC)                                                                   \
+    X(glFlush, PFNGLFLUSHPROC)                                                                     \
+    X(glGenBuffers, PFNGLGENBUFFERSPROC)                                                           \
+    X(glGenQueries, PFNGLGENQUERIESPROC)                                                           \
+    X(glGetError, PFNGLGETERRORPROC)                                                               \
+    X(glGetInteger64v, PFNGLGETINTEGER64VPROC)                                                     \
+    X(glGetIntegeri_v, PFNGLGETINTEGERI_VPROC)                                                     \
+    X(glGetProgramBinary, PFNGLGETPROGRAMBINARYPROC)                                               \
+    X(glGetProgramInfoLog, PFNGLGETPROGRAMINFOLOGPROC)                                             \
+    X(glGetProgramiv, PFNGLGETPROGRAMIVPROC)                                                       \
+    X(glGetShaderInfoLog, PFNGLGETSHADERINFOLOGPROC)                                               \
+    X(glGetShaderiv, PFNGLGETSHADERIVPROC)                                                         \
+    X(glGetString, PFNGLGETSTRINGPROC)                                                             \
+    X(glLinkProgram, PFNGLLINKPROGRAMPROC)                                                         \
+    X(glMapBufferRange, PFNGLMAPBUFFERRANGEPROC)                                                   \
+    X(glMemoryBarrier, PFNGLMEMORYBARRIERPROC)                                                     \
+    X(glProgramBinary, PFNGLPROGRAMBINARYPROC)                                                     \
+    X(glProgramParameteri, PFNGLPROGRAMPARAMETERIPROC)                                             \
+    X(glShaderSource, PFNGLSHADERSOURCEPROC)                                                       \
+    X(glUnmapBuffer, PFNGLUNMAPBUFFERPROC)                                                         \
+    X(glUseProgram, PFNGLUSEPROGRAMPROC)
+
+/* Only for a context with GL_EXT_disjoint_timer_query. */
+#define GL_TIMER_FUNCTIONS(X)                                                                      \
+    X(glGetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC)                                   \
+    X(glQueryCounterEXT, PFNGLQUERYCOUNTEREXTPROC)
+
+typedef struct gl_driver {
+#define GL_FIELD(name, type) type name;
+    EGL_FUNCTIONS(GL_FIELD)
+    GL_FUNCTIONS(GL_FIELD)
+    GL_TIMER_FUNCTIONS(GL_FIELD)
+#undef GL_FIELD
+} gl_driver;
+
+/* Valid once a context has been opened. */
+extern gl_driver gl;
+
+/* Whether a list of names with spaces between them, which may be null, has this one. */
+bool gl_has_extension(const char *list, const char *name);
+
+typedef struct gl_context {
+    EGLDisplay display;
+    EGLContext handle;
+    bool is_software;
+} gl_context;
+
+/* The rest is for threads of our own: it changes the calling thread's EGL state. */
+
+/* Makes a context current on the `index`th device that has OpenGL ES 3.1, counting hardware
+ * first. If there is none, `*count` is the number of such devices. */
+rn_status gl_context_open(uint32_t index, gl_context *context, uint32_t *count);
+void gl_context_close(gl_context *context);
+
+#endif

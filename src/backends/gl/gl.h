@@ -1,0 +1,107 @@
+/* The OpenGL ES back end's own types, and the entries of its table. A device's context is current
+ * on a thread of its own, so the caller's stays as it is. All queues share the context's one stream
+ * of commands. */
+#ifndef RUNNEL_BACKENDS_GL_GL_H
+#define RUNNEL_BACKENDS_GL_GL_H
+
+#include "backends/gl/driver.h"
+
+enum {
+    GL_BLOCK_BYTES = KERNEL_MAX_ARGUMENT_BYTES + sizeof(kernel_launch) + 16
+};
+
+typedef struct gl_thread gl_thread;
+
+typedef struct gl_device {
+    backend_device base;
+    gl_thread *thread;
+    gl_context context;
+    bool has_timer, has_binaries;
+    bool is_lost;
+    GLuint arguments;   /* the uniform block */
+    GLuint staging;     /* what the host reads passes through here */
+    GLuint status_word; /* see pass_loop_check() */
+    GLuint nothing;     /* is bound for a null pointer */
+    size_t staging_bytes;
+    char model[256], vendor[128];
+} gl_device;
+
+static inline gl_device *gl_device_of(backend_device *device) {
+    return (gl_device *)device;
+}
+
+/* An address is a buffer's name above a 32-bit offset. This bit keeps it apart from the host's
+ * addresses, and from the numbers that shaders give their own arrays. */
+#define GL_ADDRESS_BIT (UINT64_C(1) << 62)
+
+static inline uint64_t gl_address_of(GLuint buffer) {
+    return GL_ADDRESS_BIT | (uint64_t)buffer << 32;
+}
+
+static inline GLuint gl_buffer_at(uint64_t address) {
+    return (GLuint)((address & ~GL_ADDRESS_BIT) >> 32);
+}
+
+/* thread.c */
+
+/* Work for the device's thread. It is the first member of a struct with the operands. */
+typedef struct gl_job {
+    rn_status (*run)(gl_device *self, struct gl_job *job);
+    const char *action; /* completes "OpenGL cannot ..." */
+} gl_job;
+
+rn_status gl_thread_start(gl_device *self);
+void gl_thread_stop(gl_device *self);
+/* Runs the job on the device's thread and waits for it. An error that OpenGL raised meanwhile
+ * fails it. The message of a failure becomes the calling thread's. */
+rn_status gl_run(backend_device *device, gl_job *job);
+
+/* limits.c: fills in the description of a device whose context is current. */
+rn_status gl_describe(gl_device *self);
+
+/* events.c */
+rn_status gl_finish(backend_device *device, backend_queue *queue);
+rn_status gl_record_event(backend_device *device, backend_queue *queue, backend_event **event);
+rn_status gl_check_event(backend_device *device, backend_event *event, bool blocks, bool *is_done);
+rn_status gl_time_events(backend_device *device, backend_event *start, backend_event *end,
+                         int64_t *nanoseconds);
+void gl_destroy_event(backend_device *device, backend_event *event);
+
+/* memory.c */
+rn_status gl_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
+                      backend_memory *memory);
+void gl_free(backend_device *device, backend_memory *memory);
+rn_status gl_copy(backend_device *device, backend_queue *queue, const backend_place *to,
+                  const backend_place *from, const size_t size[3]);
+rn_status gl_fill(backend_device *device, backend_queue *queue, const backend_place *to,
+                  size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
+/* On the device's thread: a new buffer, which starts with `bytes` unless that is null. */
+GLuint gl_new_buffer(size_t size_bytes, const void *bytes, GLenum usage);
+/* On the device's thread: reads the start of a small buffer, and leaves it bound for reading. */
+void gl_read_words(GLuint buffer, uint32_t *words, size_t count);
+
+/* code.c */
+
+/* What a shader must know when it is compiled. */
+typedef struct gl_shape {
+    uint32_t group_size[3];
+    uint32_t dynamic_local_bytes;
+} gl_shape;
+
+rn_status gl_build(backend_device *device, const compiler_output *source, backend_choices choices,
+                   backend_binary *binary);
+rn_status gl_load(backend_device *device, const backend_binary *binary, const char *entry,
+                  backend_code **code);
+void gl_unload(backend_device *device, backend_code *code);
+/* On the device's thread. */
+rn_status gl_link(const gl_device *self, const char *source, const gl_shape *shape,
+                  GLuint *program);
+/* On the device's thread: makes the code's program for this shape the current one. */
+rn_status gl_use_code(const gl_device *self, backend_code *code, const gl_shape *shape);
+
+/* launch.c */
+void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant);
+rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,
+                    const backend_launch *launch);
+
+#endif

@@ -1,0 +1,91 @@
+/* Binds a launch's buffers and arguments, and dispatches it. */
+#include "backends/gl/gl.h"
+#include "backends/gpu_grid.h"
+
+enum {
+    ROW_THREADS = 32,
+    DEEP_THREADS = 64 /* the least that OpenGL ES allows along z */
+};
+
+/* The least that OpenGL ES allows. It also keeps a thread's id within 32 bits. */
+static const uint32_t max_groups[3] = {65535, 65535, 65535};
+
+typedef struct launch_job {
+    gl_job job;
+    backend_code *code;
+    const backend_launch *launch;
+} launch_job;
+
+/* Each shape costs a compile, so a kernel without groups gets one of a few. */
+static void choose_group(const backend_launch *launch, uint32_t size[3]) {
+    const uint64_t *end = launch->grid.end;
+    const uint32_t threads = launch->device->best_group_items;
+    const bool is_row =
+        end[1] * end[2] == 1 || (end[1] < threads / ROW_THREADS && end[0] >= threads);
+    const bool is_deep = end[0] * end[1] < ROW_THREADS / 4 && end[2] >= DEEP_THREADS;
+    size[0] = is_row                                ? threads
+              : is_deep                             ? 1
+              : end[0] < 4 && end[1] >= ROW_THREADS ? 2
+                                                    : ROW_THREADS;
+    size[1] = is_deep ? 1 : threads / size[0];
+    size[2] = is_deep ? DEEP_THREADS : 1;
+}
+
+void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
+    variant->dynamic_local_bytes =
+        (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t));
+    if (!launch->uses_groups)
+        choose_group(launch, variant->local_size);
+}
+
+static GLuint buffer_of(const gl_device *self, const backend_launch *launch, uint32_t number) {
+    const uint32_t param_count = launch->signature->param_count;
+    if (number > param_count)
+        return self->status_word;
+    const backend_memory *memory =
+        number < param_count ? launch->memories[number] : launch->printf_memory;
+    return memory ? gl_buffer_at(memory->address) : self->nothing;
+}
+
+static rn_status check_loops(const gl_device *self, const backend_launch *launch) {
+    uint32_t is_cut = 0;
+    gl_read_words(self->status_word, &is_cut, 1);
+    if (!is_cut)
+        return RN_OK;
+    gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof is_cut, &(uint32_t){0});
+    return ERROR_SET(RN_ERROR_DEVICE,
+                     "kernel %s: %s ends a shader's loops after 65535 iterations in all, and this "
+                     "launch needs more, so its results are not valid",
+                     launch->signature->name, self->model);
+}
+
+static rn_status dispatch(gl_device *self, gl_job *job) {
+    const backend_launch *launch = ((launch_job *)job)->launch;
+    backend_code *code = ((launch_job *)job)->code;
+    const kernel_block *block = &code->plan.block;
+    gpu_grid grid = gpu_grid_begin(&self->base, code, launch, max_groups);
+    grid.part.status_word = gl_address_of(self->status_word);
+    const gl_shape shape = {{grid.threads[0], grid.threads[1], grid.threads[2]},
+                            (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t))};
+    TRY(gl_use_code(self, code, &shape));
+    bool checks_loops = false;
+    for (uint32_t i = 0; i < block->buffer_count; i++) {
+        const GLuint buffer = buffer_of(self, launch, block->buffers[i]);
+        checks_loops = checks_loops || buffer == self->status_word;
+        gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
+    }
+    do {
+        unsigned char bytes[GL_BLOCK_BYTES];
+        gpu_grid_pack(&grid, block, bytes);
+        gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, block->size_bytes, bytes);
+        gl.glDispatchCompute(grid.blocks[0], grid.blocks[1], grid.blocks[2]);
+    } while (gpu_grid_next(&grid));
+    gl.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    return checks_loops ? check_loops(self, launch) : RN_OK;
+}
+
+rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,
+                    const backend_launch *launch) {
+    (void)queue;
+    return gl_run(device, &(launch_job){{dispatch, "launch a kernel"}, code, launch}.job);
+}

@@ -1,0 +1,133 @@
+/* The thread on which a device's context is current. Callers take turns to hand it a job. */
+#include "backends/float_mode.h"
+#include "backends/gl/gl.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    STACK_BYTES = 64 << 20, /* shader compilers recurse along expressions */
+    MESSAGE_BYTES = 2048,
+    POLLS = 1 << 14, /* for some tens of microseconds, which covers a short launch on a GPU */
+};
+
+struct gl_thread {
+    pthread_t handle;
+    pid_t process;
+    pthread_mutex_t turn;
+    sem_t has_job, is_done;
+    gl_job *job; /* null ends the thread */
+    rn_status status;
+    char message[MESSAGE_BYTES];
+};
+
+/* A software renderer needs the processors for itself. */
+static bool should_poll(const backend_device *device) {
+    return device->info.kind == RN_DEVICE_GPU;
+}
+
+/* Waking a thread takes longer than a launch, so each side polls for a moment first. */
+static void await(sem_t *signal, bool polls) {
+    for (int i = 0; polls && i < POLLS; i++)
+        if (sem_trywait(signal) == 0)
+            return;
+    while (sem_wait(signal) && errno == EINTR)
+        continue;
+}
+
+static rn_status check_errors(gl_device *self, const char *action) {
+    const GLenum error = self->context.handle ? gl.glGetError() : GL_NO_ERROR;
+    self->is_lost = self->is_lost || error == GL_CONTEXT_LOST;
+    if (self->is_lost)
+        return ERROR_SET(RN_ERROR_DEVICE,
+                         "OpenGL cannot %s: the GPU was reset, and the device lost", action);
+    if (error == GL_NO_ERROR)
+        return RN_OK;
+    bool lacks_memory = false;
+    for (GLenum next = error; next != GL_NO_ERROR && !self->is_lost; next = gl.glGetError()) {
+        lacks_memory = lacks_memory || next == GL_OUT_OF_MEMORY;
+        self->is_lost = next == GL_CONTEXT_LOST;
+    }
+    if (lacks_memory)
+        return ERROR_SET(RN_ERROR_MEMORY, "OpenGL cannot %s: out of memory", action);
+    return ERROR_SET(RN_ERROR_DEVICE, "OpenGL cannot %s: error 0x%x", action, error);
+}
+
+static void *serve(void *device) {
+    gl_device *self = device;
+    gl_thread *thread = self->thread;
+    float_mode_reset();
+    for (await(&thread->has_job, false); thread->job;
+         await(&thread->has_job, should_poll(&self->base))) {
+        const rn_status own = thread->job->run(self, thread->job);
+        const rn_status raised = check_errors(self, thread->job->action);
+        thread->status = raised != RN_OK ? raised : own;
+        if (thread->status != RN_OK)
+            snprintf(thread->message, sizeof thread->message, "%s", rn_error_message());
+        sem_post(&thread->is_done);
+    }
+    gl_context_close(&self->context);
+    return NULL;
+}
+
+/* The caller's signals must not be delivered to the new thread. */
+static int create_thread(gl_device *self) {
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const int result = pthread_create(&self->thread->handle, &attributes, serve, self);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
+    return result;
+}
+
+rn_status gl_thread_start(gl_device *self) {
+    gl_thread *thread = self->thread = calloc(1, sizeof *thread);
+    if (!thread)
+        return OUT_OF_HOST_MEMORY();
+    thread->process = getpid();
+    pthread_mutex_init(&thread->turn, NULL);
+    sem_init(&thread->has_job, 0, 0);
+    sem_init(&thread->is_done, 0, 0);
+    const int result = create_thread(self);
+    if (!result)
+        return RN_OK;
+    free(thread);
+    return ERROR_SET(RN_ERROR_MEMORY, "cannot start a thread for OpenGL: %s", strerror(result));
+}
+
+void gl_thread_stop(gl_device *self) {
+    gl_thread *thread = self->thread;
+    if (thread->process == getpid()) {
+        thread->job = NULL;
+        sem_post(&thread->has_job);
+        pthread_join(thread->handle, NULL);
+    }
+    free(thread);
+}
+
+rn_status gl_run(backend_device *device, gl_job *job) {
+    gl_thread *thread = gl_device_of(device)->thread;
+    if (thread->process != getpid())
+        return ERROR_SET(RN_ERROR_DEVICE, "OpenGL cannot %s: the device was opened before a fork",
+                         job->action);
+    pthread_mutex_lock(&thread->turn);
+    const bool polls = should_poll(device);
+    thread->job = job;
+    sem_post(&thread->has_job);
+    await(&thread->is_done, polls);
+    const rn_status status = thread->status;
+    if (status != RN_OK)
+        error_format("%s", thread->message);
+    pthread_mutex_unlock(&thread->turn);
+    return status;
+}

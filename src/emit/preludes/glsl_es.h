@@ -1,0 +1,49 @@
+/* GLSL ES 3.10, which has 32-bit numbers only and no pointers. The format is described in
+ * ../prelude.h. */
+//@ first_line => #version 310 es
+//@ target
+/* The extension is for `precise`. */
+#extension GL_EXT_gpu_shader5 : enable
+precision highp float;
+precision highp int;
+
+//@ group_shape
+#ifndef RN_GROUP_SIZE
+#define RN_GROUP_SIZE local_size_x = 64, local_size_y = 1, local_size_z = 1
+#endif
+#ifndef RN_DYNAMIC_LOCAL_BYTES
+#define RN_DYNAMIC_LOCAL_BYTES 4u
+#endif
+layout(RN_GROUP_SIZE) in;
+
+//@ about_dispatch => Set RN_GROUP_SIZE and RN_DYNAMIC_LOCAL_BYTES below, or define them after the first line.
+//@ about_uniform_block => the uniform buffer at binding 0
+//@ uniform_block => layout(binding = 0, std140) uniform rn_block { uvec4 rn_arguments[$0]; }
+//@ storage_buffer => layout(binding = $0, std430) $1buffer rn_$3 { $2 $3[]; }
+//@ quad=uvec4 : u32 => $OP
+//@ quad=vec4 : f32 => $OP
+//@ barrier => groupMemoryBarrier(); barrier()
+//@ sdiv_const : u32 => rn_sdiv_u32($0, $1u)
+//@ srem : u32 => $0 - rn_sdiv_u32($0, $1) * $1
+//@ srem_const : u32 => $0 - rn_sdiv_u32($0, $1u) * $1u
+//@ sdiv : u32
+u32 $NAME(u32 a, u32 b) { /* GLSL ES may round a negative quotient either way */
+    u32 size = u32(abs(s32(a))) / u32(abs(s32(b)));
+    return s32(a ^ b) < 0 ? -size : size;
+}
+
+//@ popcount : u32
+u32 $NAME(u32 a) { /* the built-in's result has low precision */
+    return u32(bitCount(a));
+}
+
+//@ clz : u32
+u32 $NAME(u32 a) {
+    s32 top = findMSB(a);
+    return u32(31 - top);
+}
+
+//@ ctz : u32
+u32 $NAME(u32 a) {
+    return a == 0u ? 32u : u32(findLSB(a));
+}
