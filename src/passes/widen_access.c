@@ -118,8 +118,10 @@ static ir_list access_through_rows(widener *w, const ir_node *old, ir_node *is_d
                            ir_binary_const(b, IR_PTR_ADD, start, old->access.displacement_bytes),
                            place);
     }
-    ir_access access = {
-        .space = old->access.space, .align_bytes = 1, .stride_bytes = (int32_t)row_bytes(old)};
+    /* Loads of constant memory are shared whatever lies between them, but the array changes. */
+    ir_access access = {.space = old->access.space == IR_CONSTANT ? IR_PRIVATE : old->access.space,
+                        .align_bytes = 1,
+                        .stride_bytes = (int32_t)row_bytes(old)};
     ir_list args = access_args(w, old, ADDRESS_STRIDED, place, ir_int(b, IR_I32, 0),
                                ir_const(b, w->f.mask->type, 1));
     if (old->op == IR_LOAD)

@@ -172,3 +172,17 @@ kernel void constant_data(global int *out, constant short *table, int which) {
     PUT(i < 7 ? primes[i] : 0);
 }
 CASE(constant_data, "1 33 257", OUT(int, 11 * n), IN(short, n), VALUE(int, run))
+
+typedef struct {
+    int low, high;
+} bounds;
+
+constant bounds inner[3] = {{1, 2}, {3, 4}, {5, 6}};
+constant bounds outer[3] = {{-10, 20}, {-30, 40}, {-50, 60}};
+
+kernel void rows_of_two_tables(global int *out, global const uint *in) {
+    int i = get_global_id(0);
+    bounds a = inner[in[i] % 3], b = outer[in[i] / 3 % 3];
+    PUT(a.low), PUT(a.high), PUT(b.low), PUT(b.high);
+}
+CASE(rows_of_two_tables, "1 33 257", OUT(int, 4 * n), IN(uint, n))
