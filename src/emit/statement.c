@@ -25,11 +25,12 @@ static bool is_reserved(const char *hint) {
            !strncasecmp(hint, "gl_", 3);
 }
 
-/* A select would otherwise become min() or max(), which treat NaN in their own way. */
+/* Mesa otherwise turns a select into min() and !(a < b) into a >= b, which differ for NaN. */
 static bool must_stay_exact(const emitter *e, const ir_node *node) {
     bool rounds = node->op == IR_ADD || node->op == IR_SUB || node->op == IR_MUL ||
                   node->op == IR_FDIV || node->op == IR_FMA || node->op == IR_SELECT;
-    return e->language->exact_prefix && rounds && ir_is_float(node->type.kind);
+    bool orders = node->op == IR_FLT || node->op == IR_FLE;
+    return e->language->exact_prefix && (orders || (rounds && ir_is_float(node->type.kind)));
 }
 
 const char *printer_name(emitter *e, const char *hint) {
