@@ -7,6 +7,8 @@
 #define OWN_int(k) own_int[$O]
 #define OWN_ulong(k) own_ulong[$O]
 
+#define COLUMN_MAJOR_ITEM                                                                          \
+    ((FROM_OFFSET(0) * get_global_size(1) + FROM_OFFSET(1)) * get_global_size(2) + FROM_OFFSET(2))
 #define CONVERT(T, v) EITHER(convert_##T(v), __builtin_convertvector(v, T))
 #define SWIZZLE(v, a, b, c, d)                                                                     \
     EITHER((v).s##a##b##c##d, ({ uint4 all = v; (uint4){all[a], all[b], all[c], all[d]}; }))
@@ -80,7 +82,7 @@ static int together(PARAMETERS, int agreed, int x, int *result) {
 #endif
 
 kernel void random_kernel(global long *out, BUFFERS) {
-    int i = ITEM, agreed = small, x = $I;
+    int i = $L, agreed = small, x = $I;
 #if $g
     SHARED uint tile[256];
     int mine = ITEM_IN_GROUP;

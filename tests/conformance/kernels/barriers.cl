@@ -263,3 +263,20 @@ kernel void group_copies(global short *out, global const short *in) {
     wait_group_events(1, &event);
 }
 CASE(group_copies, "57/19", OUT(short, groups * 90 - 1), IN(short, groups * 45))
+
+/* A group with no item left must not load its count of rounds, which is not there. */
+kernel void agreed_loads_after_returns(global int *out, global const uint *rounds, int count) {
+    SHARED int tile[32];
+    int i = get_global_id(0), mine = get_local_id(0);
+    tile[mine] = i;
+    if (i >= count || i % 32 == 0)
+        return;
+    for (uint round = 0; round < rounds[get_group_id(0)]; round++) {
+        SYNC();
+        int next = tile[(mine + 1) % 32];
+        SYNC();
+        tile[mine] = next + round;
+    }
+    out[i] = tile[mine];
+}
+CASE(agreed_loads_after_returns, "320/32", OUT(int, 200), IN(uint, 7, .below = 5), VALUE(int, 200))

@@ -145,13 +145,24 @@ static void store_if_even(global int *to, int value) {
     *to = value;
 }
 
+static int leaves_either_way(uint bits) {
+    if (bits & 1) {
+        return 1;
+    } else {
+        if (bits & 2)
+            return 2;
+        bits >>= 2;
+    }
+    return bits;
+}
+
 kernel void early_returns(global int *out, global const uint *in, int count) {
     int i = get_global_id(0), tries = 0, total = 0;
     if (i >= count)
         return;
     for (int at = find_bit(in[i], 0, &tries); at >= 0; at = find_bit(in[i], at + 3, &tries))
         total += at;
-    store_if_even(out + i, total);
+    store_if_even(out + i, total + leaves_either_way(in[i]));
     if (total % 3 == 0)
         return;
     out[count + i] = tries;

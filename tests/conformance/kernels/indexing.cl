@@ -141,3 +141,53 @@ kernel void rows_and_columns(global int *out, global const int *in, int width) {
 }
 CASE(rows_and_columns, "1 33 257 64", OUT(int, 3 * n), IN(int, n * (1 + 6 * run)),
      VALUE(int, 1 + 6 * run))
+
+/* Memory is contiguous along the last axis, which is the one for a CPU's lanes to follow. */
+kernel void column_major(global int *out, global const int *in) {
+    int x = FROM_OFFSET(0), y = FROM_OFFSET(1), z = FROM_OFFSET(2);
+    int i = (x * get_global_size(1) + y) * get_global_size(2) + z, recent[3] = {x, y, z};
+    recent[(uint)in[i] % 3] += in[max(i - 1, 0)];
+    PUT(recent[0] + 3 * recent[1] + 5 * recent[2]), PUT(get_global_id(1) - get_global_id(2));
+}
+CASE(column_major, "1x1 3x67 70x5+1x9 33x257 2x3x70 5x2x17+1x2x3", OUT(int, 2 * n), IN(int, n))
+
+/* Each item walks a range of its own, as in a sparse matrix, which a CPU may do without lanes. */
+static int walk_row(global const uint *ends, global const int *in, int i, int *seen) {
+    int sum = 0;
+    for (uint k = ends[i] / 2; k < ends[i]; k++)
+        sum += in[k];
+    seen[sum & 3] += 1;
+    return sum;
+}
+
+kernel void sparse_rows(global int *out, global const uint *ends, global const int *in) {
+    int i = get_global_id(0), seen[4] = {0};
+    PUT(walk_row(ends, in, i, seen)), PUT(seen[i & 3]);
+}
+CASE(sparse_rows, "1 33 257", OUT(int, 2 * n), IN(uint, n, .below = 41), IN(int, 40))
+
+kernel void sparse_rows_in_groups(global int *out, global const uint *ends, global const int *in) {
+    SHARED int tile[21];
+    int i = get_global_id(0), seen[4] = {0};
+    tile[get_local_id(0)] = walk_row(ends, in, i, seen);
+    SYNC();
+    PUT(tile[20 - get_local_id(0)]), PUT(seen[i & 3]);
+}
+CASE(sparse_rows_in_groups, "105/21", OUT(int, 2 * n), IN(uint, n, .below = 41), IN(int, 40))
+
+/* Indices that stay close together without being evenly spaced, up to both ends of the buffer. */
+kernel void resampling(global int *out, global const int *in, global const uchar *bytes, int count,
+                       int step) {
+    int i = get_global_id(0), at = min(i * step / 16, count - 1);
+    PUT(in[at]), PUT(in[count - 1 - at]), PUT(bytes[at]), PUT(i % 5 ? in[at] : -1);
+    PUT(*(global const uchar *)&in[at ^ (at + 1 < count)]);
+}
+CASE(resampling, "60..72 257 1031", OUT(int, 5 * n), IN(int, n + 1 & ~1), IN(uchar, n + 1 & ~1),
+     VALUE(int, n + 1 & ~1), VALUE(int, 3 + 7 * run))
+
+kernel void long_sums_as_indices(global int *out, global const int *in, global const uint *t) {
+    int i = get_global_id(0);
+    PUT(in[((t[0] + t[1] + t[2] + t[3]) + (t[4] + t[5] + t[6] + t[7])) +
+           ((t[8] + t[9] + t[10]) + (t[11] + t[12] + i)) + 2]);
+}
+CASE(long_sums_as_indices, "1 33", OUT(int, n), IN(int, n + 28), IN(uint, 13, .below = 3))
