@@ -136,6 +136,6 @@ rn_status backend_fill_by_copies(const backend *api, backend_device *device, bac
                                  const backend_place *to, size_t size_bytes,
                                  const unsigned char *pattern, size_t pattern_bytes);
 
-extern const backend cpu_backend, cuda_backend, gl_backend, vulkan_backend;
+extern const backend cpu_backend, cuda_backend, gl_backend, opencl_backend, vulkan_backend;
 
 #endif

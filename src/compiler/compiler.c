@@ -121,6 +121,7 @@ const char *const *compiler_target_flags(compiler_target target) {
                                     "-mavx512vpopcntdq"},
         [COMPILER_CUDA] = {"--fmad=false", "-w"},
         [COMPILER_GLSL] = {NULL},
+        [COMPILER_OPENCL] = {NULL},
         [COMPILER_GLSL_ES] = {NULL},
     };
     return flags[target];

@@ -21,6 +21,8 @@ typedef enum compiler_target {
     COMPILER_GLSL,
     /* The same for OpenGL ES 3.1. Its devices lack at least COMPILER_ES_LACKS. */
     COMPILER_GLSL_ES,
+    /* OpenCL C 1.2. Its opening comment describes its arguments. */
+    COMPILER_OPENCL,
 } compiler_target;
 
 /* Runs the box from launch->begin to launch->end. `scratch` is the calling thread's own, aligned

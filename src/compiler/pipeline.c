@@ -203,6 +203,13 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
     return RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout), variant->is_aligned);
 }
 
+/* For targets on which every item of a group must reach each barrier. */
+static ir_function *with_whole_barriers(arena *memory, ir_function *function) {
+    if (!ir_block_contains(&function->body, IR_BARRIER))
+        return function;
+    return RUN(votes, memory, RUN(converge, memory, function));
+}
+
 /* A shader's subgroups need not follow the order of a group that has several rows. */
 static ir_function *for_shader(const pipeline *p, ir_function *function, compiler_plan *plan) {
     arena *memory = p->memory;
@@ -222,8 +229,7 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
         function = RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules);
     if (rules.has_only_arrays)
         function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
-    if (ir_block_contains(&function->body, IR_BARRIER))
-        function = RUN(votes, memory, RUN(converge, memory, function));
+    function = with_whole_barriers(memory, function);
     plan->footprint = footprint_of(memory, p->signature, function);
     if (lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, function);
@@ -248,6 +254,7 @@ const dialect *pipeline_dialect(compiler_target target) {
                                               [COMPILER_C_AVX512] = &DIALECT_C_AVX512,
                                               [COMPILER_C_AVX512_VBMI] = &DIALECT_C_AVX512_VBMI,
                                               [COMPILER_CUDA] = &DIALECT_CUDA,
+                                              [COMPILER_OPENCL] = &DIALECT_OPENCL,
                                               [COMPILER_GLSL] = &DIALECT_GLSL,
                                               [COMPILER_GLSL_ES] = &DIALECT_GLSL_ES};
     return dialects[target];
@@ -274,11 +281,15 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
         RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
     function = promoted(p.memory, function);
 
-    require_features(p.memory, signature, function, variant->device.lacks);
+    require_features(p.memory, signature, function,
+                     variant->device.lacks |
+                         (target == COMPILER_OPENCL ? COMPILER_LACKS_SUBGROUPS : 0U));
 
     compiler_plan plan = {.anchor_param = -1};
     if (language->register_bytes)
         function = for_cpu(&p, function, language, &plan);
+    else if (target == COMPILER_OPENCL)
+        function = with_whole_barriers(p.memory, for_gpu(&p, function, &plan));
     else if (target == COMPILER_GLSL_ES)
         function = for_es(&p, function, &plan);
     else
@@ -290,7 +301,9 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                         variant->is_disjoint,
                         plan.block,
                         plan.is_flat,
-                        has_siblings};
+                        has_siblings,
+                        language->entry == DIALECT_ENTRY_OPENCL &&
+                            pass_spaces(p.memory, function, signature)};
     plan.scratch_bytes = emit_kernel(out, &entry);
     arena_reset(p.memory);
     return plan;

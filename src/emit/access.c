@@ -16,7 +16,9 @@ static const char *displaced(emitter *e, const char *sum, long long displacement
 
 static spelling address_of(emitter *e, const ir_node *access, int64_t further) {
     const ir_node *offset = ir_arg(access, IR_OFFSET);
-    spelling pointer = printer_value(e, ir_arg(access, IR_POINTER));
+    const char *bytes = e->values[ir_arg(access, IR_POINTER)->id].bytes;
+    spelling pointer =
+        bytes ? (spelling){bytes, true} : printer_value(e, ir_arg(access, IR_POINTER));
     const char *sum = offset->type.lanes == 1 && !ir_is_const(offset, 0)
                           ? printer_spell_typed(e, "offset", offset->type,
                                                 (spelling[]){pointer, printer_value(e, offset)}, 2)

@@ -5,6 +5,11 @@ static const dialect_literal C_LITERALS[] = {
     [IR_I32] = {"", "u"},   [IR_I64] = {"", "ull"},     [IR_F32] = {"", "f"},
     [IR_F64] = {"", ""},    [IR_PTR] = {"(ptr)", "ull"}};
 
+static const dialect_literal OPENCL_LITERALS[] = {
+    [IR_BOOL] = {"0", "1"}, [IR_I8] = {"(u8)", ""}, [IR_I16] = {"(u16)", ""},
+    [IR_I32] = {"", "u"},   [IR_I64] = {"", "ul"},  [IR_F32] = {"", "f"},
+    [IR_F64] = {"", ""},    [IR_PTR] = {"", "ul"}};
+
 static const dialect_literal GLSL_LITERALS[] = {
     [IR_BOOL] = {"false", "true"}, [IR_I8] = {"u8(", ")"}, [IR_I16] = {"u16(", ")"},
     [IR_I32] = {"", "u"},          [IR_I64] = {"", "ul"},  [IR_F32] = {"", ""},
@@ -32,6 +37,15 @@ const dialect DIALECT_CUDA = {
     .constant_prefix = "__device__ const ",
     .local_prefix = "__shared__ ",
     .function_prefix = "static __device__ __noinline__ ",
+};
+
+const dialect DIALECT_OPENCL = {
+    .preludes = {"opencl.h", "common.h"},
+    .literals = OPENCL_LITERALS,
+    .entry = DIALECT_ENTRY_OPENCL,
+    .has_wide_access = true,
+    .constant_prefix = "constant ",
+    .local_prefix = "local ",
 };
 
 const dialect DIALECT_GLSL = {

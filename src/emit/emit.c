@@ -115,7 +115,8 @@ uint64_t emit_kernel(emitter *e, const emit_entry *entry) {
     static void (*const heads[])(emitter *,
                                  const emit_entry *) = {[DIALECT_ENTRY_BLOCKS] = entry_blocks,
                                                         [DIALECT_ENTRY_VALUES] = entry_values,
-                                                        [DIALECT_ENTRY_SHADER] = entry_shader};
+                                                        [DIALECT_ENTRY_SHADER] = entry_shader,
+                                                        [DIALECT_ENTRY_OPENCL] = entry_opencl};
     begin_function(e, entry->function);
     e->entry = entry;
     e->scratch_bytes = 0;

@@ -16,6 +16,8 @@ typedef struct emit_entry {
     kernel_block block;
     bool is_flat;      /* as in compiler_plan */
     bool has_siblings; /* the file has other kernels */
+    /* For OpenCL: as pass_spaces() says. */
+    bool keeps_constant;
 } emit_entry;
 
 emitter *emit_begin(arena *memory, const dialect *language);

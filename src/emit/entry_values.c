@@ -1,12 +1,6 @@
 /* The head of an entry that gets its parameters and the launch by value. */
 #include "emit/printer.h"
 
-static ir_kind element_kind(const kernel_param *param) {
-    static const ir_kind kinds[] = {IR_I8,  IR_I8,  IR_I8,  IR_I16, IR_I16, IR_I32,
-                                    IR_I32, IR_I64, IR_I64, IR_I16, IR_F32, IR_F64};
-    return kinds[param->element.scalar];
-}
-
 static const char *declare_param(emitter *e, const emit_entry *entry, uint32_t index) {
     const kernel_param *param = &entry->signature->params[index];
     const ir_node *value = entry->function->body.params.items[index];
@@ -27,7 +21,7 @@ static const char *declare_param(emitter *e, const emit_entry *entry, uint32_t i
         return arena_printf(e->memory, "%s %s", printer_type(e, value->type), name);
     *own = (printed){.value = {arena_printf(e->memory, "(ptr)%s", name), false},
                      .typed_name = name,
-                     .element = element_kind(param)};
+                     .element = printer_element_kind(param)};
     bool is_unshared = entry->is_disjoint && ir_is_read_only(entry->function, value);
     return arena_printf(e->memory, "%s%s *%s%s", is_unshared ? "const " : "",
                         printer_type(e, ir_scalar(own->element)),

@@ -16,6 +16,7 @@ typedef struct printed {
     bool is_written;                /* an array */
     bool is_volatile, has_elements; /* an array; the latter is accessed one element at a time */
     const char *quad_name; /* a storage buffer's array of four-element vectors, if it has one */
+    const char *bytes;     /* an object whose accesses go through this instead of `value` */
 } printed;
 
 struct emitter {
@@ -63,9 +64,16 @@ static inline bool printer_is_by_address(const kernel_param *param, const ir_nod
            (param->role == KERNEL_VALUE || param->role == KERNEL_TEXTURE);
 }
 
+static inline ir_kind printer_element_kind(const kernel_param *param) {
+    static const ir_kind kinds[] = {IR_I8,  IR_I8,  IR_I8,  IR_I16, IR_I16, IR_I32,
+                                    IR_I32, IR_I64, IR_I64, IR_I16, IR_F32, IR_F64};
+    return kinds[param->element.scalar];
+}
+
 /* Each prints up to the first line of the body, and binds the parameters and slots. */
 void entry_blocks(emitter *e, const emit_entry *entry);
 void entry_values(emitter *e, const emit_entry *entry);
+void entry_opencl(emitter *e, const emit_entry *entry);
 void entry_shader(emitter *e, const emit_entry *entry);
 
 spelling printer_expression(emitter *e, const ir_node *node);

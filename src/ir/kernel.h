@@ -76,6 +76,28 @@ typedef struct kernel_signature {
     source_place place;
 } kernel_signature;
 
+static inline bool kernel_has_memory(const kernel_param *param) {
+    return param->role != KERNEL_VALUE && param->role != KERNEL_LOCAL &&
+           param->role != KERNEL_SAMPLER;
+}
+
+static inline bool kernel_is_constant_buffer(const kernel_param *param) {
+    return param->role == KERNEL_BUFFER && param->space == IR_CONSTANT;
+}
+
+static inline bool kernel_has_local_params(const kernel_signature *signature) {
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (signature->params[i].role == KERNEL_LOCAL)
+            return true;
+    return false;
+}
+
+/* Whether an OpenCL kernel gets its argument block in a buffer. OpenCL promises only 1,024 bytes
+ * for arguments, which also hold the launch and a pointer for each buffer. */
+static inline bool kernel_spills_fields(const kernel_signature *signature) {
+    return signature->argument_bytes + 16 * signature->param_count > 768;
+}
+
 /* A texture argument. The built-in library's sampling code is all that reads it. */
 typedef struct kernel_texture {
     uint32_t format; /* first, because variants are specialised on it */

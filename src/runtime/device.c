@@ -10,7 +10,7 @@
 
 /* In order of preference for a GPU that several reach. */
 static const backend *const backends[] = {&cuda_backend, &vulkan_backend, &gl_backend,
-                                          &cpu_backend};
+                                          &opencl_backend, &cpu_backend};
 
 const char *rn_version(void) {
     return RUNNEL_VERSION;

@@ -112,7 +112,7 @@ static rn_param_info describe_param(const kernel_param *param) {
         .align_bytes = param->element.align_bytes,
         .texture_shape =
             param->role == KERNEL_TEXTURE ? texture_shape_of(param->texture_shape) : RN_TEXTURE_2D,
-        .is_constant_space = param->role == KERNEL_BUFFER && param->space == IR_CONSTANT,
+        .is_constant_space = kernel_is_constant_buffer(param),
         .is_const = param->is_const,
         .is_write_only = param->is_write_only,
         .is_restrict = param->is_restrict,
@@ -247,18 +247,20 @@ rn_status rn_program_find_kernel(rn_program *program, const char *name, rn_kerne
 
 static rn_status find_language(const char *name, compiler_target *target) {
     static const char *const names[] = {
-        [COMPILER_C_GENERIC] = "c", [COMPILER_C_AVX2] = "c-avx2", [COMPILER_C_AVX512] = "c-avx512",
-        [COMPILER_CUDA] = "cuda",   [COMPILER_GLSL] = "glsl",     [COMPILER_GLSL_ES] = "glsl-es",
+        [COMPILER_C_GENERIC] = "c",       [COMPILER_C_AVX2] = "c-avx2",
+        [COMPILER_C_AVX512] = "c-avx512", [COMPILER_CUDA] = "cuda",
+        [COMPILER_OPENCL] = "opencl",     [COMPILER_GLSL] = "glsl",
+        [COMPILER_GLSL_ES] = "glsl-es",
     };
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         *target = (compiler_target)i;
         if (names[i] && strcmp(names[i], name) == 0)
             return RN_OK;
     }
-    return ERROR_SET(
-        RN_ERROR_UNSUPPORTED,
-        "cannot translate to \"%s\"; the languages are cuda, glsl, glsl-es, c, c-avx2 and c-avx512",
-        name);
+    return ERROR_SET(RN_ERROR_UNSUPPORTED,
+                     "cannot translate to \"%s\"; the languages are cuda, opencl, glsl, glsl-es, "
+                     "c, c-avx2 and c-avx512",
+                     name);
 }
 
 rn_status rn_program_translate(rn_program *program, const char *kernel_name, const char *language,

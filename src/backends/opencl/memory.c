@@ -1,0 +1,96 @@
+/* Buffers, copies and fills. The driver keeps a released buffer until its work is done. */
+#include "backends/opencl/opencl.h"
+
+#include <stdatomic.h>
+
+enum {
+    ADDRESS_ALIGN_BYTES = 4096,
+    WORD_BYTES = 4,
+};
+
+/* Drivers allocate late, so the fill is also what finds exhausted memory. */
+rn_status opencl_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
+                          backend_memory *memory) {
+    opencl_device *self = opencl_device_of(device);
+    size_bytes = round_up(size_bytes, WORD_BYTES);
+    cl_int result = CL_SUCCESS;
+    cl_mem buffer =
+        opencl.clCreateBuffer(self->context, CL_MEM_READ_WRITE, size_bytes, NULL, &result);
+    TRY(opencl_status(result, "allocate a buffer"));
+    static const unsigned char zeros[WORD_BYTES];
+    result = opencl.clEnqueueFillBuffer(opencl_queue_of(queue), buffer, zeros, sizeof zeros, 0,
+                                        size_bytes, 0, NULL, NULL);
+    if (result)
+        opencl.clReleaseMemObject(buffer);
+    memory->block = buffer;
+    memory->address =
+        atomic_fetch_add(&self->next_address, round_up(size_bytes, ADDRESS_ALIGN_BYTES));
+    return opencl_status(result, "allocate a buffer");
+}
+
+void opencl_free(backend_device *device, backend_memory *memory) {
+    (void)device;
+    opencl.clReleaseMemObject(opencl_buffer_of(memory));
+}
+
+static cl_int copy_row(cl_command_queue queue, const backend_place *to, size_t to_bytes,
+                       const backend_place *from, size_t from_bytes, size_t size_bytes) {
+    cl_mem target = opencl_buffer_of(to->memory), source = opencl_buffer_of(from->memory);
+    if (!target)
+        return opencl.clEnqueueReadBuffer(queue, source, CL_FALSE, from_bytes, size_bytes,
+                                          to->host + to_bytes, 0, NULL, NULL);
+    if (!source)
+        return opencl.clEnqueueWriteBuffer(queue, target, CL_FALSE, to_bytes, size_bytes,
+                                           from->host + from_bytes, 0, NULL, NULL);
+    return opencl.clEnqueueCopyBuffer(queue, source, target, from_bytes, to_bytes, size_bytes, 0,
+                                      NULL, NULL);
+}
+
+static cl_int copy_rectangle(cl_command_queue queue, const backend_place *to, size_t to_bytes,
+                             const backend_place *from, size_t from_bytes, const size_t size[3]) {
+    cl_mem target = opencl_buffer_of(to->memory), source = opencl_buffer_of(from->memory);
+    const size_t to_origin[3] = {to_bytes}, from_origin[3] = {from_bytes};
+    const size_t region[3] = {size[0], size[1], 1};
+    const size_t to_pitch = to->layout.row_bytes, from_pitch = from->layout.row_bytes;
+    if (!target)
+        return opencl.clEnqueueReadBufferRect(queue, source, CL_FALSE, from_origin, to_origin,
+                                              region, from_pitch, 0, to_pitch, 0, to->host, 0, NULL,
+                                              NULL);
+    if (!source)
+        return opencl.clEnqueueWriteBufferRect(queue, target, CL_FALSE, to_origin, from_origin,
+                                               region, to_pitch, 0, from_pitch, 0, from->host, 0,
+                                               NULL, NULL);
+    return opencl.clEnqueueCopyBufferRect(queue, source, target, from_origin, to_origin, region,
+                                          from_pitch, 0, to_pitch, 0, 0, NULL, NULL);
+}
+
+/* OpenCL restricts slice pitches, and rectangles within one buffer, so those go piece by piece. */
+rn_status opencl_copy(backend_device *device, backend_queue *queue, const backend_place *to,
+                      const backend_place *from, const size_t size[3]) {
+    (void)device;
+    const bool is_by_row = size[1] == 1 || to->memory == from->memory;
+    cl_int result = CL_SUCCESS;
+    for (size_t z = 0; z < size[2] && !result; z++) {
+        for (size_t y = 0; y < (is_by_row ? size[1] : 1) && !result; y++) {
+            const size_t to_bytes = backend_row_offset(to, y, z),
+                         from_bytes = backend_row_offset(from, y, z);
+            result =
+                is_by_row
+                    ? copy_row(opencl_queue_of(queue), to, to_bytes, from, from_bytes, size[0])
+                    : copy_rectangle(opencl_queue_of(queue), to, to_bytes, from, from_bytes, size);
+        }
+    }
+    return opencl_status(result, "copy");
+}
+
+rn_status opencl_fill(backend_device *device, backend_queue *queue, const backend_place *to,
+                      size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes) {
+    const size_t offset_bytes = to->layout.offset_bytes;
+    if ((pattern_bytes & (pattern_bytes - 1)) || offset_bytes % pattern_bytes)
+        return backend_fill_by_copies(&opencl_backend, device, queue, to, size_bytes, pattern,
+                                      pattern_bytes);
+    return opencl_status(
+        opencl.clEnqueueFillBuffer(opencl_queue_of(queue), opencl_buffer_of(to->memory), pattern,
+                                   pattern_bytes, offset_bytes, size_bytes, 0, NULL, NULL),
+        "fill a buffer");
+}
