@@ -18,7 +18,7 @@ static const struct {
     {RN_FEATURE_ATOMICS_64, "atomics_64"},   {RN_FEATURE_SUBGROUPS, "subgroups"},
     {RN_FEATURE_TEXTURES, "textures"},       {RN_FEATURE_PRINTF, "printf"},
     {RN_FEATURE_ADDRESSES, "addresses"},     {RN_FEATURE_WRAP_HOST, "wrap_host"},
-    {RN_FEATURE_HOST_MEMORY, "host_memory"},
+    {RN_FEATURE_HOST_MEMORY, "host_memory"}, {RN_FEATURE_IEEE_FLOATS, "ieee_floats"},
 };
 
 static cJSON *describe_as_json(const rn_device_info *info) {

@@ -33,6 +33,8 @@ typedef enum rn_feature {
     RN_FEATURE_ADDRESSES = 1 << 6,   /* rn_buffer_address() */
     RN_FEATURE_WRAP_HOST = 1 << 7,   /* rn_buffer_desc.host_memory */
     RN_FEATURE_HOST_MEMORY = 1 << 8, /* buffers are host memory: mapping and wrapping are free */
+    /* Floats keep subnormals, and their division and sqrt are correctly rounded. */
+    RN_FEATURE_IEEE_FLOATS = 1 << 9,
 } rn_feature;
 
 typedef struct rn_device_info {

@@ -90,7 +90,10 @@ static cl_int answer_arithmetic(icd_query query, const rn_device_info *info, cl_
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
         return ANSWER(query, cl_uint, has(info, RN_FEATURE_HALF));
     case CL_DEVICE_SINGLE_FP_CONFIG:
-        return ANSWER(query, cl_device_fp_config, ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+        return ANSWER(query, cl_device_fp_config,
+                      has(info, RN_FEATURE_IEEE_FLOATS)
+                          ? ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+                          : ieee & ~(cl_device_fp_config)CL_FP_DENORM);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
         return ANSWER(query, cl_device_fp_config, has(info, RN_FEATURE_DOUBLE) ? doubles : 0);
     case CL_DEVICE_HALF_FP_CONFIG:

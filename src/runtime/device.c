@@ -50,6 +50,7 @@ size_t rn_device_count(const char *backend_name) {
 static uint32_t features_of(compiler_abilities abilities) {
     const uint32_t lacks = abilities.lacks;
     return RN_FEATURE_HALF | RN_FEATURE_TEXTURES | RN_FEATURE_PRINTF |
+           (lacks & COMPILER_LACKS_IEEE_FLOATS ? 0U : RN_FEATURE_IEEE_FLOATS) |
            (lacks & COMPILER_LACKS_DOUBLE ? 0U : RN_FEATURE_DOUBLE) |
            (lacks & COMPILER_LACKS_ATOMICS_64 ? 0U : RN_FEATURE_ATOMICS_64) |
            (lacks & COMPILER_LACKS_SUBGROUPS ? 0U : RN_FEATURE_SUBGROUPS);

@@ -8,8 +8,10 @@
 #include "support/files.h"
 #include "support/test.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Several functions share a kernel, because starting the C compiler costs more than a sweep. */
 enum {
@@ -71,6 +73,30 @@ static rn_program *compile_group(const sweep *run, const worst_case *group, size
     return program;
 }
 
+static bool is_tiny(exact value) {
+    return value != 0 && fabsl(value) <= FLT_MIN;
+}
+
+static bool is_ieee(const sweep *run) {
+    return !is_float(run->type) ||
+           rn_device_describe(run->device)->features & RN_FEATURE_IEEE_FLOATS;
+}
+
+/* OpenCL lets a device flush a subnormal operand or result. Remainders have such steps between. */
+static bool may_be_flushed(const sweep *run, const function *tested, const arguments *given) {
+    bool is_remainder = strstr(tested->name, "fmod") || strstr(tested->name, "rem");
+    return !is_ieee(run) &&
+           ((is_remainder && fabs(given->y) < 0x1p-102) || is_tiny(given->x) || is_tiny(given->y) ||
+            is_tiny(given->z) || is_tiny(function_reference(tested, run->type, given)));
+}
+
+/* The table's bounds for these two are stricter than OpenCL's. */
+static double bound_of(const sweep *run, const function *tested) {
+    if (!is_ieee(run) && strcmp(tested->name, "divide") == 0)
+        return 2.5;
+    return !is_ieee(run) && strcmp(tested->name, "sqrt") == 0 ? 3 : tested->bound_ulp;
+}
+
 static void measure_batch(sweep *run, rn_kernel *kernel, size_t which, worst_case *worst) {
     ASSERT_OK(
         RN_LAUNCH(kernel, RN_GLOBAL(BATCH_ITEMS), which, run->given, run->halves, run->results));
@@ -81,7 +107,7 @@ static void measure_batch(sweep *run, rn_kernel *kernel, size_t which, worst_cas
         double result =
             is_float(run->type) ? run->results_on_host.floats[i] : run->results_on_host.doubles[i];
         double error = function_error(worst->tested, run->type, given, result);
-        if (error > worst->error_ulp)
+        if (error > worst->error_ulp && !may_be_flushed(run, worst->tested, given))
             *worst = (worst_case){worst->tested, error, result, *given};
     }
 }
@@ -112,13 +138,14 @@ static void measure_group(sweep *run, worst_case *group, size_t count, uint64_t 
     rn_program_release(program);
 }
 
-static bool report(const worst_case *worst, format type, bool prints_errors) {
+static bool report(const sweep *run, const worst_case *worst, bool prints_errors) {
+    const format type = run->type;
     const function *tested = worst->tested;
     const arguments *given = &worst->given;
-    bool is_within = worst->error_ulp <= tested->bound_ulp;
+    bool is_within = worst->error_ulp <= bound_of(run, tested);
     if (prints_errors || !is_within)
         printf("%-6s %-18s %7.2f of %g ulp\n", type.name, tested->name, worst->error_ulp,
-               tested->bound_ulp);
+               bound_of(run, tested));
     if (!is_within)
         printf("  FAILED: %s is %a, not %La, at x=%a y=%a z=%a n=%d m=%#llx\n", tested->expression,
                worst->result, function_reference(tested, type, given), given->x, given->y, given->z,
@@ -155,7 +182,7 @@ static void sweep_format(const options *chosen, format type) {
         if (count > 0)
             measure_group(run, group, count, chosen->batch_count);
         for (size_t i = 0; i < count; i++)
-            failed += !report(&group[i], type, chosen->prints_errors);
+            failed += !report(run, &group[i], chosen->prints_errors);
         swept += count;
     }
     rn_buffer_release(run->given);

@@ -149,7 +149,8 @@ static void the_callers_float_mode_is_neither_used_nor_changed(void **state) {
     ASSERT_OK(status);
     assert_int_equal(rounding, FE_DOWNWARD);
     assert_int_equal(raised, 0);
-    fixture_expect_bytes(a, (float[]){0x1.555556p-2F, INFINITY, 0x1p-128F});
+    if (fixture_has(RN_FEATURE_IEEE_FLOATS))
+        fixture_expect_bytes(a, (float[]){0x1.555556p-2F, INFINITY, 0x1p-128F});
 }
 
 static void append(void *context, const char *bytes, size_t text_bytes) {

@@ -33,8 +33,8 @@ static const char *string(GLenum name) {
 static rn_status probe(gl_device *self) {
     const struct {
         uint32_t trips;
-        float a, b, c;
-    } operands = {PROBED_TRIPS, 1 + 0x1p-13F, 1 - 0x1p-13F, -1};
+        float a, subnormal, b, c;
+    } operands = {PROBED_TRIPS, 1 + 0x1p-13F, 0x1p-130F, 1 - 0x1p-13F, -1};
     GLuint program = 0;
     TRY(gl_link(self, embedded_find("backends/gl/probe.glsl")->bytes, &(gl_shape){{1, 1, 1}, 0},
                 &program));
@@ -43,11 +43,14 @@ static rn_status probe(gl_device *self) {
     gl.glUseProgram(program);
     gl.glDispatchCompute(1, 1, 1);
     gl.glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    uint32_t results[2] = {0};
+    uint32_t results[3] = {0};
     gl_read_words(buffer, results, COUNT_OF(results));
     gl.glDeleteBuffers(1, &buffer);
     gl.glDeleteProgram(program);
-    self->base.abilities.lacks |= (results[0] == PROBED_TRIPS ? 0U : COMPILER_LACKS_LONG_LOOPS) |
+    /* No GPU promises to round a quotient correctly. */
+    const bool is_ieee = results[2] && self->context.is_software;
+    self->base.abilities.lacks |= (is_ieee ? 0U : COMPILER_LACKS_IEEE_FLOATS) |
+                                  (results[0] == PROBED_TRIPS ? 0U : COMPILER_LACKS_LONG_LOOPS) |
                                   (results[1] ? 0U : COMPILER_LACKS_FMA);
     return RN_OK;
 }

@@ -101,7 +101,7 @@ kernel void halves(global float *out, global ushort *halves, global const ushort
     int i = get_global_id(0);
     PUT(EITHER(vload_half(i, (global const half *)bits), half_value(bits[i])));
     PUT(EITHER(vload_half(0, (global const half *)bits), half_value(bits[0])));
-    float a = in[i] == in[i] ? in[i] * (i & 1 ? 1 : 0x1p-20f) : 0;
+    float a = in[i] == in[i] ? in[i] * (i & 1 || fabs(in[i]) < 1e-30f ? 1 : 0x1p-20f) : 0;
     STORE_HALF(0, , FE_TONEAREST);
     STORE_HALF(1, _rtz, FE_TOWARDZERO);
     STORE_HALF(2, _rtp, FE_UPWARD);

@@ -27,11 +27,13 @@ static double awkward_real(seeded *random, bool is_double) {
     }
 }
 
-static void fill_element(unsigned char *to, const case_argument *argument, seeded *random) {
+static void fill_element(unsigned char *to, const array *data, seeded *random) {
+    const case_argument *argument = data->argument;
     size_t size = argument->element_bytes;
     if (argument->is_float) {
         double wide = argument->below ? seeded_below(random, argument->below)
                                       : awkward_real(random, size == sizeof wide);
+        wide = data->may_flush && fabs(wide) < FLT_MIN ? copysign(0, wide) : wide;
         float narrow = (float)wide;
         memcpy(to, size == sizeof wide ? (void *)&wide : (void *)&narrow, size);
     } else if (size <= sizeof(uint64_t)) {
@@ -53,18 +55,19 @@ static void allocate(array *data, seeded *random) {
         test_fail("no memory for %zu bytes", data->size_bytes);
     memset(data->initial, UNWRITTEN_BYTE, data->size_bytes);
     for (size_t i = 0; argument->role == CASE_IN && i < argument->count; i++)
-        fill_element(data->initial + i * argument->element_bytes, argument, random);
+        fill_element(data->initial + i * argument->element_bytes, data, random);
     memcpy(data->expected, data->initial, data->size_bytes);
     *argument->address = data->expected;
 }
 
-void arrays_create(arrays *list, const case_argument *arguments, uint64_t seed) {
+void arrays_create(arrays *list, const case_argument *arguments, uint64_t seed, bool may_flush) {
     seeded random = {seed};
     list->count = 0;
     for (const case_argument *argument = arguments; argument->role != CASE_END; argument++) {
         assert_true(list->count < CASE_MAX_ARGUMENTS);
         array *data = &list->items[list->count++];
-        *data = (array){argument, .size_bytes = argument->count * argument->element_bytes};
+        *data = (array){argument, .size_bytes = argument->count * argument->element_bytes,
+                        .may_flush = may_flush};
         if (argument->role == CASE_ALIAS) {
             const array *whole = &list->items[argument->of];
             *argument->address = whole->expected + argument->first * whole->argument->element_bytes;
@@ -108,12 +111,16 @@ static double real_at(const unsigned char *element, size_t size) {
     return size == sizeof wide ? wide : narrow;
 }
 
-static bool is_same(const case_argument *argument, const unsigned char *a, const unsigned char *b) {
+static bool is_same(const array *data, const unsigned char *a, const unsigned char *b) {
+    const case_argument *argument = data->argument;
     size_t size = argument->element_bytes;
     if (!argument->is_float)
         return memcmp(a, b, size) == 0;
     if (isnan(real_at(a, size)) || isnan(real_at(b, size)))
         return isnan(real_at(a, size)) && isnan(real_at(b, size));
+    double larger = fmax(fabs(real_at(a, size)), fabs(real_at(b, size)));
+    if (data->may_flush && size == sizeof(float) && larger > 0 && larger <= FLT_MIN)
+        return true;
     return bits_at(a, size) - bits_at(b, size) + argument->ulps <= 2ULL * argument->ulps;
 }
 
@@ -152,7 +159,7 @@ static bool array_matches(array *data, size_t position) {
     }
     const case_note *reported = NULL;
     for (size_t i = 0; i < argument->count; i++) {
-        if (is_same(argument, data->actual + i * size, data->expected + i * size))
+        if (is_same(data, data->actual + i * size, data->expected + i * size))
             continue;
         wrong_count++;
         if ((!reported || data->origins[i].note != reported) && report_count++ < MAX_REPORTS)

@@ -12,6 +12,7 @@ typedef struct array_origin {
 typedef struct array {
     const case_argument *argument;
     size_t size_bytes;
+    bool may_flush; /* the device, subnormal floats: none is given, and any may come out as zero */
     /* Null for an argument without memory of its own. */
     unsigned char *initial, *expected, *actual;
     array_origin *origins;
@@ -23,7 +24,7 @@ typedef struct arrays {
 } arrays;
 
 /* Also points the plain C kernel at `expected`, which starts as a copy of `initial`. */
-void arrays_create(arrays *list, const case_argument *arguments, uint64_t seed);
+void arrays_create(arrays *list, const case_argument *arguments, uint64_t seed, bool may_flush);
 void arrays_free(arrays *list);
 
 void arrays_note(arrays *list, const void *address, array_origin origin);

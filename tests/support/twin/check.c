@@ -18,7 +18,8 @@ static void check_launch(void *context, const case_argument *arguments) {
     trial *current = context;
     rn_device *device = current->pair->device;
     arrays data;
-    arrays_create(&data, arguments, current->launch->index);
+    arrays_create(&data, arguments, current->launch->index,
+                  !(rn_device_describe(device)->features & RN_FEATURE_IEEE_FLOATS));
     items_run(current->pair->reference, current->entry, current->launch, &data);
     for (guarded_place place = 0; place < GUARDED_PLACE_COUNT && !current->has_failed; place++) {
         if (!guarded_can_place(device, place) ||
