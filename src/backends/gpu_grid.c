@@ -19,6 +19,18 @@ bool gpu_grid_is_whole(const backend_launch *launch, const uint32_t max_blocks[3
     return is_whole;
 }
 
+void gpu_grid_add_facts(const backend_launch *launch, compiler_variant *variant) {
+    variant->is_large = !launch->uses_groups && launch->item_count >= COMPILER_LARGE_ITEMS;
+    for (uint32_t i = 0; variant->is_large && i < least(launch->signature->param_count, 32); i++) {
+        const kernel_param *param = &launch->signature->params[i];
+        const bool is_index = param->role == KERNEL_VALUE && param->element.components == 1 &&
+                              param->element.scalar >= KERNEL_I32 &&
+                              param->element.scalar <= KERNEL_U64;
+        if (is_index && launch->arguments[param->offset_bytes] % 16 == 0)
+            variant->round_values |= 1U << i;
+    }
+}
+
 static uint64_t power_of_two_for(uint64_t count, uint64_t most) {
     uint64_t power = 1;
     while (power < count && power < most)
@@ -27,8 +39,13 @@ static uint64_t power_of_two_for(uint64_t count, uint64_t most) {
 }
 
 /* A warp lies along x. In 2D the rest of the block goes down, where rows share cached data. */
-static void fit_block(const backend_device *device, const uint64_t wanted[3], uint64_t threads[3]) {
-    const uint64_t total = device->best_group_items;
+static void fit_block(const backend_device *device, const backend_code *code,
+                      const uint64_t wanted[3], uint64_t threads[3]) {
+    const bool doubles = code->plan.wants_large_blocks &&
+                         code->max_group_items >= 2 * device->best_group_items &&
+                         wanted[0] * wanted[1] * wanted[2] >=
+                             (uint64_t)device->info.compute_units * 2 * device->best_group_items;
+    const uint64_t total = (doubles ? 2 : 1) * device->best_group_items;
     const uint64_t row = power_of_two_for(wanted[0], WARP_THREADS);
     threads[1] = power_of_two_for(wanted[1], total / row);
     threads[0] = power_of_two_for(wanted[0], total / threads[1]);
@@ -48,7 +65,8 @@ static void shape_block(const backend_device *device, const backend_code *code, 
     if (!launch->uses_groups && fixed[0])
         memcpy(threads, (uint64_t[]){fixed[0], fixed[1], fixed[2]}, sizeof threads);
     else if (!launch->uses_groups && !suits)
-        fit_block(device, (uint64_t[]){divide_up(end[0] + grid->part.skew, lanes), end[1], end[2]},
+        fit_block(device, code,
+                  (uint64_t[]){divide_up(end[0] + grid->part.skew, lanes), end[1], end[2]},
                   threads);
     for (int axis = 0; axis < 3; axis++) {
         grid->covers[axis] = launch->uses_groups ? 1 : threads[axis] * (axis ? 1 : lanes);

@@ -24,6 +24,10 @@ gpu_grid gpu_grid_begin(const backend_device *device, const backend_code *code,
 /* False after the last part. */
 bool gpu_grid_next(gpu_grid *grid);
 
+/* Adds the facts that let more kernels be widened. Each may cost a compile, so only a large launch
+ * gets them. */
+void gpu_grid_add_facts(const backend_launch *launch, compiler_variant *variant);
+
 /* Whether the launch surely has one part. */
 bool gpu_grid_is_whole(const backend_launch *launch, const uint32_t max_blocks[3]);
 

@@ -35,6 +35,7 @@ enum {
     COMPILER_MAX_GROUP_ITEMS = 1024,
     COMPILER_SUBGROUP_ITEMS = 32,
     COMPILER_SMALL_ITEMS = 1 << 30,
+    COMPILER_LARGE_ITEMS = 1 << 20,
     COMPILER_SMALL_BYTES = 0x7f000000,
     COMPILER_KNOWN_WORDS = 16,
 };
@@ -82,7 +83,11 @@ typedef struct compiler_variant {
     bool has_no_offset; /* the global offset is zero */
     bool is_whole;      /* `begin` is zero; for GPUs */
     bool is_disjoint;   /* no two buffer or texture arguments overlap, unless both are const */
-    bool unused[3];
+    /* For GPUs, and kernels without groups: there are at least COMPILER_LARGE_ITEMS, and then a bit
+     * for each of the first 32 parameters that is an integer and a multiple of 16. */
+    bool is_large;
+    bool unused[2];
+    uint32_t round_values;
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
     uint32_t known_words[COMPILER_KNOWN_WORDS];
@@ -99,9 +104,10 @@ typedef struct compiler_plan {
      * Any skew is right; (address / anchor_bytes + global_offset[0]) % lanes is fastest. */
     int32_t anchor_param;
     uint32_t anchor_bytes;
-    uint64_t scratch_bytes; /* CPU: a multiple of 64. Shaders: their own local memory */
-    uint64_t item_cost;     /* rough instructions for one work-item; loops are guessed */
-    kernel_block block;     /* this and the rest are for shaders */
+    bool wants_large_blocks; /* GPUs: its items share what they load */
+    uint64_t scratch_bytes;  /* CPU: a multiple of 64. Shaders: their own local memory */
+    uint64_t item_cost;      /* rough instructions for one work-item; loops are guessed */
+    kernel_block block;      /* this and the rest are for shaders */
     kernel_footprint footprint;
     bool is_flat; /* a group's items all lie along the hardware's x axis */
     /* GLSL ES fixes these when the driver compiles. Any are right; these are the variant's. */

@@ -172,6 +172,27 @@ static ir_function *for_cpu(const pipeline *p, ir_function *function, const dial
     return RUN(registers, memory, function, layout.register_bytes);
 }
 
+/* Null if one item a thread is better. Rows need subgroups, to share the work at their ends. */
+static ir_function *widened_for_gpu(const pipeline *p, ir_function *function, gpu_layout layout,
+                                    compiler_plan *plan) {
+    arena *memory = p->memory;
+    if (layout.uses_groups ||
+        !(layout.rank == 1 || (layout.rank && layout.is_large && layout.subgroup_items)))
+        return NULL;
+    function = RUN(address, memory, unrolled(memory, function), layout.is_small);
+    function = RUN(combine, memory, function, (lane_id){IR_GLOBAL_ID, 0}, p->variant->is_disjoint);
+    gpu_choose_lanes(memory, function, &layout);
+    if (layout.lanes == 1)
+        return NULL;
+    function = RUN(address, memory, RUN(gpu_threads, memory, function, &layout), layout.is_small);
+    if (!gpu_accesses_are_wide(function, &layout))
+        return NULL;
+    plan->lanes = layout.lanes;
+    plan->anchor_param = layout.anchor_param;
+    plan->anchor_bytes = layout.anchor_bytes;
+    return function;
+}
+
 static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
     arena *memory = p->memory;
     const compiler_variant *variant = p->variant;
@@ -183,24 +204,23 @@ static ir_function *for_gpu(const pipeline *p, ir_function *function, compiler_p
                          .is_aligned = variant->is_aligned,
                          .has_no_offset = variant->has_no_offset,
                          .is_small = variant->is_small,
+                         .is_large = variant->is_large,
+                         .subgroup_items = (variant->device.lacks & COMPILER_LACKS_SUBGROUPS) ||
+                                                   ids.subgroup_items > 32
+                                               ? 0
+                                               : ids.subgroup_items,
                          .lanes = 1,
                          .anchor_param = -1};
     function = RUN(ids, memory, function, &ids);
     plan->item_cost = item_cost(&function->body);
-    if (!ids.has_groups && ids.rank == 1) {
-        ir_function *widenable =
-            RUN(address, memory, unrolled(memory, function), variant->is_small);
-        widenable =
-            RUN(combine, memory, widenable, (lane_id){IR_GLOBAL_ID, 0}, variant->is_disjoint);
-        gpu_choose_lanes(memory, widenable, &layout);
-        function = layout.lanes > 1 ? widenable : function;
+    ir_function *threads = widened_for_gpu(p, function, layout, plan);
+    if (!threads) {
+        plan->lanes = 1;
+        plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
+        threads = RUN(gpu_threads, memory,
+                      variant->is_small ? RUN(strength, memory, function) : function, &layout);
     }
-    if (layout.lanes == 1 && variant->is_small)
-        function = RUN(strength, memory, function);
-    plan->lanes = layout.lanes;
-    plan->anchor_param = layout.anchor_param;
-    plan->anchor_bytes = layout.anchor_bytes;
-    return RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout), variant->is_aligned);
+    return RUN(scalars, memory, threads, variant->is_aligned);
 }
 
 /* For targets on which every item of a group must reach each barrier. */
@@ -276,6 +296,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                   .survey = survey_kernel(unit, kernel)};
     p.rules.signature = signature;
     p.rules.hoists_arguments = language->register_bytes != 0;
+    p.rules.round_values = variant->round_values;
     p.rules.known_words = known_words(&p, signature);
     ir_function *function =
         RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);

@@ -99,6 +99,7 @@ static spelling spell_query(emitter *e, const ir_node *node) {
                                         [IR_BOX_END] = "end",
                                         [IR_SKEW] = "skew",
                                         [IR_THREAD_ID] = "thread_id",
+                                        [IR_LANE] = "lane",
                                         [IR_PRINTF_BUFFER] = "printf_buffer"};
     static const spelling axes[][2] = {
         {{"0", true}, {"x", true}}, {{"1", true}, {"y", true}}, {{"2", true}, {"z", true}}};

@@ -131,6 +131,10 @@ static uint32_t trailing_zeros(const ir_node *node) {
     case IR_SUB:
     case IR_OR:
     case IR_XOR:
+    case IR_SMIN:
+    case IR_SMAX:
+    case IR_UMIN:
+    case IR_UMAX:
     case IR_NEG:
     case IR_ZEXT:
     case IR_SEXT:

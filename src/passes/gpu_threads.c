@@ -2,94 +2,11 @@
  * several items, so that its accesses are 16 bytes wide:
  *
  *     if (all its items exist && the early tests pass) { the widened body }
- *     else for (each item that exists) { the original body } */
-#include "passes/counted.h"
+ *     else for (each item that exists) { the original body }
+ *
+ * In an image each row has a thread at either end whose tests fail, and its whole subgroup would
+ * wait for that loop. So the subgroup shares out the items of two such threads, one item each. */
 #include "passes/widen.h"
-
-enum {
-    ACCESS_BYTES = 16,
-    MAX_LOADED_BYTES = 64, /* by one access of one thread; beyond these, coalescing suffers */
-    MAX_STORED_BYTES = 32,
-    MAX_WIDENED_COST = 3000,
-};
-
-static const lane_id LANE = {IR_GLOBAL_ID, 0};
-
-/* Choosing lanes. */
-
-/* Whether the offset is the item's id times `stride`, and nothing else. */
-static bool is_scaled_id(const ir_node *offset, int64_t stride) {
-    if (offset->op == IR_MUL && ir_arg(offset, 1)->op == IR_CONST &&
-        !(stride % ir_const_int(ir_arg(offset, 1))))
-        return is_scaled_id(ir_arg(offset, 0), stride / ir_const_int(ir_arg(offset, 1)));
-    return offset->op == IR_QUERY && stride == 1;
-}
-
-static bool takes_pointer(const ir_node *call) {
-    for (uint32_t i = 0; i < call->args.count; i++)
-        if (ir_arg(call, i)->type.kind == IR_PTR)
-            return true;
-    return false;
-}
-
-static bool touches_memory(const ir_node *branch) {
-    for (uint32_t i = 0; i < 2; i++)
-        IR_EACH_NESTED (node, &branch->blocks[i])
-            if (ir_is_access(node))
-                return true;
-    return false;
-}
-
-static bool prevents_widening(const uniformity *shapes, const ir_node *node) {
-    if (node->op == IR_LOOP || node->op == IR_ATOMIC || node->op == IR_SLOT || node->op == IR_FENCE)
-        return true;
-    if (node->op == IR_CALL)
-        return takes_pointer(node);
-    if (node->op == IR_IF) /* masked lanes would access memory one at a time */
-        return uniformity_diverges(shapes, node) && touches_memory(node);
-    if (!ir_is_access(node))
-        return false;
-    shape address = uniformity_of_address(shapes, node);
-    ir_list values = ir_access_values(node);
-    int64_t bytes = values.count * ir_kind_bytes(values.items[0]->type.kind);
-    if (address.kind == SHAPE_VARYING || address.is_guarded || address.stride < 0 ||
-        node->access.is_volatile)
-        return true;
-    if (node->op == IR_LOAD)
-        return address.stride > bytes || address.stride % (bytes / values.count);
-    return address.stride != bytes || node->access.displacement_bytes ||
-           !is_scaled_id(ir_arg(node, IR_OFFSET), bytes) ||
-           ir_arg(node, IR_POINTER)->op != IR_PARAM;
-}
-
-void gpu_choose_lanes(arena *memory, const ir_function *function, gpu_layout *layout) {
-    uniformity shapes = {.lane = LANE, .assumes_early_tests = true};
-    uniformity_begin(&shapes, memory, function);
-    uniformity_analyse(&shapes, &function->body);
-    int64_t wanted = 1;
-    int64_t allowed = MAX_WIDENED_COST / (ir_block_cost(&function->body) + 1);
-    const ir_node *anchor = NULL;
-    IR_EACH_NESTED (node, &function->body) {
-        if (prevents_widening(&shapes, node))
-            return;
-        int64_t stride = ir_is_access(node) ? uniformity_of_address(&shapes, node).stride : 0;
-        if (!stride)
-            continue;
-        int64_t to_fill = ACCESS_BYTES / ((stride | ACCESS_BYTES) & -(stride | ACCESS_BYTES));
-        int64_t most = (node->op == IR_LOAD ? MAX_LOADED_BYTES : MAX_STORED_BYTES) / stride;
-        wanted = to_fill > wanted ? to_fill : wanted;
-        allowed = most < allowed ? most : allowed;
-        anchor = !anchor && node->op == IR_STORE ? node : anchor;
-    }
-    while (layout->lanes * 2 <= wanted && layout->lanes * 2 <= allowed)
-        layout->lanes *= 2;
-    if (anchor && layout->lanes > 1 && !(layout->is_aligned && layout->has_no_offset)) {
-        layout->anchor_param = (int32_t)ir_arg(anchor, IR_POINTER)->part.index;
-        layout->anchor_bytes = (uint32_t)uniformity_of_address(&shapes, anchor).stride;
-    }
-}
-
-/* Building threads. */
 
 typedef struct threader {
     widener w;
@@ -110,50 +27,123 @@ static ir_node *ask(threader *t, ir_query what, uint32_t axis) {
     return is_zero ? ir_const(b, model.type, 0) : ir_emit(b, &model);
 }
 
-/* Binds the id on one axis, and gives whether that item exists. */
-static ir_node *enter_item(threader *t, uint32_t axis, ir_node *index) {
+static uint32_t axis_count(const threader *t) {
+    return t->layout->rank ? t->layout->rank : 3;
+}
+
+/* A place in the grid; along x, in items before the skew. */
+typedef struct position {
+    ir_node *axes[3];
+} position;
+
+static position own_position(threader *t) {
+    position at = {{0}};
+    for (uint32_t axis = 0; axis < axis_count(t); axis++)
+        at.axes[axis] = ir_binary_const(&t->w.f.r.b, IR_MUL, ask(t, IR_THREAD_ID, axis),
+                                        axis ? 1 : t->layout->lanes);
+    return at;
+}
+
+/* Binds the ids, and gives whether `count` items from there exist. */
+static ir_node *enter_items(threader *t, position at, uint32_t count) {
     ir_builder *b = &t->w.f.r.b;
-    widen_answer(&t->w, IR_GLOBAL_ID, axis,
-                 ir_binary(b, IR_ADD, index, ask(t, IR_GLOBAL_OFFSET, axis)));
-    return ir_binary(b, IR_ULT, index, ask(t, IR_BOX_END, axis));
+    ir_node *exist = ir_binary(b, IR_ULE, ask(t, IR_SKEW, 0), at.axes[0]);
+    for (uint32_t axis = 0; axis < axis_count(t); axis++) {
+        ir_node *index = ir_binary(b, IR_ADD, at.axes[axis], ask(t, IR_BOX_BEGIN, axis));
+        index = axis ? index : ir_binary(b, IR_SUB, index, ask(t, IR_SKEW, 0));
+        widen_answer(&t->w, IR_GLOBAL_ID, axis,
+                     ir_binary(b, IR_ADD, index, ask(t, IR_GLOBAL_OFFSET, axis)));
+        ir_node *last = ir_binary_const(b, IR_ADD, index, axis ? 0 : count - 1);
+        exist = ir_binary(b, IR_AND, exist, ir_binary(b, IR_ULT, last, ask(t, IR_BOX_END, axis)));
+    }
+    return exist;
+}
+
+static void run_item(threader *t, const ir_block *body, position at) {
+    ir_begin_if(&t->w.f.r.b, enter_items(t, at, 1));
+    rewrite_block(&t->w.f.r, body);
+    ir_end_if(&t->w.f.r.b, IR_NONE);
+}
+
+/* The items that a thread runs one at a time. */
+typedef struct leftovers {
+    ir_node *has_own, *has_shared;
+    position shared;
+} leftovers;
+
+/* The subgroup's first `lanes` threads take the items of its lowest thread that has leftovers, and
+ * the next as many those of its highest. This comes before any branch, where a subgroup is whole.
+ */
+static leftovers share_leftovers(threader *t, position own, ir_node *has_own) {
+    ir_builder *b = &t->w.f.r.b;
+    uint32_t lanes = t->layout->lanes;
+    int64_t helpers = ((int64_t)1 << 2 * lanes) - 1;
+    ir_node *lane = ir_emit(b, &(ir_node){.op = IR_QUERY,
+                                          .type = ir_scalar(IR_I32),
+                                          .query = {IR_LANE, 0},
+                                          .facts.high = MAX_LANES - 1});
+    ir_node *can_help = ir_binary_const(
+        b, IR_EQ, ir_binary_const(b, IR_AND, ir_ballot(b, ir_int(b, IR_BOOL, 1)), helpers),
+        helpers);
+    ir_node *wanting =
+        ir_resize(b, IR_I32, ir_ballot(b, ir_binary(b, IR_AND, has_own, can_help)), false);
+    ir_node *lowest = ir_unary(b, IR_CTZ, wanting);
+    ir_node *highest = ir_binary(b, IR_SUB, ir_int(b, IR_I32, 31), ir_unary(b, IR_CLZ, wanting));
+    ir_node *takes_lowest = ir_binary_const(b, IR_ULT, lane, lanes);
+    ir_node *source =
+        ir_binary_const(b, IR_AND, ir_ternary(b, IR_SELECT, takes_lowest, lowest, highest), 31);
+
+    leftovers left = {0};
+    ir_node *is_served =
+        ir_binary(b, IR_OR, ir_binary(b, IR_EQ, lane, lowest), ir_binary(b, IR_EQ, lane, highest));
+    ir_node *is_wanted = ir_binary_const(b, IR_NE, wanting, 0);
+    left.has_own = ir_binary(b, IR_AND, has_own,
+                             ir_unary(b, IR_NOT, ir_binary(b, IR_AND, is_wanted, is_served)));
+    ir_node *takes_highest = ir_binary(b, IR_AND, ir_binary_const(b, IR_ULT, lane, 2 * lanes),
+                                       ir_binary(b, IR_NE, lowest, highest));
+    left.has_shared =
+        ir_binary(b, IR_AND, is_wanted, ir_binary(b, IR_OR, takes_lowest, takes_highest));
+    for (uint32_t axis = 0; axis < axis_count(t); axis++)
+        left.shared.axes[axis] = ir_shuffle(b, own.axes[axis], source);
+    left.shared.axes[0] = ir_binary(
+        b, IR_ADD, left.shared.axes[0],
+        ir_resize(b, own.axes[0]->type.kind, ir_binary_const(b, IR_AND, lane, lanes - 1), false));
+    return left;
+}
+
+/* Trip -1 is the shared item. */
+static void run_leftovers(threader *t, const ir_block *body, position own, leftovers left) {
+    ir_builder *b = &t->w.f.r.b;
+    ir_kind kind = own.axes[0]->type.kind;
+    ir_node *end = ir_ternary(b, IR_SELECT, left.has_own, ir_int(b, kind, t->layout->lanes),
+                              ir_int(b, kind, 0));
+    ir_node *loop = ir_begin_loop(b, IR_LIST(ir_convert(b, IR_SEXT, kind, left.has_shared)));
+    ir_node *trip = loop->blocks->params.items[0];
+    loop->unroll = 1;
+    ir_break_if(b, ir_binary(b, IR_SLE, end, trip), IR_NONE);
+    ir_node *is_shared = ir_binary(b, IR_AND, left.has_shared, ir_binary_const(b, IR_SLT, trip, 0));
+    own.axes[0] = ir_binary(b, IR_ADD, own.axes[0], trip);
+    for (uint32_t axis = 0; axis < axis_count(t); axis++)
+        own.axes[axis] =
+            ir_ternary(b, IR_SELECT, is_shared, left.shared.axes[axis], own.axes[axis]);
+    run_item(t, body, own);
+    ir_end_loop(b, IR_LIST(ir_binary_const(b, IR_ADD, trip, 1)));
 }
 
 static void run_widened(threader *t, const ir_block *body) {
     ir_builder *b = &t->w.f.r.b;
-    uint32_t lanes = t->layout->lanes;
-    ir_node *start = ir_binary_const(b, IR_MUL, ask(t, IR_THREAD_ID, 0), lanes);
-    ir_node *first = ir_binary(b, IR_SUB, ir_binary(b, IR_ADD, start, ask(t, IR_BOX_BEGIN, 0)),
-                               ask(t, IR_SKEW, 0));
-    enter_item(t, 0, first);
-    ir_node *is_common = ir_binary(
-        b, IR_AND, ir_binary(b, IR_ULE, ask(t, IR_SKEW, 0), start),
-        ir_binary(b, IR_ULE, ir_binary_const(b, IR_ADD, first, lanes), ask(t, IR_BOX_END, 0)));
-    ir_begin_if(b, ir_binary(b, IR_AND, is_common, widen_prepare(&t->w, body, lanes, true)));
+    position own = own_position(t);
+    ir_node *has_any = t->layout->anchor_param < 0 ? enter_items(t, own, 1) : ir_int(b, IR_BOOL, 1);
+    ir_node *is_common = enter_items(t, own, t->layout->lanes);
+    is_common = ir_binary(b, IR_AND, is_common, widen_prepare(&t->w, body, t->layout->lanes, true));
+    leftovers left = {ir_binary(b, IR_AND, has_any, ir_unary(b, IR_NOT, is_common)),
+                      ir_int(b, IR_BOOL, 0), own};
+    if (t->layout->rank > 1 && t->layout->subgroup_items >= 2 * t->layout->lanes)
+        left = share_leftovers(t, own, left.has_own);
+    ir_begin_if(b, is_common);
     widen_block(&t->w, body, ir_int(b, IR_BOOL, 1));
-    ir_else(b, IR_NONE);
-    ir_node *lane =
-        counted_begin(b, ir_const(b, first->type, 0), ir_const(b, first->type, lanes), "lane");
-    lane->part.owner->unroll = 1;
-    ir_node *is_own = ir_binary(b, IR_ULE, ask(t, IR_SKEW, 0), ir_binary(b, IR_ADD, start, lane));
-    ir_begin_if(b,
-                ir_binary(b, IR_AND, is_own, enter_item(t, 0, ir_binary(b, IR_ADD, first, lane))));
-    rewrite_block(&t->w.f.r, body);
     ir_end_if(b, IR_NONE);
-    counted_end(b, lane);
-    ir_end_if(b, IR_NONE);
-}
-
-static void run_single(threader *t, const ir_block *body) {
-    ir_builder *b = &t->w.f.r.b;
-    ir_node *exists = ir_int(b, IR_BOOL, 1);
-    for (uint32_t axis = 0; axis < (t->layout->rank ? t->layout->rank : 3); axis++)
-        exists = ir_binary(b, IR_AND, exists,
-                           enter_item(t, axis,
-                                      ir_binary(b, IR_ADD, ask(t, IR_THREAD_ID, axis),
-                                                ask(t, IR_BOX_BEGIN, axis))));
-    ir_begin_if(b, exists);
-    rewrite_block(&t->w.f.r, body);
-    ir_end_if(b, IR_NONE);
+    run_leftovers(t, body, own, left);
 }
 
 static bool visit(rewriter *r, ir_node *old) {
@@ -169,13 +159,15 @@ static bool visit(rewriter *r, ir_node *old) {
 ir_function *pass_gpu_threads(arena *memory, const ir_function *function,
                               const gpu_layout *layout) {
     threader t = {.w.f.r.visit = visit, .layout = layout};
-    widen_begin(&t.w, memory, function, LANE);
+    widen_begin(&t.w, memory, function, (lane_id){IR_GLOBAL_ID, 0});
     IR_EACH (node, &function->body)
         if (node->op == IR_QUERY)
             rewrite_node(&t.w.f.r, node);
     if (layout->uses_groups)
         rewrite_block(&t.w.f.r, &function->body);
+    else if (layout->lanes > 1)
+        run_widened(&t, &function->body);
     else
-        (layout->lanes > 1 ? run_widened : run_single)(&t, &function->body);
+        run_item(&t, &function->body, own_position(&t));
     return rewrite_end(&t.w.f.r, function);
 }

@@ -8,6 +8,7 @@
 
 enum {
     MAX_LANES = 64,
+    GPU_ACCESS_BYTES = 16,
     VOTE_LOCAL_BYTES = 4
 };
 
@@ -35,6 +36,7 @@ struct inline_rules {
     const kernel_signature *signature; /* null for a function that is not a kernel */
     /* For each kernel parameter, null or the first word of the bytes that it is or points at. */
     const uint32_t *const *known_words;
+    uint32_t round_values; /* as in compiler_variant */
 };
 /* Inlines calls, and settles what a multiply-add is. */
 ir_function *pass_inline(arena *memory, const ir_function *function, const inline_rules *rules);
@@ -98,13 +100,22 @@ ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cp
 typedef struct gpu_layout {
     uint32_t rank;
     bool uses_groups;
-    bool is_whole, is_aligned, has_no_offset, is_small;
+    bool is_whole, is_aligned, has_no_offset, is_small, is_large;
+    uint32_t subgroup_items; /* 0 if there are none */
     uint32_t lanes;
     int32_t anchor_param;
     uint32_t anchor_bytes;
 } gpu_layout;
 /* Sets the lanes and the anchor: one lane unless more make the accesses wider. */
 void gpu_choose_lanes(arena *memory, const ir_function *function, gpu_layout *layout);
+/* Whether widening gave what gpu_choose_lanes() hoped for, and pass_scalars() needs. */
+bool gpu_accesses_are_wide(const ir_function *widened, const gpu_layout *layout);
+/* Whether a loop reads what neighbouring items may read too, so that larger blocks share more. */
+bool gpu_items_share_loads(arena *memory, const ir_function *function);
+/* The largest power of two, up to GPU_ACCESS_BYTES, that divides `bytes`. */
+uint32_t gpu_widest_piece(uint64_t bytes);
+/* What an access's pointer and offset together are a multiple of, likewise. */
+uint32_t gpu_base_alignment(const ir_node *access, bool is_aligned);
 /* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
 ir_function *pass_gpu_threads(arena *memory, const ir_function *function, const gpu_layout *layout);
 

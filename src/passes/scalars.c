@@ -4,10 +4,6 @@
 #include "passes/passes.h"
 #include "passes/pieces.h"
 
-enum {
-    WIDEST_BYTES = 16
-};
-
 typedef struct scalar_pass {
     cutter c;
     bool is_aligned;
@@ -96,7 +92,7 @@ static void pack(const run *r, uint32_t first, uint32_t count, ir_kind unit, ir_
 static void move_aligned(const run *r, ir_op op, uint32_t align) {
     uint32_t bytes = ir_kind_bytes(r->kind);
     for (uint32_t at = 0; at < run_bytes(r);) {
-        uint32_t width = (align | at | WIDEST_BYTES) & -(align | at | WIDEST_BYTES);
+        uint32_t width = gpu_widest_piece(align | at);
         while (width > run_bytes(r) - at)
             width /= 2;
         uint32_t count = width > bytes ? width / bytes : 1;
@@ -118,7 +114,7 @@ static ir_node *misalignment(const run *r) {
     address = ir_binary(b, IR_ADD, address, ir_resize(b, IR_I32, r->offset, true));
     return ir_binary_const(b, IR_AND,
                            ir_binary_const(b, IR_ADD, address, r->access.displacement_bytes),
-                           WIDEST_BYTES - 1);
+                           GPU_ACCESS_BYTES - 1);
 }
 
 static void skip_words(ir_builder *b, ir_list words, ir_node *skew, uint32_t count) {
@@ -132,17 +128,18 @@ static void skip_words(ir_builder *b, ir_list words, ir_node *skew, uint32_t cou
 static void load_shifted(const run *r) {
     ir_builder *b = r->b;
     ir_node *skew = misalignment(r);
-    uint32_t blocks = (run_bytes(r) + 2 * WIDEST_BYTES - 2) / WIDEST_BYTES;
+    uint32_t blocks = (run_bytes(r) + 2 * GPU_ACCESS_BYTES - 2) / GPU_ACCESS_BYTES;
     ir_node *last = ir_binary_const(b, IR_AND, ir_binary_const(b, IR_ADD, skew, run_bytes(r) - 1),
-                                    -WIDEST_BYTES);
+                                    -GPU_ACCESS_BYTES);
     ir_list words = ir_list_new(b->memory, 4 * blocks + 1);
     for (uint32_t i = 0; i < blocks; i++) {
-        ir_node *from = ir_int(b, IR_I32, WIDEST_BYTES * i);
+        ir_node *from = ir_int(b, IR_I32, GPU_ACCESS_BYTES * i);
         run block = *r;
-        from = ir_binary(b, IR_SUB, WIDEST_BYTES * i < run_bytes(r) ? from : last, skew);
+        from = ir_binary(b, IR_SUB, GPU_ACCESS_BYTES * i < run_bytes(r) ? from : last, skew);
         block.offset =
             ir_binary(b, IR_ADD, r->offset, ir_resize(b, r->offset->type.kind, from, true));
-        ir_list loaded = move_units(&block, IR_LOAD, 0, WIDEST_BYTES, IR_I32, (ir_list){NULL, 4});
+        ir_list loaded =
+            move_units(&block, IR_LOAD, 0, GPU_ACCESS_BYTES, IR_I32, (ir_list){NULL, 4});
         for (uint32_t j = 0; j < 4; j++)
             words.items[4 * i + j] = loaded.items[j];
     }
@@ -171,32 +168,44 @@ static void store_probably_aligned(const run *r, uint32_t align) {
     ir_end_if(b, IR_NONE);
 }
 
-static uint32_t known_alignment(const scalar_pass *p, const ir_node *old, const run *r) {
-    uint32_t align = r->access.align_bytes;
-    if (p->is_aligned && r->pointer->op == IR_PARAM && !r->pointer->part.owner &&
-        old->access.space == IR_GLOBAL) {
-        uint32_t zeros = r->offset->facts.trailing_zeros;
-        uint32_t bits =
-            (uint32_t)r->access.displacement_bytes | WIDEST_BYTES | 1U << (zeros < 4 ? zeros : 4);
-        align = (bits & -bits) > align ? bits & -bits : align;
+/* For a run at a known distance from aligned blocks, as a stencil's tap is. A block that it mostly
+ * covers is loaded whole, which its neighbours can share. */
+static void load_by_blocks(const run *r, uint32_t block_bytes) {
+    uint32_t bytes = ir_kind_bytes(r->kind);
+    uint32_t skipped = (uint32_t)r->access.displacement_bytes & (block_bytes - 1);
+    for (uint32_t at = 0; at < run_bytes(r); skipped = 0) {
+        uint32_t used =
+            block_bytes - skipped < run_bytes(r) - at ? block_bytes - skipped : run_bytes(r) - at;
+        uint32_t before = 2 * used >= block_bytes ? skipped : 0;
+        run part = *r;
+        part.access.displacement_bytes += (int32_t)(at - before);
+        part.elements =
+            ir_list_new(r->b->memory, (2 * used >= block_bytes ? block_bytes : used) / bytes);
+        move_aligned(&part, IR_LOAD, gpu_widest_piece(block_bytes | (skipped - before)));
+        for (uint32_t i = 0; i < used / bytes; i++)
+            r->elements.items[at / bytes + i] = part.elements.items[before / bytes + i];
+        at += used;
     }
-    return align;
 }
 
 static void move_run(const scalar_pass *p, const ir_node *old, const run *r) {
-    uint32_t align = known_alignment(p, old, r);
-    uint32_t wanted = (run_bytes(r) | WIDEST_BYTES) & -(run_bytes(r) | WIDEST_BYTES);
-    if (!old->access.stride_bytes || align >= wanted)
-        move_aligned(r, old->op, align);
-    else if (old->op == IR_STORE)
+    uint32_t base = gpu_base_alignment(old, p->is_aligned);
+    uint32_t align = gpu_widest_piece(base | (uint32_t)r->access.displacement_bytes);
+    uint32_t wanted = gpu_widest_piece(run_bytes(r));
+    bool is_natural = r->access.align_bytes >= ir_kind_bytes(r->kind);
+    align = align > r->access.align_bytes ? align : r->access.align_bytes;
+    if (old->op == IR_LOAD && old->access.stride_bytes && base > align && is_natural)
+        load_by_blocks(r, base);
+    else if (old->op == IR_STORE && old->access.stride_bytes && align < wanted)
         store_probably_aligned(r, wanted);
-    else if (run_bytes(r) >= WIDEST_BYTES && ir_kind_bytes(r->kind) <= 4)
+    else if (old->access.stride_bytes && align < wanted && run_bytes(r) >= GPU_ACCESS_BYTES &&
+             ir_kind_bytes(r->kind) <= 4)
         load_shifted(r);
     else
-        move_aligned(r, IR_LOAD, align);
+        move_aligned(r, old->op, align);
 }
 
-/* Widening for a GPU only leaves accesses with all lanes enabled and no gaps. */
+/* gpu_accesses_are_wide() admits only accesses without gaps that need no mask. */
 static void cut_access(scalar_pass *p, const ir_node *old) {
     cutter *c = &p->c;
     ir_list values = ir_access_values(old);

@@ -149,7 +149,7 @@ static backend_code *find_or_relax(const rn_kernel *kernel, variant_key *key) {
     if (!code && count >= MAX_EXACT_VARIANTS) {
         memset(key->facts.local_size, 0, sizeof key->facts.local_size);
         memset(key->facts.known_words, 0, sizeof key->facts.known_words);
-        key->facts.known_count = key->facts.dynamic_local_bytes = 0;
+        key->facts.round_values = key->facts.known_count = key->facts.dynamic_local_bytes = 0;
         code = find(kernel, key);
     }
     if (!code && (count >= MAX_VARIANTS || setting_text("RUNNEL_UNSPECIALISED"))) {

@@ -52,6 +52,7 @@ void vulkan_destroy_layout(vulkan_device *self) {
 }
 
 void vulkan_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
+    gpu_grid_add_facts(launch, variant);
     variant->is_whole =
         gpu_grid_is_whole(launch, ((const vulkan_device *)launch->device)->adapter.max_blocks);
 }

@@ -12,6 +12,7 @@ extern __shared__ u8 $NAME[] RN_ALIGN(128);
 struct alignas($OP * sizeof($T)) $NAME { $T at[$OP]; };
 
 //@ local_id=threadIdx group_id=blockIdx local_size=blockDim : int => ($T)$OP.$1
+//@ lane : u32 => ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32
 //@ thread_id : int => ($T)blockIdx.$1 * blockDim.$1 + threadIdx.$1
 //@ global_size global_offset group_count begin end : int => ($T)launch.$OP[$0]
 //@ rank skew printf_buffer : int ptr => ($T)launch.$OP

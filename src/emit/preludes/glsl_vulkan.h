@@ -32,6 +32,7 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ unroll_never => [[dont_unroll]]
 //@ barrier => controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer | gl_StorageSemanticsShared, gl_SemanticsAcquireRelease)
 //@ fence_subgroup => subgroupMemoryBarrier(), subgroupBarrier()
+//@ lane : u32 => gl_SubgroupInvocationID
 //@ ballot : u64 => packUint2x32(subgroupBallot($0).xy)
 //@ shuffle : u32 float => subgroupShuffle($0, $1)
 //@ shuffle : u8 u16 => $T(subgroupShuffle(u32($0), $1))
