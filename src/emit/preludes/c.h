@@ -43,6 +43,13 @@ RN_INLINE $T $NAME($T a, $T b) {
     return ($T)(b + 1) > 1 ? ($T)(($S)a $OP ($S)b) : ($T)-a * (1 $OP 1);
 }
 
+//@ resize : f32/f64
+RN_INLINE f32 $NAME(f64 a) {
+    f32 r = (f32)a;
+    __asm__("" : "+g"(r)); /* gcc 12 vectorises (double)(float)a to a */
+    return r;
+}
+
 //@ from_half : f32/u16
 RN_INLINE f32 $NAME(u16 a) {
     u32 size = (u32)(a & 0x7fff) << 13;

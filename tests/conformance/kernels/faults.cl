@@ -127,3 +127,13 @@ kernel void overlapping_views(global int *out, global const int *in, global cons
 }
 CASE(overlapping_views, "1", IN(int, 40), ALIAS(int, 40, .of = 0),
      ALIAS(int, 1, .of = 0, .first = 17))
+
+/* gcc 12 dropped the rounding wherever it could pair two of these up. */
+kernel void double_through_float(global double *out, global const double *in) {
+    int i = get_global_id(0);
+    double first = (float)(in[0] / 3), second = (float)(in[1] / 3);
+    out[2 + i] = (float)(in[2 + i] / 3);
+    if (i == 0)
+        out[0] = first, out[1] = second;
+}
+CASE(double_through_float, "1 33", OUT(double, 2 + n), IN(double, 2 + n))
