@@ -6,6 +6,7 @@
 #define OWN_short(k) own_short[$O]
 #define OWN_int(k) own_int[$O]
 #define OWN_ulong(k) own_ulong[$O]
+#define OWN_QUAD quads[$A]
 
 #define COLUMN_MAJOR_ITEM                                                                          \
     ((FROM_OFFSET(0) * get_global_size(1) + FROM_OFFSET(1)) * get_global_size(2) + FROM_OFFSET(2))
@@ -14,8 +15,9 @@
     EITHER((v).s##a##b##c##d, ({ uint4 all = v; (uint4){all[a], all[b], all[c], all[d]}; }))
 #define LOAD4(at, from)                                                                            \
     EITHER(vload4(at, from), ({                                                                    \
+        size_t start = 4 * (at);                                                                   \
         typeof(*(from)) __attribute__((vector_size(4 * sizeof *(from)))) loaded = {                \
-            (from)[4 * at], (from)[4 * at + 1], (from)[4 * at + 2], (from)[4 * at + 3]};           \
+            (from)[start], (from)[start + 1], (from)[start + 2], (from)[start + 3]};               \
         loaded;                                                                                    \
     }))
 #if defined cl_khr_subgroups && !defined PLAIN_C
@@ -31,14 +33,17 @@ DIVIDE(uchar) DIVIDE(short) DIVIDE(int) DIVIDE(ulong)
 static long to_long(widest value) { return value > -1e18f && value < 1e18f ? value : 0; }
 
 typedef struct { long wide; char narrow; ushort pair[2]; } record;
+constant record records[3] = {{1, 2, {3, 4}}, {-5, -6, {7, 60000}}, {1L << 40, 99, {9, 10}}};
+constant int2 pairs[4] = {{11, 12}, {-13, 14}, {15, 1 << 30}, {17, -18}};
 
 #define BUFFERS                                                                                    \
     global const uchar *in_uchar, global const short *in_short, global const int *in_int,          \
     global const ulong *in_ulong, global uchar *own_uchar, global short *own_short,                \
-    global int *own_int, global ulong *own_ulong, global uint *sums, int n, int small, long large
+    global int *own_int, global ulong *own_ulong, global uint4 *quads, global uint *sums,          \
+    int n, int small, long large
 #define PASSED                                                                                     \
-    in_uchar, in_short, in_int, in_ulong, own_uchar, own_short, own_int, own_ulong, sums, n,       \
-    small, large, i
+    in_uchar, in_short, in_int, in_ulong, own_uchar, own_short, own_int, own_ulong, quads, sums,   \
+    n, small, large, i
 #if $g
 #define PARAMETERS BUFFERS, int i, int mine, local uint *tile
 #define ARGUMENTS PASSED, mine, tile
@@ -113,5 +118,5 @@ kernel void random_kernel(global long *out, BUFFERS) {
 }
 CASE(random_kernel, LAUNCHES " " LAUNCHES, OUT(long, 16 * n), IN(uchar, 4 * n), IN(short, 4 * n),
      IN(int, 4 * n), IN(ulong, 4 * n), IN(uchar, 3 * n), IN(short, 3 * n), IN(int, 3 * n),
-     IN(ulong, 3 * n), IN(uint, 4), VALUE(int, n), VALUE(int, ($n + run) % 6),
-     VALUE(long, $N * (run + 1)))
+     IN(ulong, 3 * n), IN(uint4, n), IN(uint, 4), VALUE(int, n),
+     VALUE(int, ($n + run) % 6), VALUE(long, $N * (run + 1)))

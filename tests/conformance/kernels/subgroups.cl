@@ -1,12 +1,13 @@
-/* Subgroups: 32 consecutive items of a group, or what is left at its end. */
+/* Subgroups: consecutive items of a group, as many as the device says or what is left at its end. */
 #include "twin.h"
 
 #ifdef PLAIN_C
-#define get_max_sub_group_size() 32
-#define get_sub_group_id() (running->local_index / 32)
-#define get_sub_group_local_id() (running->local_index % 32)
-#define get_num_sub_groups() ((GROUP_ITEMS + 31) / 32)
-#define get_sub_group_size() min(GROUP_ITEMS - get_sub_group_id() * 32, 32)
+#define WIDTH (twin_file.subgroup_items)
+#define get_max_sub_group_size() ((uint)WIDTH)
+#define get_sub_group_id() (running->local_index / WIDTH)
+#define get_sub_group_local_id() (running->local_index % WIDTH)
+#define get_num_sub_groups() ((GROUP_ITEMS + WIDTH - 1) / WIDTH)
+#define get_sub_group_size() min(GROUP_ITEMS - get_sub_group_id() * WIDTH, WIDTH)
 
 /* Combines `sum` with the value `next` of each active item `k` below `end`. */
 #define FOLD(value, end, start, combined)                                                          \
@@ -15,7 +16,7 @@
             ulong bits;                                                                            \
             typeof(value) typed;                                                                   \
         } cell = {.typed = value};                                                                 \
-        uint active;                                                                               \
+        ulong active;                                                                              \
         const ulong *all = running->exchange(cell.bits, &active);                                  \
         typeof(value) sum = start, next;                                                           \
         for (uint k = 0; k < (end); k++)                                                           \
@@ -23,18 +24,18 @@
                 sum = combined;                                                                    \
         sum;                                                                                       \
     })
-#define sub_group_reduce_add(a) FOLD(a, 32, 0, sum + next)
-#define sub_group_reduce_min(a) FOLD(a, 32, a, min(sum, next))
-#define sub_group_reduce_max(a) FOLD(a, 32, a, max(sum, next))
+#define sub_group_reduce_add(a) FOLD(a, WIDTH, 0, sum + next)
+#define sub_group_reduce_min(a) FOLD(a, WIDTH, a, min(sum, next))
+#define sub_group_reduce_max(a) FOLD(a, WIDTH, a, max(sum, next))
 #define sub_group_scan_inclusive_add(a) FOLD(a, get_sub_group_local_id() + 1, 0, sum + next)
 #define sub_group_scan_exclusive_add(a) FOLD(a, get_sub_group_local_id(), 0, sum + next)
 #define sub_group_scan_inclusive_max(a) FOLD(a, get_sub_group_local_id(), a, max(sum, next))
-#define sub_group_shuffle(a, from) FOLD(a, 32, 0, k == (from) ? next : sum)
+#define sub_group_shuffle(a, from) FOLD(a, WIDTH, 0, k == (from) ? next : sum)
 #define sub_group_shuffle_xor(a, mask) sub_group_shuffle(a, get_sub_group_local_id() ^ (mask))
 #define sub_group_broadcast sub_group_shuffle
-#define sub_group_any(a) FOLD(a, 32, 0, sum || next)
-#define sub_group_all(a) FOLD(a, 32, 1, sum && next)
-#define sub_group_ballot(a) ((uint4){FOLD((uint)(a), 32, 0, sum | (uint)!!next << k)})
+#define sub_group_any(a) FOLD(a, WIDTH, 0, sum || next)
+#define sub_group_all(a) FOLD(a, WIDTH, 1, sum && next)
+#define sub_group_ballot(a) ((uint4){FOLD((ulong)(a), WIDTH, 0, sum | (ulong)!!next << k)})
 #define sub_group_barrier(flags) FOLD(0, 0, 0, 0)
 #endif
 
@@ -54,19 +55,19 @@ CASE(collectives, "192/64 135/45 20x14/10x7", OUT(long, 20 * n), IN(int, n))
 
 /* Subgroups of one group go different ways, and a ballot counts only the items that reach it. */
 kernel void divergent_subgroups(global uint *out, global const uint *in) {
-    SHARED uint tile[96];
+    SHARED uint tile[128];
     int i = get_global_id(0), mine = get_local_id(0), rounds = 0;
     uint a = in[i], votes = 0;
     if (a & 1)
         votes = PART(sub_group_ballot(a & 2), 0);
     SYNC();
-    for (uint left = a >> get_sub_group_id() * 9; sub_group_any(left > 3); left /= 4)
+    for (uint left = a >> get_sub_group_id() % 3 * 9; sub_group_any(left > 3); left /= 4)
         rounds++;
     if (get_sub_group_id() != 1)
-        for (int step = 16; step; step /= 2)
+        for (int step = get_max_sub_group_size() / 2; step; step /= 2)
             a += sub_group_shuffle_xor(a, step);
     tile[mine] = in[i];
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-    PUT(votes), PUT(rounds), PUT(a), PUT(tile[mine ^ 31]);
+    PUT(votes), PUT(rounds), PUT(a), PUT(tile[mine ^ (get_max_sub_group_size() - 1)]);
 }
-CASE(divergent_subgroups, "288/96", OUT(uint, 4 * n), IN(uint, n))
+CASE(divergent_subgroups, "384/128", OUT(uint, 4 * n), IN(uint, n))

@@ -8,7 +8,7 @@
 
 enum {
     CASE_MAX_ARGUMENTS = 16,
-    CASE_SUBGROUP_ITEMS = 32
+    CASE_MAX_SUBGROUP_ITEMS = 64
 };
 
 typedef struct case_launch {
@@ -66,7 +66,7 @@ typedef struct case_item {
     size_t group_id[3], local_id[3], local_index;
     void (*wait_for_group)(void);
     /* Gives the values of the subgroup's active items, and a bit for each of those. */
-    const uint64_t *(*exchange)(uint64_t value, uint32_t *active);
+    const uint64_t *(*exchange)(uint64_t value, uint64_t *active);
     void (*note)(const void *address, const case_note *note);
 } case_item;
 
@@ -74,6 +74,7 @@ typedef struct case_item {
 typedef struct case_file {
     case_entry *first;
     const case_item *item;
+    size_t subgroup_items; /* as on the device */
 } case_file;
 
 #endif

@@ -34,8 +34,8 @@ static struct {
     arrays *data;
     item items[MAX_GROUP_ITEMS];
     item *running;
-    uint64_t exchanged[CASE_SUBGROUP_ITEMS];
-    uint32_t active;
+    uint64_t exchanged[CASE_MAX_SUBGROUP_ITEMS];
+    uint64_t active;
     ucontext_t scheduler;
     _Alignas(64) unsigned char stacks[MAX_GROUP_ITEMS][STACK_BYTES];
 } group;
@@ -49,7 +49,7 @@ static void wait_for_group(void) {
     suspend(ITEM_AT_BARRIER);
 }
 
-static const uint64_t *exchange(uint64_t value, uint32_t *active) {
+static const uint64_t *exchange(uint64_t value, uint64_t *active) {
     group.running->offered = value;
     suspend(ITEM_AT_EXCHANGE);
     *active = group.active;
@@ -96,7 +96,7 @@ static void run_subgroup(item *items, size_t count) {
         group.active = 0;
         for (size_t i = 0; i < count; i++) {
             if (items[i].state == ITEM_AT_EXCHANGE) {
-                group.active |= 1U << i;
+                group.active |= 1ULL << i;
                 group.exchanged[i] = items[i].offered;
                 items[i].state = ITEM_READY;
             }
@@ -105,10 +105,10 @@ static void run_subgroup(item *items, size_t count) {
 }
 
 static void run_group(size_t count) {
+    const size_t size = group.file->subgroup_items;
     for (bool is_waiting = true; is_waiting;) {
-        for (size_t first = 0; first < count; first += CASE_SUBGROUP_ITEMS)
-            run_subgroup(group.items + first,
-                         count - first < CASE_SUBGROUP_ITEMS ? count - first : CASE_SUBGROUP_ITEMS);
+        for (size_t first = 0; first < count; first += size)
+            run_subgroup(group.items + first, count - first < size ? count - first : size);
         is_waiting = false;
         for (size_t i = 0; i < count; i++) {
             if (group.items[i].state == ITEM_AT_BARRIER) {

@@ -63,5 +63,10 @@ case_file *reference_load(const rn_device *device, const source_file *file) {
     unlink(source.text);
     unlink(library.text);
     rmdir(folder);
-    return handle ? dlsym(handle, "twin_file") : NULL;
+    case_file *loaded = handle ? dlsym(handle, "twin_file") : NULL;
+    uint32_t subgroup_items = rn_device_describe(device)->subgroup_items;
+    assert_true(subgroup_items <= CASE_MAX_SUBGROUP_ITEMS);
+    if (loaded)
+        loaded->subgroup_items = subgroup_items ? subgroup_items : 1;
+    return loaded;
 }
