@@ -46,6 +46,12 @@ endfunction()
 file(APPEND ${PROJECT_BINARY_DIR}/CTestCustom.cmake
      "set(CTEST_CUSTOM_POST_TEST \"${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/support/list_skips.cmake\")\n")
 
+# The devices besides `cpu`. The sanitisers would report on other projects' drivers.
+set(RUNNEL_TEST_DEVICES cuda)
+if(NOT RUNNEL_SANITIZE)
+  list(APPEND RUNNEL_TEST_DEVICES vulkan gl opencl)
+endif()
+
 add_subdirectory(support)
 add_subdirectory(accuracy)
 add_subdirectory(bench)

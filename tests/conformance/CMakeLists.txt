@@ -2,7 +2,9 @@ file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels
 runnel_test_program(test_conformance SOURCES host.c main.c LIBRARIES test_twin
                     EMBED host.cl ${kernels})
 
-runnel_test_run(conformance_cpu COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cpu)
+foreach(device cpu ${RUNNEL_TEST_DEVICES})
+  runnel_test_run(conformance_${device} COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=${device})
+endforeach()
 foreach(isa avx512 avx2 generic)
   runnel_test_run(conformance_cpu_${isa} COMMAND test_conformance
                   ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
@@ -15,7 +17,6 @@ foreach(device cpu cuda)
                   COMMAND test_conformance faults barriers indexing pointers subgroups streams
                   ENVIRONMENT RUNNEL_DEVICE=${device} RUNNEL_UNSPECIALISED=1)
 endforeach()
-runnel_test_run(conformance_cuda COMMAND test_conformance ENVIRONMENT RUNNEL_DEVICE=cuda)
 
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 runnel_test_run(conformance_nvrtc

@@ -5,8 +5,10 @@ set_source_files_properties(grammar.c PROPERTIES COMPILE_OPTIONS -Wno-missing-fi
 
 set(seed 100)
 foreach(isa avx512 avx2 generic)
-  runnel_test_run(random_cpu_${isa} COMMAND test_random --seed ${seed} --count 5
+  runnel_test_run(random_cpu_${isa} COMMAND test_random --seed ${seed} --count 10
                   ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
   math(EXPR seed "${seed} + 100")
 endforeach()
-runnel_test_run(random_cuda COMMAND test_random --count 10 ENVIRONMENT RUNNEL_DEVICE=cuda)
+foreach(device ${RUNNEL_TEST_DEVICES})
+  runnel_test_run(random_${device} COMMAND test_random --count 10 ENVIRONMENT RUNNEL_DEVICE=${device})
+endforeach()
