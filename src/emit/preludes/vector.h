@@ -207,13 +207,26 @@ static __attribute__((noinline)) $T $NAME(ptr p, u64 bits) {
 
 //@ store_some : vint vfloat
 static __attribute__((noinline)) void $NAME(ptr p, u64 bits, $T a) {
-    for (; bits; bits &= bits - 1)
-        RN_COPY(p + __builtin_ctzll(bits) * sizeof a[0], ($E *)&a + __builtin_ctzll(bits), sizeof a[0]);
+    const u64 word = (1 << 64 / $BITS) - 1;
+    while (bits) {
+        int at = __builtin_ctzll(bits);
+        if ((bits >> at & word) == word) {
+            RN_COPY(p + at * sizeof a[0], ($E *)&a + at, 8);
+            bits ^= word << at;
+        } else {
+            RN_COPY(p + at * sizeof a[0], ($E *)&a + at, sizeof a[0]);
+            bits &= bits - 1;
+        }
+    }
 }
 
 //@ load_masked : vint vfloat
+/* With one lane enabled, all of its page can be read. The compiler must not see the object. */
 RN_INLINE $T $NAME(ptr p, $M m) {
-    return __builtin_expect(rn_any_$M(~m), 0) ? rn_load_some_$T(p, rn_mask_bits_$M(m)) : ($T)*($T_unaligned *)p;
+    __asm__("" : "+r"(p));
+    if (__builtin_expect((u64)p % 4096 <= 4096 - $BYTES && rn_any_$M(m), 1))
+        return *($T_unaligned *)p;
+    return rn_load_some_$T(p, rn_mask_bits_$M(m));
 }
 
 //@ store_masked : vint vfloat
