@@ -45,7 +45,7 @@ static void match_names(const binding_list *list, const options *given) {
             fail("%s: --out saves buffers, streams and textures only", item->param->name);
         item->output = &given->outputs[i];
     }
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->param_count; i++) {
         const binding *item = &list->items[i];
         const char *name = item->param->name;
         if (!item->value && !item->output)
@@ -53,6 +53,14 @@ static void match_names(const binding_list *list, const options *given) {
                                    : "%s: needs a value, %s=VALUE",
                  name, name, name);
     }
+}
+
+static void drop_unnamed_variables(binding_list *list) {
+    size_t kept = list->param_count;
+    for (size_t i = kept; i < list->count; i++)
+        if (list->items[i].value || list->items[i].output)
+            list->items[kept++] = list->items[i];
+    list->count = kept;
 }
 
 static void read_input(binding *self) {
@@ -84,7 +92,8 @@ static void take_value(binding *self) {
 
 static void take_given(binding *self) {
     const char *name = self->param->name;
-    if (self->param->kind == RN_PARAM_VALUE) {
+    if (self->param->kind == RN_PARAM_VALUE ||
+        (self->is_variable && literal_is_numbers(self->value))) {
         take_value(self);
     } else if (self->param->kind == RN_PARAM_SAMPLER) {
         self->arg = rn_arg_sampler(literal_sampler(name, self->value));
@@ -99,7 +108,7 @@ static void take_given(binding *self) {
 }
 
 static const binding *first_input(const binding_list *list, bool must_be_texture) {
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->param_count; i++) {
         const binding *item = &list->items[i];
         if (item->value && (must_be_texture ? is_texture(item) : holds_array(item)))
             return item;
@@ -127,23 +136,34 @@ static void check_output(const binding *self) {
 }
 
 void bindings_create(binding_list *list, const options *given, rn_device *device,
-                     const rn_kernel *kernel) {
-    list->count = rn_kernel_describe(kernel)->param_count;
+                     rn_program *program, const rn_kernel *kernel) {
+    list->count = list->param_count = rn_kernel_describe(kernel)->param_count;
+    while (rn_kernel_variable(kernel, list->count - list->param_count))
+        list->count++;
     list->items = allocate(list->count, sizeof *list->items);
-    for (size_t i = 0; i < list->count; i++)
-        list->items[i].param = rn_kernel_param(kernel, i);
+    for (size_t i = 0; i < list->count; i++) {
+        binding *item = &list->items[i];
+        item->is_variable = i >= list->param_count;
+        item->param = item->is_variable ? rn_kernel_variable(kernel, i - list->param_count)
+                                        : rn_kernel_param(kernel, i);
+    }
     match_names(list, given);
+    drop_unnamed_variables(list);
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].value)
             take_given(&list->items[i]);
     for (size_t i = 0; i < list->count; i++) {
         binding *item = &list->items[i];
-        if (!item->value)
+        if (!item->value && item->is_variable)
+            variable_take_zeros(item, program);
+        else if (!item->value)
             take_zeros(item, list);
         if (item->output)
             check_output(item);
         if (holds_array(item))
             (is_texture(item) ? texture_create : buffer_create)(item, device);
+        if (item->is_variable)
+            variable_adopt(item, program);
     }
 }
 

@@ -18,17 +18,18 @@ typedef struct binding {
     array_shape elements;        /* without the axis of components, channels or a struct's bytes */
     array padded; /* the data with three components widened to four, if it has three */
     rn_arg arg;
+    bool is_variable; /* of a CUDA program; the command line need not name it */
 } binding;
 
 typedef struct binding_list {
-    binding *items; /* in the order of the parameters */
-    size_t count;
+    binding *items; /* in the order of the parameters, and then the variables */
+    size_t count, param_count;
 } binding_list;
 
 /* Matches the command line with the kernel's parameters, reads the inputs, and creates the
  * arguments. Fails here, not after the run, if an output's format cannot hold it. */
 void bindings_create(binding_list *list, const options *given, rn_device *device,
-                     const rn_kernel *kernel);
+                     rn_program *program, const rn_kernel *kernel);
 void bindings_free(binding_list *list);
 
 /* Writes every output file, or none. */
@@ -50,6 +51,10 @@ void texture_take_zeros(binding *self, const binding *model);
 
 void buffer_create(binding *self, rn_device *device);
 void texture_create(binding *self, rn_device *device);
+
+void variable_take_zeros(binding *self, rn_program *program);
+/* Moves what buffer_create() made into the program's own buffer. */
+void variable_adopt(binding *self, rn_program *program);
 
 /* The first contents as the device holds them, or null for zeros. */
 const unsigned char *binding_device_bytes(const binding *self);

@@ -19,6 +19,7 @@ static const char usage[] =
     "                     SHAPE (480x640, rows first), by default the first input's\n"
     "  --global X,Y,Z     work-items; by default the first output's shape, reversed\n"
     "  --local X,Y,Z      work-items in a group; by default Runnel chooses\n"
+    "  --shared BYTES     for a CUDA kernel's extern __shared__ arrays\n"
     "  --device NAME      cpu or cuda[:N]; by default $RUNNEL_DEVICE, else the best one\n"
     "  --time             prints compile_ms= and kernel_ms=\n"
     "  -D NAME[=VALUE]    defines a macro\n"

@@ -13,6 +13,7 @@ enum {
     OUT,
     GLOBAL,
     LOCAL,
+    SHARED,
     TIME,
     TO,
     JSON
@@ -23,6 +24,7 @@ static const struct option long_options[] = {
     {"out", required_argument, NULL, OUT},
     {"global", required_argument, NULL, GLOBAL},
     {"local", required_argument, NULL, LOCAL},
+    {"shared", required_argument, NULL, SHARED},
     {"time", no_argument, NULL, TIME},
     {"to", required_argument, NULL, TO},
     {"json", no_argument, NULL, JSON},
@@ -95,6 +97,11 @@ static void take_option(options *self, int code, char *value) {
     case 'I': self->include_dirs.items[self->include_dirs.count++] = value; break;
     case OUT: self->outputs[self->output_count++] = parse_output(value); break;
     case GLOBAL: self->global = parse_launch_size("--global", value); break;
+    case SHARED:
+        self->shared = parse_launch_size("--shared", value);
+        if (self->shared.rank != 1)
+            fail_usage("--shared takes one number of bytes");
+        break;
     case LOCAL: self->local = parse_launch_size("--local", value); break;
     case TIME: self->wants_time = true; break;
     case TO: self->target = value; break;

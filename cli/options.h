@@ -10,7 +10,7 @@
 typedef enum option_set {
     OPTION_DEVICE = 1 << 0,
     OPTION_SOURCE = 1 << 1, /* -D and -I */
-    OPTION_LAUNCH = 1 << 2, /* --out, --global, --local and --time */
+    OPTION_LAUNCH = 1 << 2, /* --out, --global, --local, --shared and --time */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
 } option_set;
@@ -39,7 +39,7 @@ typedef struct options {
     text_list defines, include_dirs;
     output_option *outputs;
     size_t output_count;
-    launch_size global, local;
+    launch_size global, local, shared;
     bool wants_help, wants_json, wants_time;
 } options;
 

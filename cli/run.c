@@ -53,6 +53,7 @@ static void set_launch_size(run *self, const options *given) {
     if (given->local.rank > global.rank)
         fail("--local has %u axes, but the global size has %u", given->local.rank, global.rank);
     self->launch.rank = global.rank;
+    self->launch.shared_bytes = given->shared.extent[0];
     memcpy(self->launch.global_size, global.extent, sizeof global.extent);
     memcpy(self->launch.local_size, given->local.extent, sizeof given->local.extent);
 }
@@ -74,7 +75,7 @@ static void on_fault(int number) {
 static void launch_and_wait(const run *self) {
     struct sigaction previous;
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_fault}, &previous);
-    check(rn_kernel_launch(self->kernel, &self->launch, self->args, self->bindings.count));
+    check(rn_kernel_launch(self->kernel, &self->launch, self->args, self->bindings.param_count));
     check(rn_queue_finish(rn_device_queue(self->device)));
     sigaction(SIGSEGV, &previous, NULL);
 }
@@ -89,7 +90,8 @@ static double time_launches(run *self) {
         rn_queue *queue = rn_device_queue(self->device);
         check(rn_queue_finish(queue));
         double start = now_seconds();
-        check(rn_kernel_launch(self->kernel, &self->launch, self->args, self->bindings.count));
+        check(
+            rn_kernel_launch(self->kernel, &self->launch, self->args, self->bindings.param_count));
         check(rn_queue_finish(queue));
         seconds[count++] = now_seconds() - start;
     }
@@ -105,14 +107,14 @@ void command_run(const options *given) {
     check(rn_program_find_kernel(self.program, given->operands[1], &self.kernel));
     double compile_seconds = now_seconds() - start;
 
-    bindings_create(&self.bindings, given, self.device, self.kernel);
+    bindings_create(&self.bindings, given, self.device, self.program, self.kernel);
     self.args = allocate(self.bindings.count, sizeof *self.args);
     for (size_t i = 0; i < self.bindings.count; i++)
         self.args[i] = self.bindings.items[i].arg;
     set_launch_size(&self, given);
 
     start = now_seconds();
-    check(rn_kernel_prepare(self.kernel, &self.launch, self.args, self.bindings.count));
+    check(rn_kernel_prepare(self.kernel, &self.launch, self.args, self.bindings.param_count));
     compile_seconds += now_seconds() - start;
 
     launch_and_wait(&self);

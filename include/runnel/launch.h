@@ -49,7 +49,8 @@ typedef struct rn_launch_desc {
     rn_queue *queue;
     rn_print_callback *print; /* without one, printf output is dropped */
     void *print_context;
-    uint64_t reserved[8];
+    uint64_t shared_bytes; /* for a CUDA kernel's `extern __shared__` arrays */
+    uint64_t reserved[7];
 } rn_launch_desc;
 
 /* None of the rn_arg_ functions blocks or fails: arguments are checked at the launch. */

@@ -106,6 +106,11 @@ RN_API size_t rn_program_kernel_count(const rn_program *program);
 RN_API rn_kernel *rn_program_kernel(rn_program *program, size_t index);
 RN_API rn_status rn_program_find_kernel(rn_program *program, const char *name, rn_kernel **kernel);
 
+/* The buffer that holds a CUDA `__device__` or `__constant__` variable, to read and write between
+ * launches. The program owns it. Does not block. */
+RN_API rn_status rn_program_find_variable(rn_program *program, const char *name,
+                                          rn_buffer **buffer);
+
 /* Translates one kernel, or with a null name all, to `language`: "c" or "cuda". "c" is for any
  * CPU; "c-avx2" and "c-avx512" use those instruction sets. The caller frees the terminated text
  * with rn_text_free(). Needs no device. Blocks while it works. */
@@ -124,6 +129,10 @@ RN_API void rn_text_free(char *translation);
 /* Null for null, or past the last parameter. Neither blocks. */
 RN_API const rn_kernel_info *rn_kernel_describe(const rn_kernel *kernel);
 RN_API const rn_param_info *rn_kernel_param(const rn_kernel *kernel, size_t index);
+
+/* The CUDA variables that a kernel uses, each described as a pointer to it; null past the last.
+ * Does not block. */
+RN_API const rn_param_info *rn_kernel_variable(const rn_kernel *kernel, size_t index);
 
 /* Analyses the kernel, which can find errors such as recursion. Needs no device. The first call
  * blocks while it works. */

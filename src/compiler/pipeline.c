@@ -301,6 +301,8 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
     ir_function *function =
         RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
     function = promoted(p.memory, function);
+    ir_function *placed = RUN(generic, p.memory, function, signature);
+    function = placed ? placed : function;
 
     require_features(p.memory, signature, function,
                      variant->device.lacks |

@@ -28,6 +28,15 @@ typedef enum stream_role {
     STREAM_OUT,
 } stream_role;
 
+/* How the kernel comes by a CUDA variable that outlives a function. It hands the address on to
+ * every helper that needs it. */
+typedef enum provision {
+    PROVIDED_NOT,
+    PROVIDED_IN_SLOT,    /* __shared__ */
+    PROVIDED_AT_LAUNCH,  /* extern __shared__ */
+    PROVIDED_BY_PROGRAM, /* __device__ or __constant__ */
+} provision;
+
 typedef struct variable {
     const token *at;
     const char *name;
@@ -42,6 +51,13 @@ typedef struct variable {
     const uint64_t *known_bits; /* each component's, if they are constants */
     uint32_t target_number;     /* its place among the unit's address targets plus one, or 0 */
     const ir_data *data;        /* if it is in the constant space, and defined */
+
+    /* CUDA */
+    provision provision;
+    const token *default_value;
+    struct variable *sampler; /* the parameter that goes with a texture object */
+    uint32_t texture_shapes;  /* a bit for each as which that is read */
+    VEC(struct variable *) passed_to;
 } variable;
 
 typedef enum expr_kind {
@@ -134,6 +150,11 @@ typedef struct reference {
     variable *variable;
 } reference;
 
+typedef struct provided {
+    const variable *variable;
+    const variable *param; /* in a kernel: the pointer that it comes by, if any */
+} provided;
+
 struct function {
     const token *at;
     const char *name;
@@ -153,10 +174,15 @@ struct function {
      * the work-group. */
     const token *beyond_streams;
 
-    function *definition; /* after linking: itself, another source's, or null */
-    bool is_being_linked;
-    bool lacks_definitions; /* it reaches what a partial source leaves undefined */
-    uint32_t call_depth;    /* 0 until its references are checked */
+    bool uses_subgroups;
+    VEC(provided) provided; /* after linking: what it and its callees need */
+    struct cuda_function *cuda;
+    uint32_t height; /* of its tallest expression */
+
+    function *definition;     /* after linking: itself, another source's, or null */
+    uint32_t being_linked_in; /* a link_round, or 0 */
+    bool lacks_definitions;   /* it reaches what a partial source leaves undefined */
+    uint32_t call_depth;      /* 0 until its references are checked */
     ir_function *lowered;
 };
 
@@ -172,6 +198,7 @@ struct front_unit {
     VEC(function *) functions;
     VEC(variable *) globals;
     VEC(kernel_definition) kernels;
+    VEC(front_variable) variables;
     name_table external_names;
     VEC(reference) externals; /* by index in external_names */
     name_table library_names;
@@ -179,13 +206,17 @@ struct front_unit {
     name_table printf_strings;
     VEC(const variable *) address_targets; /* what constant data points at */
     size_t data_bytes;
+    uint32_t link_round, interpreted_steps;
     ir_builder scratch; /* for constant expressions */
 };
 
 /* constant.c. Gives each component's bits, or false if `e` is not a constant. */
 bool constant_evaluate(front_unit *unit, const expr *e, uint64_t bits[MAX_COMPONENTS]);
 bool constant_integer(front_unit *unit, const expr *e, int64_t *value);
-/* The initialised bytes of a variable; or null, and the piece that is no constant. */
+/* constant_call.c: runs a function on constants. False if it needs more than numbers, or too long.
+ */
+bool constant_call(front_unit *unit, const expr *call, uint64_t *bits);
+/* constant.c. The initialised bytes of a variable; or null, and the piece that is no constant. */
 const ir_data *constant_data(front_unit *unit, const variable *v, const expr **culprit);
 
 /* Counts a variable towards the limit on constant data. */
@@ -193,6 +224,7 @@ void constant_count_data(front_unit *unit, const variable *v);
 
 /* signature.c: checks a kernel's parameters, and lays out its argument block. */
 kernel_signature signature_describe(arena *memory, const function *f);
+kernel_element signature_element(const type *t);
 
 /* link.c */
 void link_unit(front_unit *unit);

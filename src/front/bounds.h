@@ -15,6 +15,10 @@ enum {
     MAX_PARAMETERS = 1024,
     MAX_MEMBERS = 1024,
     MAX_OVERLOADS = 256,
+    MAX_PROVIDED = 256,   /* CUDA variables outside functions that one kernel uses */
+    MAX_INSTANCES = 4096, /* of templates */
+    MAX_FAILURES = 4096,  /* CUDA declarations that are tried and do not parse */
+    MAX_KERNELS = 4096,   /* in a CUDA file */
     MAX_CASES = 4096,
     MAX_TYPE_MIB = 1024,
     MAX_OBJECT_MIB = 16, /* one variable */

@@ -177,7 +177,8 @@ static void check_pointer(const checker *c, char letter, const expr *e) {
     const type *pointee = e->type->base;
     if (strchr("WAGNK", letter) && (pointee->qualifiers & (QUALIFIER_CONST | QUALIFIER_CONSTANT)))
         FAIL(c->p, e->at, "'%s' cannot write to read-only data", c->at->symbol->name);
-    if (strchr("AL", letter) && type_space(pointee) != IR_GLOBAL && type_space(pointee) != IR_LOCAL)
+    if (strchr("AL", letter) &&
+        (type_space(pointee) == IR_PRIVATE || type_space(pointee) == IR_CONSTANT))
         FAIL(c->p, e->at, "atomics work only on global and local memory");
     if (letter == 'G' || letter == 'N')
         require(c, type_same(pointee, letter_type(c, letter == 'G' ? 'g' : 'n', pointee)));
@@ -228,6 +229,8 @@ static void add_missing_sampler(checker *c) {
 }
 
 expr *builtin_check(parser *p, const token *name, expr_list arguments) {
+    for (uint32_t i = 0; i < arguments.count; i++)
+        arguments.items[i] = check_value(p, arguments.items[i]);
     checker c = {.p = p, .at = name, .name = name->symbol->builtin, .args = arguments};
     const builtin *entry = c.name->entry;
     if (entry->rule == builtin_printf) {
@@ -249,6 +252,8 @@ expr *builtin_check(parser *p, const token *name, expr_list arguments) {
     e->builtin.generic = c.generic;
     e->is_cheap &= (entry->flags & BUILTIN_CHEAP) != 0;
     e->is_constant &= (entry->flags & BUILTIN_FOLDS) != 0;
+    if (p->function && strstr(entry->name, "sub_group"))
+        p->function->uses_subgroups = true;
     if (entry->flags & BUILTIN_GROUP)
         parser_note_beyond_streams(p, name);
     return e;

@@ -71,8 +71,10 @@ static bool read_name(const builtin *entry, const char *rest, builtin_name *foun
 
 const builtin_name *builtin_find(arena *memory, symbol *name) {
     builtin_name found;
+    const char *plain = name->name;
+    skip_prefix(&plain, OPENCL_PREFIX);
     for (size_t i = 0; i < COUNT_OF(builtins) && !name->builtin; i++) {
-        if (read_name(&builtins[i], name->name, &found)) {
+        if (read_name(&builtins[i], plain, &found)) {
             builtin_name *kept = ARENA_NEW(memory, builtin_name);
             *kept = found;
             name->builtin = kept;

@@ -1,6 +1,8 @@
 /* Makes expression nodes, and converts between types. */
 #include "front/check.h"
 
+#include "front/cuda.h"
+
 expr *expr_make(parser *p, expr_kind kind, const token *at, const type *t, expr *const *operands,
                 uint32_t count) {
     expr *e = arena_alloc(p->memory, 1, sizeof *e + count * sizeof(expr *));
@@ -54,7 +56,7 @@ bool expr_is_string(const expr *e) {
 bool check_is_null(parser *p, const expr *e) {
     const type *t = e->type;
     if (e->kind == EXPR_CONVERT && t->kind == TYPE_POINTER && t->base->kind == TYPE_VOID &&
-        type_space(t->base) == IR_PRIVATE)
+        (p->cuda || type_space(t->base) == IR_PRIVATE))
         e = e->operands[0];
     int64_t value = 0;
     return constant_integer(p->unit, e, &value) && value == 0;
@@ -77,6 +79,9 @@ bool check_converts(parser *p, const expr *value, const type *to) {
     const type *from = value->type;
     if (type_same(from, to))
         return true;
+    if (p->cuda && to->kind == TYPE_POINTER) /* C++ is stricter */
+        return (from->kind == TYPE_POINTER && to->base->kind == TYPE_VOID) ||
+               check_is_null(p, value);
     switch (to->kind) {
     case TYPE_NUMBER:
         return type_is_scalar_number(from) ||
@@ -89,7 +94,7 @@ bool check_converts(parser *p, const expr *value, const type *to) {
 }
 
 const char *check_conversion_hint(const type *from, const type *to) {
-    if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER)
+    if (from->kind == TYPE_POINTER && to->kind == TYPE_POINTER && !is_pointer_in_space_of(from, to))
         return ": the address spaces differ";
     if (type_is_vector(from) && type_is_vector(to) && from->count == to->count)
         return "; use a convert_ function";
@@ -103,6 +108,8 @@ static _Noreturn void fail_conversion(parser *p, const token *at, const type *fr
 }
 
 expr *check_convert(parser *p, expr *e, const type *to) {
+    if (to->is_reference)
+        return cuda_bind_reference(p, e, to);
     e = check_value(p, e);
     if (type_same(e->type, to) && to->kind != TYPE_POINTER)
         return e;
@@ -112,6 +119,9 @@ expr *check_convert(parser *p, expr *e, const type *to) {
 }
 
 expr *check_cast(parser *p, const token *at, expr *e, const type *to) {
+    expr *of_cuda = p->cuda ? cuda_check_cast(p, at, e, to) : NULL;
+    if (of_cuda)
+        return of_cuda;
     e = check_value(p, e);
     const type *from = e->type;
     bool is_allowed = to->kind == TYPE_VOID || check_converts(p, e, to) ||

@@ -54,7 +54,22 @@ expr *check_increment(parser *p, const token *op, expr *target, bool gives_old_v
 /* What comparing values of this type gives. */
 const type *check_truth_type(const type *operand);
 
-/* check_call.c: `f` is the first overload. */
+/* check_call.c. How well an argument suits a parameter, best first. */
+typedef enum fit {
+    FIT_EXACT,
+    FIT_QUALIFIED, /* a pointer or reference gains const */
+    FIT_PROMOTED,
+    FIT_CONVERTED,
+    FIT_SPREAD,
+    FIT_NONE,
+} fit;
+
+/* Parameters that have defaults may be left without arguments. */
+fit check_worst_fit(parser *p, const function *f, expr_list arguments);
+/* Tells whether `a` fits no argument worse than `b` does, and one better. */
+bool check_is_better(parser *p, const function *a, const function *b, expr_list arguments);
+bool check_fits_alike(parser *p, const function *a, const function *b, expr_list arguments);
+/* `f` is the first overload. */
 expr *check_call(parser *p, const token *name, function *f, expr_list arguments);
 void check_argument_count(parser *p, const token *name, uint32_t count, uint32_t least,
                           uint32_t most);

@@ -1,5 +1,6 @@
 /* Typing of objects and their parts: variables, pointers, elements, members and swizzles. */
 #include "front/check.h"
+#include "front/cuda.h"
 #include "front/literal.h"
 
 #include <string.h>
@@ -36,9 +37,10 @@ expr *check_variable(parser *p, const token *at, variable *v) {
     e->is_lvalue = true;
     e->is_constant = v->known_bits != NULL;
     e->is_cheap = type_space(v->type) != IR_LOCAL && !(v->type->qualifiers & QUALIFIER_VOLATILE);
-    if (type_space(v->type) == IR_CONSTANT && !v->data)
+    e->is_cheap &= !v->provision;
+    if (v->provision || (type_space(v->type) == IR_CONSTANT && !v->data))
         parser_refer(p, (reference){.at = at, .variable = v});
-    return e;
+    return v->type->is_reference ? cuda_follow(p, e) : e;
 }
 
 expr *check_compound_literal(parser *p, variable *v) {
@@ -62,7 +64,7 @@ expr *check_dereference(parser *p, const token *at, expr *pointer) {
 
 static expr *address_as(parser *p, const token *at, expr *e, const type *pointee) {
     note_addressed(e);
-    expr *address = EXPR(p, EXPR_ADDRESS, at, type_pointer(p->memory, at, pointee), e);
+    expr *address = EXPR(p, EXPR_ADDRESS, at, parser_pointer(p, at, pointee), e);
     address->is_constant = false;
     return address;
 }

@@ -1,14 +1,7 @@
 /* Typing of calls to the user's functions, with clang's `overloadable`. */
 #include "front/builtin.h"
 #include "front/check.h"
-
-typedef enum fit {
-    FIT_EXACT,
-    FIT_PROMOTED,
-    FIT_CONVERTED,
-    FIT_SPREAD,
-    FIT_NONE,
-} fit;
+#include "front/cuda.h"
 
 void check_argument_count(parser *p, const token *name, uint32_t count, uint32_t least,
                           uint32_t most) {
@@ -33,10 +26,27 @@ expr *check_argument(parser *p, const token *name, uint32_t index, expr *value, 
     return check_convert(p, value, to);
 }
 
-static fit argument_fit(parser *p, const expr *value, const type *to) {
+static fit qualifier_fit(const type *from, const type *to) {
+    uint32_t checked = QUALIFIER_CONST | QUALIFIER_VOLATILE;
+    if (from->qualifiers & ~to->qualifiers & QUALIFIER_CONST)
+        return FIT_NONE;
+    return (from->qualifiers ^ to->qualifiers) & checked ? FIT_QUALIFIED : FIT_EXACT;
+}
+
+static fit argument_fit(parser *p, expr *value, const type *to) {
+    if (to->is_reference && value->is_lvalue && type_same(value->type, to->base))
+        return qualifier_fit(value->type, to->base) == FIT_NONE ? FIT_NONE : FIT_EXACT;
+    if (to->is_reference)
+        return cuda_takes_temporary(to) ? argument_fit(p, value, to->base) : FIT_NONE;
+    if (value->type->kind == TYPE_ARRAY) {
+        const type *element = type_element(p->memory, value->type);
+        value =
+            expr_must_run(expr_constant(p, value->at, parser_pointer(p, value->at, element), 0));
+    }
     const type *from = value->type;
     if (type_same(from, to))
-        return FIT_EXACT;
+        return p->cuda && to->kind == TYPE_POINTER ? qualifier_fit(from->base, to->base)
+                                                   : FIT_EXACT;
     if (!check_converts(p, value, to))
         return FIT_NONE;
     if (type_is_vector(to))
@@ -47,8 +57,11 @@ static fit argument_fit(parser *p, const expr *value, const type *to) {
     return is_promotion ? FIT_PROMOTED : FIT_CONVERTED;
 }
 
-static fit worst_fit(parser *p, const function *f, expr_list arguments) {
-    fit worst = f->params.count == arguments.count ? FIT_EXACT : FIT_NONE;
+fit check_worst_fit(parser *p, const function *f, expr_list arguments) {
+    bool has_enough = arguments.count < f->params.count
+                          ? f->params.items[arguments.count]->default_value != NULL
+                          : arguments.count == f->params.count;
+    fit worst = has_enough ? FIT_EXACT : FIT_NONE;
     for (uint32_t i = 0; i < arguments.count && worst != FIT_NONE; i++) {
         fit one = argument_fit(p, arguments.items[i], f->params.items[i]->type);
         worst = one > worst ? one : worst;
@@ -56,8 +69,7 @@ static fit worst_fit(parser *p, const function *f, expr_list arguments) {
     return worst;
 }
 
-/* Tells whether `a` fits no argument worse than `b` does, and one better. */
-static bool is_better(parser *p, const function *a, const function *b, expr_list arguments) {
+bool check_is_better(parser *p, const function *a, const function *b, expr_list arguments) {
     bool has_advantage = false;
     for (uint32_t i = 0; i < arguments.count; i++) {
         fit of_a = argument_fit(p, arguments.items[i], a->params.items[i]->type);
@@ -69,21 +81,30 @@ static bool is_better(parser *p, const function *a, const function *b, expr_list
     return has_advantage;
 }
 
+bool check_fits_alike(parser *p, const function *a, const function *b, expr_list arguments) {
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (argument_fit(p, arguments.items[i], a->params.items[i]->type) !=
+            argument_fit(p, arguments.items[i], b->params.items[i]->type))
+            return false;
+    return true;
+}
+
 /* Gives null if the call is for the built-in function that these overload. */
 static function *choose_overload(parser *p, const token *name, function *first,
                                  expr_list arguments) {
     function *best = NULL;
     for (function *f = first; f; f = f->next_overload)
-        if (worst_fit(p, f, arguments) != FIT_NONE && (!best || is_better(p, f, best, arguments)))
+        if (check_worst_fit(p, f, arguments) != FIT_NONE &&
+            (!best || check_is_better(p, f, best, arguments)))
             best = f;
-    if ((!best || worst_fit(p, best, arguments) != FIT_EXACT) &&
+    if ((!best || check_worst_fit(p, best, arguments) != FIT_EXACT) &&
         builtin_find(p->memory, name->symbol))
         return NULL;
     if (!best)
         FAIL(p, name, "no overload of '%s' takes these arguments", first->name);
     for (const function *f = first; f; f = f->next_overload)
-        if (f != best && worst_fit(p, f, arguments) != FIT_NONE &&
-            !is_better(p, best, f, arguments))
+        if (f != best && check_worst_fit(p, f, arguments) != FIT_NONE &&
+            !check_is_better(p, best, f, arguments))
             FAIL(p, name, "several overloads of '%s' fit these arguments", first->name);
     return best;
 }

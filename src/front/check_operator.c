@@ -1,5 +1,6 @@
 /* Typing of operators. Scalars are promoted as in C; vectors never are. */
 #include "front/check.h"
+#include "front/cuda.h"
 
 static _Noreturn void fail_operands(parser *p, const token *at, const expr *left,
                                     const expr *right) {
@@ -40,6 +41,8 @@ static expr *is_nonzero(parser *p, const token *at, expr *e) {
 }
 
 expr *check_unary(parser *p, const token *op, expr *operand) {
+    if (p->cuda && operand->type->record)
+        return cuda_check_operator(p, op, op->kind, operand, NULL);
     operand = check_value(p, operand);
     const type *t = operand->type;
     if (op->kind == TOKEN_NOT && (t->kind == TYPE_NUMBER || t->kind == TYPE_POINTER))
@@ -56,7 +59,7 @@ static expr *check_logical(parser *p, const token *at, token_kind op, expr *left
         left = check_condition(p, left);
         right = check_condition(p, right);
         expr *e = with_op(EXPR(p, EXPR_LOGICAL, at, left->type, left, right), op);
-        return check_convert(p, e, type_scalar(SCALAR_INT));
+        return p->cuda ? e : check_convert(p, e, type_scalar(SCALAR_INT));
     }
     const type *t = common_type(left->type, right->type);
     if (!t)
@@ -118,6 +121,8 @@ static expr *check_pointers(parser *p, const token *at, token_kind op, expr *lef
 }
 
 expr *check_binary(parser *p, const token *at, token_kind op, expr *left, expr *right) {
+    if (p->cuda && (left->type->record || right->type->record))
+        return cuda_check_operator(p, at, op, left, right);
     left = check_value(p, left);
     right = check_value(p, right);
     if (op == TOKEN_AND_AND || op == TOKEN_OR_OR)
@@ -134,6 +139,8 @@ expr *check_binary(parser *p, const token *at, token_kind op, expr *left, expr *
     left = check_convert(p, left, t);
     right = check_convert(p, right, t);
     const type *result = is_comparison(op) ? check_truth_type(t) : t;
+    if (is_comparison(op) && p->cuda && !type_is_vector(t))
+        result = type_scalar(SCALAR_BOOL);
     return with_op(EXPR(p, EXPR_BINARY, at, result, left, right), op);
 }
 
@@ -141,7 +148,7 @@ static const type *choice_type(parser *p, const expr *first, const expr *second)
     const type *a = first->type;
     if (a->kind == TYPE_POINTER || second->type->kind == TYPE_POINTER)
         return common_pointer(p, first, second);
-    if (a->kind == TYPE_NUMBER)
+    if (a->kind == TYPE_NUMBER && !(p->cuda && type_same(a, second->type)))
         return common_type(a, second->type);
     if (!type_same(a, second->type))
         return NULL;
@@ -161,6 +168,8 @@ static const type *vector_choice_type(parser *p, const token *at, const type *ma
 }
 
 expr *check_conditional(parser *p, const token *at, expr *condition, expr *first, expr *second) {
+    if (first->type->kind == TYPE_IMAGE && p->cuda)
+        FAIL(p, at, "'?:' cannot choose a texture object; use 'if'");
     first = check_value(p, first);
     second = check_value(p, second);
     const type *t = NULL;
@@ -195,6 +204,12 @@ static expr *placeholder(parser *p, expr_kind kind, const expr *meant) {
 }
 
 expr *check_update(parser *p, const token *at, token_kind op, expr *target, expr *value) {
+    if (p->cuda && (target->type->record || value->type->record)) {
+        bool is_step = at->kind == TOKEN_INCREMENT || at->kind == TOKEN_DECREMENT;
+        if (is_step)
+            FAIL(p, at, "overloading '%s' is not supported", token_kind_spelling(at->kind));
+        return cuda_check_operator(p, at, at->kind, target, value);
+    }
     check_assignable(p, at, target);
     value = check_value(p, value);
     expr *old_value = placeholder(p, EXPR_OLD_VALUE, target);

@@ -13,6 +13,7 @@ typedef struct evaluator {
     const token *directive;
     token_span rest;
     uint32_t depth;
+    bool allows_unknown_calls;
     bool is_live; /* not in the unused side of &&, || or ?: */
 } evaluator;
 
@@ -58,6 +59,16 @@ static integer number(evaluator *e, const token *t) {
     return (integer){literal.bits, literal.is_unsigned || literal.bits > INT64_MAX};
 }
 
+/* With arguments, it is a test such as __has_include, or a macro of a header that was ignored. */
+static integer name(evaluator *e, const token *t) {
+    for (uint32_t depth = 0; e->allows_unknown_calls && (depth || peek(e) == TOKEN_OPEN_PAREN);) {
+        token_kind kind = take(e)->kind;
+        depth += kind == TOKEN_OPEN_PAREN;
+        depth -= kind == TOKEN_CLOSE_PAREN;
+    }
+    return truth(token_is_named(t, "true"));
+}
+
 /* unary: number | character | name | '(' conditional ')' | ('+' | '-' | '~' | '!') unary */
 static integer unary(evaluator *e) {
     const token *t = take(e);
@@ -65,7 +76,7 @@ static integer unary(evaluator *e) {
     switch (t->kind) {
     case TOKEN_NUMBER: return number(e, t);
     case TOKEN_CHARACTER: return (integer){(uint64_t)literal_character(e->memory, t), false};
-    case TOKEN_NAME: return truth(token_is_named(t, "true"));
+    case TOKEN_NAME: return name(e, t);
     case TOKEN_PLUS: return nested(e, unary, true);
     case TOKEN_NOT: return truth(!nested(e, unary, true).bits);
     case TOKEN_MINUS:
@@ -147,11 +158,12 @@ static integer conditional(evaluator *e) {
                      first.is_unsigned || second.is_unsigned};
 }
 
-bool condition_evaluate(arena *memory, const token *directive, token_span tokens) {
-    evaluator e = {.memory = memory, .directive = directive, .rest = tokens, .is_live = true};
+bool condition_evaluate(const preprocessor *pp, const token *directive, token_span tokens) {
+    evaluator e = {.memory = pp->memory, .directive = directive, .rest = tokens, .is_live = true};
+    e.allows_unknown_calls = pp->symbols->is_cuda;
     integer result = conditional(&e);
     if (e.rest.count)
-        FAIL_AT(memory, e.rest.items, "unexpected '%.*s' in the condition",
+        FAIL_AT(pp->memory, e.rest.items, "unexpected '%.*s' in the condition",
                 TOKEN_SHOWN(e.rest.items));
     return result.bits != 0;
 }

@@ -9,6 +9,13 @@ enum {
     SCRATCH_NODES = 1 << 14 /* after which the scratch function is started afresh */
 };
 
+lowering constant_begin(front_unit *unit) {
+    if (!unit->scratch.function || unit->scratch.function->node_count > SCRATCH_NODES ||
+        unit->scratch.open.count != 1)
+        unit->scratch = ir_begin_function(unit->memory, "a constant");
+    return (lowering){.unit = unit, .memory = unit->memory, .b = &unit->scratch};
+}
+
 bool constant_evaluate(front_unit *unit, const expr *e, uint64_t bits[MAX_COMPONENTS]) {
     if (e->kind == EXPR_CONSTANT) {
         bits[0] = e->bits;
@@ -16,9 +23,7 @@ bool constant_evaluate(front_unit *unit, const expr *e, uint64_t bits[MAX_COMPON
     }
     if (!e->is_constant || type_is_aggregate(e->type))
         return false;
-    if (!unit->scratch.function || unit->scratch.function->node_count > SCRATCH_NODES)
-        unit->scratch = ir_begin_function(unit->memory, "a constant");
-    lowering l = {.unit = unit, .memory = unit->memory, .b = &unit->scratch};
+    lowering l = constant_begin(unit);
     ir_list values = lower_value(&l, e);
     for (uint32_t i = 0; i < values.count; i++) {
         if (values.items[i]->op != IR_CONST)

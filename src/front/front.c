@@ -23,6 +23,11 @@ const source_file *front_included_files(const front_unit *unit, uint32_t *count)
     return unit->inputs.files.items;
 }
 
+const front_variable *front_variables(const front_unit *unit, uint32_t *count) {
+    *count = unit->variables.count;
+    return unit->variables.items;
+}
+
 uint32_t front_kernel_count(const front_unit *unit) {
     return unit->kernels.count;
 }
@@ -33,6 +38,8 @@ const kernel_signature *front_kernel_signature(const front_unit *unit, uint32_t 
 
 ir_function *front_lower_kernel(front_unit *unit, uint32_t kernel) {
     kernel_definition *k = &unit->kernels.items[kernel];
+    if (k->signature.error)
+        arena_fail(unit->memory, RN_ERROR_SOURCE, "%s", k->signature.error);
     if (k->function->lacks_definitions)
         FAIL_AT(unit->memory, k->function->at, "'%s' uses something that is not linked in",
                 k->function->name);

@@ -37,6 +37,17 @@ void front_digest(const front_unit *unit, uint64_t digest[2]);
  * added to its headers, a sealed source gives the same program. */
 const source_file *front_included_files(const front_unit *unit, uint32_t *count);
 
+/* A CUDA `__device__` or `__constant__` variable. The program keeps a buffer for it, and passes
+ * that for each hidden buffer parameter of its name. */
+typedef struct front_variable {
+    const char *name;
+    kernel_element element;
+    uint32_t count;       /* of elements */
+    const uint8_t *bytes; /* its first contents; null for zeros */
+} front_variable;
+
+const front_variable *front_variables(const front_unit *unit, uint32_t *count);
+
 uint32_t front_kernel_count(const front_unit *unit);
 const kernel_signature *front_kernel_signature(const front_unit *unit, uint32_t kernel);
 

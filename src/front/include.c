@@ -116,6 +116,10 @@ static void push_file(preprocessor *pp, source_file found) {
     VEC_PUSH(pp->memory, &pp->files, file);
 }
 
+void include_embedded(preprocessor *pp, const char *name) {
+    push_file(pp, *embedded_find(name));
+}
+
 void include_main_file(preprocessor *pp) {
     const source_file *given = &pp->source->file;
     source_place nowhere = {0};
@@ -186,6 +190,9 @@ void include_file(preprocessor *pp, const token *at, const char *name, bool is_q
     if (++pp->include_count > MAX_INCLUDES)
         FAIL_AT(pp->memory, at, "there are more than the limit of %d includes", MAX_INCLUDES);
     source_file found = find(pp, at, name, is_quoted);
+    /* CUDA's own headers are built in, and the system's serve host code, which is skipped. */
+    if (!found.bytes && pp->symbols->is_cuda)
+        return;
     if (!found.bytes)
         FAIL_AT(pp->memory, at, "cannot find the include file '%s'", name);
     push_file(pp, found);

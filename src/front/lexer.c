@@ -21,7 +21,7 @@ static const struct punctuator {
 const char *token_kind_spelling(token_kind kind) {
     static const char *const spellings[TOKEN_KIND_COUNT] = {
 #define PUNCTUATOR(name, spelling) [TOKEN_##name] = (spelling),
-#define KEYWORD(name, spelling) [TOKEN_##name] = (spelling),
+#define KEYWORD(name, spelling, dialects) [TOKEN_##name] = (spelling),
 #include "front/tokens.def"
     };
     return spellings[kind];
@@ -156,7 +156,8 @@ static bool skip_space(lexer *in) {
 static token_kind scan_number(lexer *in) {
     for (in->at++;; in->at++) {
         bool is_exponent_sign = (*in->at == '+' || *in->at == '-') && strchr("eEpP", in->at[-1]);
-        if (!is_name_byte(*in->at) && *in->at != '.' && !is_exponent_sign)
+        bool is_separator = in->symbols->is_cuda && *in->at == '\'' && is_name_byte(in->at[1]);
+        if (!is_name_byte(*in->at) && *in->at != '.' && !is_exponent_sign && !is_separator)
             return TOKEN_NUMBER;
     }
 }
@@ -171,6 +172,19 @@ static token_kind scan_quoted(lexer *in) {
         if (c == '\\' && in->at < in->end && !is_line_end(*in->at))
             in->at++;
     }
+    return TOKEN_STRAY;
+}
+
+/* C++'s R"tag(...)tag", from its quote. Only host code has a use for it. */
+static token_kind scan_raw_string(lexer *in) {
+    const char *tag = ++in->at;
+    size_t length = 0;
+    while (length < 16 && tag[length] && tag[length] != '(')
+        length++;
+    while (in->at < in->end)
+        if (*in->at++ == ')' && strncmp(in->at, tag, length) == 0 && in->at[length] == '"')
+            break;
+    in->at += in->at < in->end ? length + 1 : 0;
     return TOKEN_STRAY;
 }
 
@@ -203,7 +217,8 @@ static token_kind scan(lexer *in) {
         return scan_punctuator(in);
     while (is_name_byte(*in->at))
         in->at++;
-    return TOKEN_NAME;
+    bool is_raw = in->symbols->is_cuda && in->at[-1] == 'R' && *in->at == '"';
+    return is_raw ? scan_raw_string(in) : TOKEN_NAME;
 }
 
 token lexer_next(lexer *in) {

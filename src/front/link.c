@@ -88,21 +88,37 @@ static _Noreturn void fail_undefined(front_unit *unit, const token *at) {
     FAIL_AT(unit->memory, at, "'%s' is declared but never defined", at->symbol->name);
 }
 
+static void provide(front_unit *unit, function *f, const variable *v) {
+    for (uint32_t i = 0; i < f->provided.count; i++)
+        if (f->provided.items[i].variable == v)
+            return;
+    if (f->provided.count == MAX_PROVIDED)
+        FAIL_AT(unit->memory, f->at,
+                "'%s' uses more than the limit of %d variables in device or "
+                "shared memory",
+                f->name, MAX_PROVIDED);
+    VEC_PUSH(unit->memory, &f->provided, (provided){.variable = v});
+}
+
 /* `depth` counts the callers, and f->call_depth the longest chain from f. */
 static void check_reach(front_unit *unit, function *f, uint32_t depth) {
-    f->is_being_linked = true;
+    f->being_linked_in = unit->link_round;
     uint32_t deepest = 0;
     for (uint32_t i = 0; i < f->references.count; i++) {
         const reference *mention = &f->references.items[i];
         function *callee = mention->function ? mention->function->definition : NULL;
+        if (mention->variable && mention->variable->provision) {
+            provide(unit, f, mention->variable);
+            continue;
+        }
         bool is_defined = mention->function ? callee || f->is_library : !!mention->variable->data;
         if (!is_defined && !f->is_partial)
             fail_undefined(unit, mention->at);
         f->lacks_definitions |= !is_defined;
         if (!callee)
             continue;
-        if (callee->is_being_linked)
-            FAIL_AT(unit->memory, mention->at, "'%s' calls itself; OpenCL C has no recursion",
+        if (callee->being_linked_in == unit->link_round)
+            FAIL_AT(unit->memory, mention->at, "'%s' calls itself; recursion is not supported",
                     callee->name);
         if (!callee->call_depth && depth < MAX_CALL_DEPTH)
             check_reach(unit, callee, depth + 1);
@@ -111,14 +127,18 @@ static void check_reach(front_unit *unit, function *f, uint32_t depth) {
                     MAX_CALL_DEPTH);
         deepest = callee->call_depth > deepest ? callee->call_depth : deepest;
         f->lacks_definitions |= callee->lacks_definitions;
+        f->uses_subgroups |= callee->uses_subgroups;
+        for (uint32_t j = 0; j < callee->provided.count; j++)
+            provide(unit, f, callee->provided.items[j].variable);
         if (!f->beyond_streams)
             f->beyond_streams = callee->beyond_streams;
     }
     f->call_depth = deepest + 1;
-    f->is_being_linked = false;
+    f->being_linked_in = 0;
 }
 
 void link_check(front_unit *unit, function *f) {
+    unit->link_round++; /* an earlier check may have failed half way */
     if (!f->call_depth)
         check_reach(unit, f, 0);
 }
@@ -147,10 +167,12 @@ void link_unit(front_unit *unit) {
         if (!unit->functions.items[i]->is_defined && !unit->functions.items[i]->is_static)
             resolve_function(unit, unit->functions.items[i]);
     for (uint32_t i = 0; i < unit->globals.count; i++)
-        if (!unit->globals.items[i]->data)
+        if (!unit->globals.items[i]->data && !unit->globals.items[i]->is_static)
             resolve_variable(unit, unit->globals.items[i]);
     for (uint32_t i = 0; i < unit->kernels.count; i++) {
         const kernel_definition *k = &unit->kernels.items[i];
+        if (k->signature.error)
+            continue;
         link_check(unit, k->function);
         if (k->signature.is_stream && k->function->beyond_streams)
             FAIL_AT(unit->memory, k->function->beyond_streams,

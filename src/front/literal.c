@@ -69,7 +69,22 @@ static number_literal read_integer(arena *memory, const token *t, uint32_t base,
     return result;
 }
 
+static token without_separators(arena *memory, token t) {
+    char *digits = ARENA_ARRAY(memory, char, t.length);
+    uint32_t length = 0;
+    for (uint32_t i = 0; i < t.length; i++)
+        if (t.bytes[i] != '\'')
+            digits[length++] = t.bytes[i];
+    t.bytes = digits;
+    t.length = length;
+    return t;
+}
+
 number_literal literal_number(arena *memory, const token *t) {
+    if (has_letter(t, '\'')) {
+        token plain = without_separators(memory, *t);
+        return literal_number(memory, &plain);
+    }
     bool has_prefix = t->length > 2 && t->bytes[0] == '0';
     if (has_prefix && lower(t->bytes[1]) == 'x')
         return has_letter(t, 'p') ? read_float(memory, t) : read_integer(memory, t, 16, 2);

@@ -20,6 +20,7 @@ typedef struct location {
     ir_list vars;
     ir_node *pointer;
     ir_access access;
+    bool holds_values; /* for the interpreter: `vars` are the values themselves */
     bool is_swizzled;
     uint8_t components[MAX_COMPONENTS]; /* if swizzled: those of the whole vector */
 } location;
@@ -28,8 +29,10 @@ typedef struct lowering {
     front_unit *unit;
     arena *memory;
     ir_builder *b;
-    const function *function; /* null for a constant expression */
-    location *variables;      /* by index; a null type until first used */
+    const function *function;        /* null for a constant expression */
+    location *variables;             /* by index; a null type until first used */
+    ir_node **provided;              /* addresses, in the order of the function's list */
+    struct interpreter *interpreter; /* if a call is being run on constants */
     location result;
     const stmt *last_statement; /* a return there needs no jump */
     const ir_node *return_target, *break_target, *continue_target;
@@ -50,6 +53,7 @@ location lower_struct_call(lowering *l, const expr *e);
 /* Calls the built-in library for `count` results of one kind. */
 ir_list lower_library_call(lowering *l, const char *name, ir_list args, ir_kind kind,
                            uint32_t count);
+ir_node *lower_provided(lowering *l, const variable *v);
 ir_list lower_join(lowering *l, const ir_list *lists, uint32_t count);
 
 /* lower_statement.c */
@@ -96,8 +100,13 @@ void location_store(lowering *l, const location *to, ir_list values);
 /* A null `from` is zero. */
 void location_copy(lowering *l, const location *to, const location *from);
 
-/* constant.c: the address that a pointer to the constant space, fresh from memory, stands for. */
+/* constant.c */
+lowering constant_begin(front_unit *unit);
+/* The address that a pointer to the constant space, fresh from memory, stands for. */
 ir_node *constant_decode_address(lowering *l, ir_node *stored);
+
+/* constant_call.c */
+ir_list constant_interpret_call(lowering *l, const expr *e);
 
 /* lower_scalar.c: C's operations on one component. */
 ir_node *scalar_convert(lowering *l, ir_node *x, scalar from, scalar to);

@@ -40,6 +40,14 @@ ir_list lower_library_call(lowering *l, const char *name, ir_list args, ir_kind 
     return call(l, library_function(l->unit, name), args, kind, count);
 }
 
+/* The interpreter is given nothing; a slot tells it that the call is no constant. */
+ir_node *lower_provided(lowering *l, const variable *v) {
+    for (uint32_t i = 0; l->provided && i < l->function->provided.count; i++)
+        if (l->function->provided.items[i].variable == v)
+            return l->provided[i];
+    return location_in_slot(l, v->type, v->name).pointer;
+}
+
 static ir_list lower_argument(lowering *l, const expr *e) {
     if (e->type->kind != TYPE_RECORD)
         return lower_value(l, e);
@@ -50,14 +58,20 @@ static ir_list lower_argument(lowering *l, const expr *e) {
 
 /* `hidden` is empty, or where a struct is to be returned. */
 static ir_list call_with(lowering *l, const expr *e, ir_list hidden) {
-    ir_list *args = ARENA_ARRAY(l->memory, ir_list, e->count + 1);
+    if (l->interpreter)
+        return constant_interpret_call(l, e);
+    ir_list *args = ARENA_ARRAY(l->memory, ir_list, e->count + 2);
     args[0] = hidden;
     for (uint32_t i = 0; i < e->count; i++)
         args[i + 1] = lower_argument(l, e->operands[i]);
     lower_at(l, e->at);
     const function *defined = e->callee->definition;
+    ir_list *last = &args[e->count + 1];
+    *last = ir_list_new(l->memory, defined ? defined->provided.count : 0);
+    for (uint32_t i = 0; defined && i < last->count; i++)
+        last->items[i] = lower_provided(l, defined->provided.items[i].variable);
     ir_function *callee = defined ? defined->lowered : library_function(l->unit, e->callee->name);
-    return call(l, callee, lower_join(l, args, e->count + 1), lower_kind(e->type),
+    return call(l, callee, lower_join(l, args, e->count + 2), lower_kind(e->type),
                 hidden.count ? 0 : lower_count(e->type));
 }
 
@@ -82,6 +96,7 @@ static lowering *begin(front_unit *unit, const function *f) {
     l->b = ARENA_NEW(l->memory, ir_builder);
     *l->b = ir_begin_function(l->memory, f->name);
     l->variables = ARENA_ARRAY(l->memory, location, f->variable_count);
+    l->provided = ARENA_ARRAY(l->memory, ir_node *, f->provided.count);
     l->result.type = &type_void;
     lower_at(l, f->at);
     return l;
@@ -112,6 +127,8 @@ ir_function *lower_function(front_unit *unit, function *f) {
         else
             receive_value(l, v);
     }
+    for (uint32_t i = 0; i < f->provided.count; i++)
+        l->provided[i] = ir_add_param(l->b, IR_PTR, f->provided.items[i].variable->name);
     lower_body(l);
     f->lowered = ir_end_function(l->b, returns_struct ? IR_NONE : location_load(l, &l->result));
     return f->lowered;
@@ -134,6 +151,12 @@ static location receive_stream(lowering *l, const variable *v) {
     return element;
 }
 
+static ir_node *provide(lowering *l, const provided *needed) {
+    if (needed->param)
+        return location_load(l, lower_variable(l, needed->param)).items[0];
+    return location_in_local_slot(l, needed->variable->type, needed->variable->name).pointer;
+}
+
 ir_function *lower_kernel(front_unit *unit, const function *f) {
     lowering *l = begin(unit, f);
     location *elements = ARENA_ARRAY(l->memory, location, f->params.count);
@@ -147,6 +170,8 @@ ir_function *lower_kernel(front_unit *unit, const function *f) {
         else
             receive_value(l, v);
     }
+    for (uint32_t i = 0; i < f->provided.count; i++)
+        l->provided[i] = provide(l, &f->provided.items[i]);
     lower_body(l);
     for (uint32_t i = 0; i < f->params.count; i++) {
         const variable *v = f->params.items[i];

@@ -8,7 +8,8 @@ static location data_location(lowering *l, const type *t, const ir_data *data) {
 /* Nobody can tell a private table that never changes from constant data, which costs nothing to
  * initialise. */
 static const ir_data *as_constant_data(lowering *l, const variable *v) {
-    if (!type_is_aggregate(v->type) || !v->initializer || v->is_assigned || v->is_addressed)
+    if (l->interpreter || !type_is_aggregate(v->type) || !v->initializer || v->is_assigned ||
+        v->is_addressed)
         return NULL;
     const expr *culprit = NULL;
     return constant_data(l->unit, v, &culprit);
@@ -120,6 +121,8 @@ static location member_location(lowering *l, const expr *e) {
 location lower_location(lowering *l, const expr *e) {
     switch (e->kind) {
     case EXPR_VARIABLE:
+        if (e->variable->provision)
+            return location_at(e->type, lower_provided(l, e->variable), type_space(e->type));
         return e->variable->data ? data_location(l, e->type, e->variable->data)
                                  : *lower_variable(l, e->variable);
     case EXPR_COMPOUND_LITERAL:

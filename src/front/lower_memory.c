@@ -49,8 +49,10 @@ location location_in_local_slot(lowering *l, const type *t, const char *name) {
 
 location location_in_vars(lowering *l, const type *t, const char *name) {
     location result = {.type = t, .vars = ir_list_new(l->memory, lower_count(t))};
+    result.holds_values = l->interpreter != NULL;
     for (uint32_t i = 0; i < result.vars.count; i++)
-        result.vars.items[i] = ir_var(l->b, ir_scalar(lower_kind(t)), name);
+        result.vars.items[i] = result.holds_values ? ir_int(l->b, lower_kind(t), 0)
+                                                   : ir_var(l->b, ir_scalar(lower_kind(t)), name);
     return result;
 }
 
@@ -110,7 +112,8 @@ ir_list location_load(lowering *l, const location *from) {
         if (c == NO_COMPONENT || (from->pointer && !span.items))
             values.items[i] = ir_int(l->b, lower_kind(from->type), 0);
         else if (!from->pointer)
-            values.items[i] = ir_get(l->b, from->vars.items[c]);
+            values.items[i] =
+                from->holds_values ? from->vars.items[c] : ir_get(l->b, from->vars.items[c]);
         else if (lower_kind(from->type) == IR_BOOL)
             values.items[i] = ir_binary_const(l->b, IR_NE, span.items[0], 0);
         else if (from->type->kind == TYPE_POINTER && type_space(from->type->base) == IR_CONSTANT)
@@ -144,6 +147,8 @@ void location_store(lowering *l, const location *to, ir_list values) {
             continue;
         if (to->pointer) {
             ordered[c] = x->type.kind == IR_BOOL ? ir_resize(l->b, IR_I8, x, false) : x;
+        } else if (c < to->vars.count && to->holds_values) {
+            to->vars.items[c] = x;
         } else if (c < to->vars.count) {
             ir_name(x, to->vars.items[c]->name);
             ir_set(l->b, to->vars.items[c], x);
@@ -195,6 +200,8 @@ void location_copy(lowering *l, const location *to, const location *from) {
         return;
     } else if (type_size(t) > MAX_UNROLLED_COPY_BYTES || (t->record && t->record->is_union)) {
         copy_words(l, to, from);
+    } else if (t->record && t->record->as_vector) {
+        copy_part(l, to, from, t->record->as_vector, 0);
     } else if (t->record) {
         for (uint32_t i = 0; i < t->record->members.count; i++) {
             const member *m = &t->record->members.items[i];

@@ -1,5 +1,6 @@
 /* Declarations of types, variables and functions. */
 #include "front/check.h"
+#include "front/cuda.h"
 
 static const type *aligned_type(parser *p, const type *t, uint32_t align_bytes) {
     if (!align_bytes)
@@ -9,9 +10,9 @@ static const type *aligned_type(parser *p, const type *t, uint32_t align_bytes) 
     return copy;
 }
 
-static void declare_typedef(parser *p, const declarator *d) {
+void parse_typedef(parser *p, const declarator *d) {
     if (d->is_function)
-        FAIL(p, d->at, "OpenCL C has no function types");
+        FAIL(p, d->at, "function types are not supported");
     const binding *earlier = d->name->ordinary;
     if (parser_is_in_scope(p, earlier) && earlier->kind == BINDING_TYPE &&
         type_same(earlier->type, d->type))
@@ -46,7 +47,7 @@ static void remember_value(parser *p, variable *v) {
     v->known_bits = kept;
 }
 
-static variable *bind_variable(parser *p, const declarator *d, const type *t) {
+variable *parse_bind_variable(parser *p, const declarator *d, const type *t) {
     variable *v = parser_new_variable(p, d->at, d->name->name, t);
     parser_bind(p, d->at, &d->name->ordinary, BINDING_VARIABLE)->variable = v;
     return v;
@@ -65,8 +66,7 @@ static variable *earlier_constant(parser *p, const specifiers *given, const decl
     return earlier->variable;
 }
 
-static void define_constant(parser *p, variable *v) {
-    parse_initializer(p, v);
+void parse_finish_constant(parser *p, variable *v) {
     parse_check_object(p, v);
     const expr *culprit = NULL;
     v->data = constant_data(p->unit, v, &culprit);
@@ -83,7 +83,7 @@ static void declare_constant(parser *p, const specifiers *given, const declarato
     t = type_qualified(p->memory, t, QUALIFIER_CONSTANT);
     variable *v = earlier_constant(p, given, d);
     if (!v) {
-        v = bind_variable(p, d, t);
+        v = parse_bind_variable(p, d, t);
         v->is_static =
             given->storage == TOKEN_STATIC || (p->function && given->storage != TOKEN_EXTERN);
         VEC_PUSH(p->memory, &p->unit->globals, v);
@@ -97,7 +97,14 @@ static void declare_constant(parser *p, const specifiers *given, const declarato
         FAIL(p, d->at, "'%s' is already defined", v->name);
     if (!t->is_unsized)
         v->type = t;
-    define_constant(p, v);
+    parse_initializer(p, v);
+    parse_finish_constant(p, v);
+}
+
+void parse_finish_local(parser *p, variable *v, stmt_list *out) {
+    parse_check_object(p, v);
+    remember_value(p, v);
+    stmt_append(p, out, STMT_DECLARATION, v->at)->variable = v;
 }
 
 static void declare_variable(parser *p, const specifiers *given, const declarator *d,
@@ -106,7 +113,11 @@ static void declare_variable(parser *p, const specifiers *given, const declarato
     if (d->attributes.align_bytes > type_align(t))
         t = aligned_type(p, t, d->attributes.align_bytes);
     if (t->kind == TYPE_IMAGE)
-        FAIL(p, d->at, "an image can only be a parameter");
+        FAIL(p, d->at, "'%s' can only be a parameter's type", SPELL(p, t));
+    if (p->cuda) {
+        cuda_declare_variable(p, given, d, t, out);
+        return;
+    }
     if (given->is_kernel || given->is_inline)
         FAIL(p, d->at, "'kernel' and 'inline' are for functions");
     if (!p->function || given->storage != TOKEN_END || type_space(t) == IR_CONSTANT) {
@@ -122,12 +133,10 @@ static void declare_variable(parser *p, const specifiers *given, const declarato
             FAIL(p, p->next, "a 'local' variable cannot have an initialiser");
         parser_note_beyond_streams(p, d->at);
     }
-    variable *v = bind_variable(p, d, t);
+    variable *v = parse_bind_variable(p, d, t);
     if (parser_accept(p, TOKEN_ASSIGN))
         parse_initializer(p, v);
-    parse_check_object(p, v);
-    remember_value(p, v);
-    stmt_append(p, out, STMT_DECLARATION, d->at)->variable = v;
+    parse_finish_local(p, v, out);
 }
 
 /* Functions */
@@ -198,13 +207,7 @@ static function *declare_function(parser *p, const specifiers *given, const decl
     return f;
 }
 
-static void define_function(parser *p, function *f, const declarator *d) {
-    if (p->function)
-        FAIL(p, d->at, "a function cannot be defined inside another; is a '}' missing?");
-    if (f->is_defined)
-        FAIL(p, d->at, "'%s' is already defined", f->name);
-    f->at = d->at;
-    f->is_defined = true;
+void parse_function_definition(parser *p, function *f) {
     if (f->result->kind != TYPE_VOID)
         parse_check_object(p, &(variable){.at = f->at, .name = f->name, .type = f->result});
     p->function = f;
@@ -219,14 +222,26 @@ static void define_function(parser *p, function *f, const declarator *d) {
             param->name = arena_printf(p->memory, "unnamed%u", i);
         parse_check_object(p, param);
     }
+    p->tallest = NULL;
+    f->body = parse_function_body(p);
+    f->height = p->tallest ? p->tallest->height : 0;
+    parser_close_scope(p);
+    p->function = NULL;
+}
+
+static void define_function(parser *p, function *f, const declarator *d) {
+    if (p->function)
+        FAIL(p, d->at, "a function cannot be defined inside another; is a '}' missing?");
+    if (f->is_defined)
+        FAIL(p, d->at, "'%s' is already defined", f->name);
+    f->at = d->at;
+    f->is_defined = true;
+    parse_function_definition(p, f);
     if (f->is_kernel) {
         kernel_definition described = {.function = f,
                                        .signature = signature_describe(p->memory, f)};
         VEC_PUSH(p->memory, &p->unit->kernels, described);
     }
-    f->body = parse_function_body(p);
-    parser_close_scope(p);
-    p->function = NULL;
 }
 
 /* static-assert: '_Static_assert' '(' constant [',' string] ')' ';' */
@@ -249,6 +264,10 @@ void parse_declaration(parser *p, stmt_list *out) {
         parse_static_assert(p);
         return;
     }
+    if (parser_at(p, TOKEN_USING) || parser_at(p, TOKEN_NAMESPACE)) {
+        cuda_parse_using(p);
+        return;
+    }
     if (parse_at_stream_word(p, "reduce"))
         FAIL(p, p->next, "reduce kernels are not supported");
     specifiers given = parse_specifiers(p);
@@ -257,10 +276,10 @@ void parse_declaration(parser *p, stmt_list *out) {
     do {
         declarator d = parse_named_declarator(p, &given);
         if (given.storage == TOKEN_TYPEDEF) {
-            declare_typedef(p, &d);
+            parse_typedef(p, &d);
         } else if (!d.is_function) {
             declare_variable(p, &given, &d, out);
-        } else {
+        } else if (!p->cuda) { /* whose functions are found by their own index */
             function *f = declare_function(p, &given, &d);
             if (parser_at(p, TOKEN_OPEN_BRACE)) {
                 define_function(p, f, &d);

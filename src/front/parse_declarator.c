@@ -1,11 +1,12 @@
 /* Declarators, parameters and attributes. */
 #include "front/check.h"
+#include "front/cuda.h"
 
 #include <string.h>
 
 /* A step from a type to a pointer or an array of it. */
 typedef struct derivation {
-    const token *at; /* '*' or '[' */
+    const token *at; /* '*', '[', or in CUDA '&' or '&&' */
     uint32_t qualifiers;
     int64_t length; /* negative if not given */
 } derivation;
@@ -115,9 +116,9 @@ void parse_attributes(parser *p, attributes *found) {
 }
 
 /* The words of stream kernels are ordinary names, except before a type. */
-bool parse_at_stream_word(const parser *p, const char *word) {
-    return parser_at(p, TOKEN_NAME) && token_is_named(p->next, word) &&
-           !parse_starts_type(p->next) && parse_starts_type(p->next + 1);
+bool parse_at_stream_word(parser *p, const char *word) {
+    return !p->cuda && parser_at(p, TOKEN_NAME) && token_is_named(p->next, word) &&
+           !parse_starts_type(p, p->next) && parse_starts_type(p, p->next + 1);
 }
 
 /* parameter: ['out'] specifiers declarator */
@@ -130,7 +131,7 @@ static variable *parse_parameter(parser *p) {
     specifiers given = parse_specifiers(p);
     declarator d = parse_declarator(p, &given);
     if (d.is_function)
-        FAIL(p, d.at, "OpenCL C has no function pointers");
+        FAIL(p, d.at, "function pointers are not supported");
     if (out && d.type->kind == TYPE_ARRAY)
         FAIL(p, out, "scatter streams (out T r[]) are not supported");
     if (out && !d.is_stream)
@@ -141,9 +142,11 @@ static variable *parse_parameter(parser *p) {
     v->stream = out ? STREAM_OUT : d.is_stream ? STREAM_IN : STREAM_NONE;
     v->is_declared_as_array = d.type->kind == TYPE_ARRAY;
     if (v->is_declared_as_array)
-        v->type = type_pointer(p->memory, d.at, type_element(p->memory, d.type));
+        v->type = parser_pointer(p, d.at, type_element(p->memory, d.type));
     if (v->type->kind == TYPE_VOID)
-        FAIL(p, d.at, "a parameter cannot have type 'void'");
+        FAIL(p, d.at, "a parameter cannot have type '%s'", SPELL(p, v->type));
+    if (p->cuda)
+        cuda_finish_parameter(p, v);
     if (type_space(v->type) != IR_PRIVATE && v->type->kind != TYPE_IMAGE)
         FAIL(p, d.at, "a parameter is private; only what it points at can have an address space");
     return v;
@@ -157,10 +160,12 @@ static void parse_parameters(parser *p, declarator *d) {
     if (parser_accept(p, TOKEN_CLOSE_PAREN))
         return;
     do {
-        if (d->params.count == MAX_PARAMETERS)
+        if (d->params.count >= MAX_PARAMETERS)
             FAIL(p, p->next, "there are more than the limit of %d parameters", MAX_PARAMETERS);
         variable *param = parse_parameter(p);
         VEC_PUSH(p->memory, &d->params, param);
+        if (param->sampler)
+            VEC_PUSH(p->memory, &d->params, param->sampler);
     } while (parser_accept(p, TOKEN_COMMA));
     parser_expect(p, TOKEN_CLOSE_PAREN);
 }
@@ -184,12 +189,17 @@ static void parse_suffixes(parser *p, declarator *d, derivation_list *steps) {
         if (parser_at(p, TOKEN_OPEN_BRACKET)) {
             derivation array = parse_array_suffix(p);
             VEC_PUSH(p->memory, steps, array);
+        } else if (p->cuda && cuda_at_direct_initializer(p, d)) {
+            return;
+        } else if (p->cuda && parser_at(p, TOKEN_LESS) && d->name && !d->is_function) {
+            d->template_arguments = p->next;
+            p->next = cuda_skip_angles(p->next);
         } else if (parser_at(p, TOKEN_OPEN_PAREN)) {
             if (steps->count || d->is_function)
-                FAIL(p, p->next, "OpenCL C has no function pointers");
+                FAIL(p, p->next, "function pointers are not supported");
             d->is_function = true;
             parse_parameters(p, d);
-        } else if (parser_at(p, TOKEN_LESS) && p->next[1].kind == TOKEN_GREATER) {
+        } else if (!p->cuda && parser_at(p, TOKEN_LESS) && p->next[1].kind == TOKEN_GREATER) {
             p->next += 2;
             d->is_stream = true;
         } else {
@@ -203,7 +213,8 @@ static void parse_suffixes(parser *p, declarator *d, derivation_list *steps) {
 static void parse_derivations(parser *p, declarator *d, derivation_list *steps) {
     parser_nest(p);
     parse_attributes(p, &d->attributes);
-    if (parser_at(p, TOKEN_STAR)) {
+    if (parser_at(p, TOKEN_STAR) ||
+        (p->cuda && (parser_at(p, TOKEN_AND) || parser_at(p, TOKEN_AND_AND)))) {
         derivation pointer = {.at = parser_take(p)};
         while (parse_qualifier(p->next))
             pointer.qualifiers |= parse_qualifier(parser_take(p));
@@ -214,7 +225,7 @@ static void parse_derivations(parser *p, declarator *d, derivation_list *steps) 
             d->at = parser_take(p);
             d->name = d->at->symbol;
         } else if (parser_at(p, TOKEN_OPEN_PAREN) && p->next[1].kind != TOKEN_CLOSE_PAREN &&
-                   !parse_starts_type(p->next + 1)) {
+                   !parse_starts_type(p, p->next + 1)) {
             parser_take(p);
             parse_derivations(p, d, steps);
             parser_expect(p, TOKEN_CLOSE_PAREN);
@@ -226,8 +237,11 @@ static void parse_derivations(parser *p, declarator *d, derivation_list *steps) 
 
 static const type *derive(parser *p, const type *base, const derivation *step) {
     if (step->at->kind == TOKEN_STAR)
-        return parse_qualify(p, step->at, type_pointer(p->memory, step->at, base),
-                             step->qualifiers);
+        return parse_qualify(p, step->at, parser_pointer(p, step->at, base), step->qualifiers);
+    if (step->at->kind != TOKEN_OPEN_BRACKET)
+        return cuda_reference_to(p, step->at, base);
+    if (base->is_reference)
+        FAIL(p, step->at, "an array cannot hold references");
     if (base->is_unsized && step->length < 0)
         FAIL(p, step->at,
              "only an array's first length can be left out, and gather streams "

@@ -1,6 +1,7 @@
 /* Expressions: the grammar. Their typing rules are in the check files. */
 #include "front/builtin.h"
 #include "front/check.h"
+#include "front/cuda.h"
 #include "front/literal.h"
 
 #include <string.h>
@@ -57,13 +58,15 @@ expr *parse_string(parser *p) {
 }
 
 /* arguments: '(' [assignment {',' assignment}] ')' */
-static expr_list parse_arguments(parser *p) {
+expr_list parse_arguments(parser *p) {
     expr_list arguments = {0};
     parser_expect(p, TOKEN_OPEN_PAREN);
     if (parser_accept(p, TOKEN_CLOSE_PAREN))
         return arguments;
     do {
-        expr *argument = check_value(p, parse_assignment(p));
+        expr *argument = parse_assignment(p);
+        if (!p->cuda) /* where a reference can take an array */
+            argument = check_value(p, argument);
         VEC_PUSH(p->memory, &arguments, argument);
     } while (parser_accept(p, TOKEN_COMMA));
     parser_expect(p, TOKEN_CLOSE_PAREN);
@@ -72,11 +75,13 @@ static expr_list parse_arguments(parser *p) {
 
 /* call: name arguments */
 static expr *parse_call(parser *p, const token *name) {
-    const binding *b = name->symbol->ordinary;
+    const binding *b = parser_lookup(p, name);
     if (b && b->kind != BINDING_FUNCTION)
         FAIL(p, name, "'%s' is not a function", name->symbol->name);
     if (b)
         return check_call(p, name, b->function, parse_arguments(p));
+    if (p->cuda && !cuda_is_opencl_name(name) && !token_is_named(name, "printf"))
+        parser_fail_unknown(p, name, "function");
     if (builtin_find(p->memory, name->symbol))
         return builtin_check(p, name, parse_arguments(p));
     if (token_is_named(name, "instance") || token_is_named(name, "indexof"))
@@ -85,12 +90,12 @@ static expr *parse_call(parser *p, const token *name) {
 }
 
 static expr *parse_name(parser *p) {
-    if (parse_starts_type(p->next))
+    if (parse_starts_type(p, p->next))
         parser_fail_expected(p, "an expression");
     const token *name = parser_take(p);
     if (parser_at(p, TOKEN_OPEN_PAREN))
         return parse_call(p, name);
-    const binding *b = name->symbol->ordinary;
+    const binding *b = parser_lookup(p, name);
     if (b && b->kind == BINDING_VARIABLE)
         return check_variable(p, name, b->variable);
     if (b && b->kind == BINDING_ENUMERATOR)
@@ -101,12 +106,17 @@ static expr *parse_name(parser *p) {
         return expr_constant(p, name, type_scalar(SCALAR_BOOL), token_is_named(name, "true"));
     if (token_is_named(name, "__func__") && p->function)
         return string_constant(p, name, p->function->name, strlen(p->function->name));
+    if (p->cuda)
+        cuda_explain_unknown(p, name);
     FAIL(p, name, "'%s' is not declared", name->symbol->name);
 }
 
 /* primary: name | call | number | character | string | '(' (expression | block) ')' */
 static expr *parse_primary(parser *p) {
     const token *at = p->next;
+    expr *of_cuda = p->cuda ? cuda_parse_primary(p) : NULL;
+    if (of_cuda)
+        return of_cuda;
     switch (at->kind) {
     case TOKEN_NAME: return parse_name(p);
     case TOKEN_NUMBER: return number_constant(p, parser_take(p));
@@ -121,6 +131,13 @@ static expr *parse_primary(parser *p) {
     return inner;
 }
 
+static expr *parse_member(parser *p, expr *object) {
+    const token *name = parser_expect(p, TOKEN_NAME);
+    if (p->cuda && parser_at(p, TOKEN_OPEN_PAREN))
+        return cuda_parse_member_call(p, object, name);
+    return check_member(p, object, name);
+}
+
 /* postfix: operand {'[' expression ']' | '.' name | '->' name | '++' | '--'} */
 static expr *parse_postfix(parser *p, expr *e) {
     for (;;) {
@@ -129,9 +146,9 @@ static expr *parse_postfix(parser *p, expr *e) {
             e = check_index(p, at, e, parse_expression(p));
             parser_expect(p, TOKEN_CLOSE_BRACKET);
         } else if (parser_accept(p, TOKEN_DOT)) {
-            e = check_member(p, e, parser_expect(p, TOKEN_NAME));
+            e = parse_member(p, e);
         } else if (parser_accept(p, TOKEN_ARROW)) {
-            e = check_member(p, check_dereference(p, at, e), parser_expect(p, TOKEN_NAME));
+            e = parse_member(p, check_dereference(p, at, e));
         } else if (parser_accept(p, TOKEN_INCREMENT) || parser_accept(p, TOKEN_DECREMENT)) {
             e = check_increment(p, at, e, true);
         } else {
@@ -140,8 +157,9 @@ static expr *parse_postfix(parser *p, expr *e) {
     }
 }
 
-static bool at_parenthesized_type(const parser *p) {
-    return parser_at(p, TOKEN_OPEN_PAREN) && parse_starts_type(p->next + 1);
+static bool at_parenthesized_type(parser *p) {
+    return parser_at(p, TOKEN_OPEN_PAREN) && parse_starts_type(p, p->next + 1) &&
+           !(p->cuda && cuda_is_construction(p->next + 1));
 }
 
 static const type *parse_parenthesized_type(parser *p) {
@@ -152,7 +170,7 @@ static const type *parse_parenthesized_type(parser *p) {
 }
 
 /* compound-literal: '(' type-name ')' initializer */
-static expr *parse_compound_literal(parser *p, const token *at, const type *t) {
+expr *parse_compound_literal(parser *p, const token *at, const type *t) {
     if (!type_is_aggregate(t) && !p->function)
         return parse_braced_value(p, t);
     if (type_space(t) != IR_PRIVATE)
@@ -172,6 +190,7 @@ static expr *parse_measure(parser *p) {
         t = parse_cast(p)->type;
     } else {
         t = parse_parenthesized_type(p);
+        t = t->is_reference ? t->base : t;
         if (parser_at(p, TOKEN_OPEN_BRACE))
             t = parse_postfix(p, parse_compound_literal(p, at, t))->type;
     }
@@ -236,6 +255,9 @@ static expr *parse_cast(parser *p) {
 static expr *parse_binary(parser *p, uint32_t floor) {
     expr *left = parse_cast(p);
     while (token_precedence(p->next->kind) > floor) {
+        if (p->angle_nesting && p->nesting == p->angle_nesting &&
+            (parser_at(p, TOKEN_GREATER) || parser_at(p, TOKEN_SHIFT_RIGHT)))
+            break;
         const token *op = parser_take(p);
         left = check_binary(p, op, op->kind, left, parse_binary(p, token_precedence(op->kind)));
     }
@@ -243,15 +265,18 @@ static expr *parse_binary(parser *p, uint32_t floor) {
 }
 
 /* conditional: binary ['?' expression ':' conditional] */
-static expr *parse_conditional(parser *p) {
+expr *parse_conditional(parser *p) {
     expr *condition = parse_binary(p, 0);
     const token *at = parser_accept(p, TOKEN_QUESTION);
     if (!at)
         return condition;
+    bool is_in_angles = p->angle_nesting && p->nesting == p->angle_nesting;
     parser_nest(p);
     expr *first = parse_expression(p);
     parser_expect(p, TOKEN_COLON);
+    p->angle_nesting += is_in_angles;
     expr *second = parse_conditional(p);
+    p->angle_nesting -= is_in_angles;
     parser_unnest(p);
     return check_conditional(p, at, condition, first, second);
 }
@@ -282,10 +307,16 @@ expr *parse_assignment(parser *p) {
         return target;
     const token *at = parser_take(p);
     parser_nest(p);
-    expr *value = parse_assignment(p);
+    expr *value = parse_value_for(p, target->type);
     parser_unnest(p);
     return op == TOKEN_ASSIGN ? check_assign(p, at, target, value)
                               : check_update(p, at, op, target, value);
+}
+
+expr *parse_value_for(parser *p, const type *t) {
+    if (!p->cuda || !parser_at(p, TOKEN_OPEN_BRACE))
+        return parse_assignment(p);
+    return parse_compound_literal(p, p->next, type_unqualified(p->memory, t));
 }
 
 /* expression: assignment {',' assignment} */

@@ -207,6 +207,12 @@ static uint32_t parse_into(filler *f, const type *t, uint32_t offset_bytes) {
     return length;
 }
 
+void parse_initialize_with(parser *p, variable *v, expr *value) {
+    filler f = {.parser = p, .result = ARENA_NEW(p->memory, initializer)};
+    add_expression(&f, v->type, 0, value);
+    v->initializer = f.result;
+}
+
 void parse_initializer(parser *p, variable *v) {
     filler f = {.parser = p, .result = ARENA_NEW(p->memory, initializer)};
     if (v->type->is_unsized)

@@ -1,5 +1,6 @@
 /* Statements. */
 #include "front/check.h"
+#include "front/cuda.h"
 
 static void parse_statement(parser *p, stmt_list *out);
 
@@ -14,7 +15,8 @@ stmt *stmt_append(parser *p, stmt_list *list, stmt_kind kind, const token *at) {
 /* `__attribute__((opencl_unroll_hint))` comes before a loop, and others before a declaration. */
 static bool at_declaration(parser *p) {
     if (!parser_at(p, TOKEN_ATTRIBUTE))
-        return parse_starts_type(p->next) || parser_at(p, TOKEN_STATIC_ASSERT);
+        return parse_starts_type(p, p->next) || parser_at(p, TOKEN_STATIC_ASSERT) ||
+               parser_at(p, TOKEN_USING) || parser_at(p, TOKEN_NAMESPACE);
     const token *after = p->next;
     for (uint32_t depth = 0; after->kind != TOKEN_END; after++) {
         if (!depth && after->kind != TOKEN_ATTRIBUTE && after->kind != TOKEN_OPEN_PAREN)
@@ -22,7 +24,7 @@ static bool at_declaration(parser *p) {
         depth += after->kind == TOKEN_OPEN_PAREN;
         depth -= after->kind == TOKEN_CLOSE_PAREN;
     }
-    return parse_starts_type(after);
+    return parse_starts_type(p, after);
 }
 
 /* block-item: declaration | statement */
@@ -89,8 +91,26 @@ static expr *parse_parenthesized(parser *p) {
     return value;
 }
 
+/* C++'s `if constexpr`: the branch that is not taken need not make sense. */
+static void parse_constant_if(parser *p, stmt_list *out) {
+    p->next += 2;
+    parser_expect(p, TOKEN_OPEN_PAREN);
+    bool holds = parse_integer_constant(p) != 0;
+    parser_expect(p, TOKEN_CLOSE_PAREN);
+    for (uint32_t branch = 0; branch < 2 && (!branch || parser_accept(p, TOKEN_ELSE)); branch++) {
+        if (holds == !branch)
+            parse_statement(p, out);
+        else
+            cuda_skip_statement(p);
+    }
+}
+
 /* if: 'if' '(' expression ')' statement ['else' statement] */
 static void parse_if(parser *p, stmt_list *out) {
+    if (p->next[1].kind == TOKEN_CONSTEXPR) {
+        parse_constant_if(p, out);
+        return;
+    }
     stmt *s = stmt_append(p, out, STMT_IF, parser_take(p));
     s->value = check_condition(p, parse_parenthesized(p));
     s->body = parse_body(p);
@@ -128,8 +148,8 @@ static void parse_do(parser *p, stmt_list *out) {
 static void parse_expression_statement(parser *p, stmt_list *out) {
     if (parser_accept(p, TOKEN_SEMICOLON))
         return;
-    if (parser_at(p, TOKEN_NAME) && p->next[1].kind == TOKEN_NAME && !p->next->symbol->ordinary)
-        FAIL(p, p->next, "unknown type '%s'", p->next->symbol->name);
+    if (parser_at(p, TOKEN_NAME) && p->next[1].kind == TOKEN_NAME && !parser_lookup(p, p->next))
+        parser_fail_unknown(p, p->next, "type");
     stmt *s = stmt_append(p, out, STMT_EXPRESSION, p->next);
     s->value = check_value(p, parse_expression(p));
     parser_expect(p, TOKEN_SEMICOLON);
@@ -260,7 +280,10 @@ static void parse_return(parser *p, stmt_list *out) {
     function *f = p->function;
     f->return_count++;
     if (!parser_at(p, TOKEN_SEMICOLON)) {
-        expr *value = parse_expression(p);
+        expr *value =
+            parser_at(p, TOKEN_OPEN_BRACE) ? parse_value_for(p, f->result) : parse_expression(p);
+        if (p->cuda)
+            f->result = cuda_deduce_auto(p, f->result, value);
         if (f->result->kind == TYPE_VOID && value->type->kind != TYPE_VOID)
             FAIL(p, s->at, "'%s' does not return a value", f->name);
         s->value = check_convert(p, value, f->result);

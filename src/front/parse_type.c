@@ -1,17 +1,19 @@
 /* Declaration specifiers: type words, qualifiers, structs, unions and enums. */
 #include "front/check.h"
+#include "front/cuda.h"
 
-static const type *typedef_name(const token *t) {
+static const type *typedef_name(parser *p, const token *t) {
     if (t->kind != TOKEN_NAME)
         return NULL;
-    const binding *b = t->symbol->ordinary;
+    const binding *b = parser_lookup(p, t);
     if (!b)
-        return type_named(t->symbol->name);
+        return !p->cuda || cuda_is_opencl_name(t) ? type_named(t->symbol->name) : NULL;
     return b->kind == BINDING_TYPE ? b->type : NULL;
 }
 
-bool parse_starts_type(const token *t) {
-    return (t->kind >= TOKEN_VOID && t->kind <= TOKEN_ATTRIBUTE) || typedef_name(t);
+bool parse_starts_type(parser *p, const token *t) {
+    return (t->kind >= TOKEN_VOID && t->kind <= TOKEN_ATTRIBUTE) ||
+           (p->cuda && cuda_names_type_template(t)) || typedef_name(p, t);
 }
 
 uint32_t parse_qualifier(const token *t) {
@@ -47,6 +49,8 @@ static void check_member_names(parser *p, const record *r, const member *m) {
 static void add_member(parser *p, record *r, member m) {
     if ((!type_is_complete(m.type) && !m.type->is_unsized) || m.type->kind == TYPE_IMAGE)
         FAIL(p, m.at, "a member cannot have type '%s'", SPELL(p, m.type));
+    if (m.type->is_reference)
+        FAIL(p, m.at, "a member cannot be a reference; use a pointer");
     if (type_space(m.type) != IR_PRIVATE)
         FAIL(p, m.at, "a member cannot have an address space of its own");
     r->name_count += 1 + (m.name ? 0 : m.type->record->name_count);
@@ -68,7 +72,7 @@ static void parse_member_declaration(parser *p, record *r) {
     do {
         declarator d = parse_declarator(p, &given);
         if (parser_at(p, TOKEN_COLON))
-            FAIL(p, p->next, "OpenCL C has no bit-fields");
+            FAIL(p, p->next, "bit-fields are not supported");
         if (!d.name || d.is_function || d.is_stream)
             FAIL(p, d.at, "expected a member's name");
         add_member(p, r,
@@ -83,8 +87,10 @@ static void parse_member_declaration(parser *p, record *r) {
 
 /* The type that a tag already names, if this mention of it means that type. */
 static const type *known_tag(parser *p, const token *keyword, const token *tag) {
-    const binding *b = tag ? tag->symbol->tag : NULL;
     bool declares = parser_at(p, TOKEN_OPEN_BRACE) || parser_at(p, TOKEN_SEMICOLON);
+    if (p->cuda && tag && !tag->symbol->tag && !declares)
+        cuda_load_name(p, tag->symbol);
+    const binding *b = tag ? tag->symbol->tag : NULL;
     if (!b || (declares && !parser_is_in_scope(p, b)))
         return NULL;
     const record *r = b->type->record;
@@ -95,10 +101,17 @@ static const type *known_tag(parser *p, const token *keyword, const token *tag) 
     return b->type;
 }
 
+/* In C++ a tag is a type's name too. */
+static void bind_tag(parser *p, const token *tag, const type *t) {
+    parser_bind(p, tag, &tag->symbol->tag, BINDING_TYPE)->type = t;
+    if (p->cuda && !parser_is_in_scope(p, tag->symbol->ordinary))
+        parser_bind(p, tag, &tag->symbol->ordinary, BINDING_TYPE)->type = t;
+}
+
 static const token *parse_tag(parser *p, attributes *found) {
     parse_attributes(p, found);
     const token *tag = parser_accept(p, TOKEN_NAME);
-    if (!tag && !parser_at(p, TOKEN_OPEN_BRACE))
+    if (!tag && !parser_at(p, TOKEN_OPEN_BRACE) && !parser_at(p, TOKEN_COLON))
         parser_fail_expected(p, "a name or '{'");
     return tag;
 }
@@ -112,21 +125,26 @@ static const type *parse_record(parser *p) {
     if (!t) {
         record *fresh = ARENA_NEW(p->memory, record);
         fresh->tag = tag ? tag->symbol : NULL;
+        fresh->is_named_by_tag = tag && p->cuda;
         fresh->is_union = keyword->kind == TOKEN_UNION;
         t = type_copy(p->memory, &(type){.kind = TYPE_RECORD, .record = fresh});
         if (tag)
-            parser_bind(p, tag, &tag->symbol->tag, BINDING_TYPE)->type = t;
+            bind_tag(p, tag, t);
     }
+    if (p->cuda && parser_at(p, TOKEN_COLON))
+        cuda_fail_class(p, p->next);
     if (!parser_accept(p, TOKEN_OPEN_BRACE))
         return t;
     t->record->is_being_defined = true;
     while (!parser_accept(p, TOKEN_CLOSE_BRACE)) {
         if (parser_at(p, TOKEN_STATIC_ASSERT))
             parse_static_assert(p);
-        else if (!parser_accept(p, TOKEN_SEMICOLON))
+        else if (!parser_accept(p, TOKEN_SEMICOLON) && !(p->cuda && cuda_skip_member(p, tag)))
             parse_member_declaration(p, t->record);
     }
     parse_attributes(p, &found);
+    if (p->cuda && !t->record->members.count) /* C++ gives every struct a size */
+        t->record->size_bytes = 1;
     record_complete(p->memory, keyword, t->record, found.is_packed, found.align_bytes);
     return t;
 }
@@ -143,42 +161,66 @@ static scalar enum_scalar(int64_t lowest, int64_t highest, uint32_t least_bytes)
     return scalar_integer(bytes, lowest < 0);
 }
 
-static void bind_enumerator(parser *p, const token *name, int64_t value) {
+static void bind_enumerator(parser *p, const token *name, int64_t value, const type *fixed) {
     binding *b = parser_bind(p, name, &name->symbol->ordinary, BINDING_ENUMERATOR);
     bool fits_int = value >= INT32_MIN && value <= INT32_MAX;
-    b->type = type_scalar(fits_int ? SCALAR_INT : enum_scalar(value, value, sizeof(int32_t)));
-    b->bits = fits_int ? (uint32_t)value : (uint64_t)value;
+    b->type = fixed
+                  ? fixed
+                  : type_scalar(fits_int ? SCALAR_INT : enum_scalar(value, value, sizeof(int32_t)));
+    b->bits = (uint64_t)value & ir_kind_mask(scalars[b->type->scalar].kind);
 }
 
-/* enum: 'enum' attributes [name] ['{' name ['=' constant] {',' ...} [','] '}' attributes] */
-static const type *parse_enum(parser *p) {
-    const token *keyword = parser_take(p);
-    attributes found = {0};
-    const token *tag = parse_tag(p, &found);
-    const type *known = known_tag(p, keyword, tag);
-    if (known)
-        return known;
+typedef struct enumeration {
+    const token *tag;
+    const type *fixed; /* C++ can name the integer that holds it */
+    bool is_scoped;
+    int64_t lowest, highest;
+} enumeration;
+
+/* enumerators: '{' name ['=' constant] {',' ...} [','] '}' */
+static void parse_enumerators(parser *p, enumeration *e) {
     if (!parser_accept(p, TOKEN_OPEN_BRACE))
         FAIL(p, p->next - 1, "this enum is not defined");
     int64_t value = -1;
-    int64_t lowest = 0;
-    int64_t highest = 0;
     do {
         const token *name = parser_expect(p, TOKEN_NAME);
         parse_attributes(p, &(attributes){0});
         value = parser_accept(p, TOKEN_ASSIGN) ? parse_integer_constant(p)
                                                : (int64_t)((uint64_t)value + 1);
-        bind_enumerator(p, name, value);
-        lowest = value < lowest ? value : lowest;
-        highest = value > highest ? value : highest;
+        if (!e->is_scoped)
+            bind_enumerator(p, name, value, e->fixed);
+        if (p->cuda && e->tag)
+            bind_enumerator(p, cuda_qualified(p, e->tag, name), value, e->fixed);
+        e->lowest = value < e->lowest ? value : e->lowest;
+        e->highest = value > e->highest ? value : e->highest;
     } while (parser_accept(p, TOKEN_COMMA) && !parser_at(p, TOKEN_CLOSE_BRACE));
     parser_expect(p, TOKEN_CLOSE_BRACE);
+}
+
+/* enum: 'enum' ['class'] attributes [name] [':' type-name] [enumerators attributes] */
+static const type *parse_enum(parser *p) {
+    const token *keyword = parser_take(p);
+    attributes found = {0};
+    enumeration e = {
+        .is_scoped = p->cuda && (parser_accept(p, TOKEN_CLASS) || parser_accept(p, TOKEN_STRUCT))};
+    e.tag = parse_tag(p, &found);
+    if (p->cuda && parser_accept(p, TOKEN_COLON)) {
+        e.fixed = parse_specifiers(p).type;
+        if (!type_is_scalar_integer(e.fixed))
+            FAIL(p, keyword, "an enum is held in an integer, not in '%s'", SPELL(p, e.fixed));
+    }
+    const type *known = known_tag(p, keyword, e.tag);
+    if (known)
+        return known;
+    parse_enumerators(p, &e);
     parse_attributes(p, &found);
-    scalar holder = enum_scalar(lowest, highest, found.is_packed ? 1 : sizeof(int32_t));
-    type *t = type_copy(p->memory, type_scalar(holder));
-    if (tag) {
-        t->alias = arena_printf(p->memory, "enum %s", tag->symbol->name);
-        parser_bind(p, tag, &tag->symbol->tag, BINDING_TYPE)->type = t;
+    if (p->cuda && !e.lowest && e.highest <= INT32_MAX) /* it is promoted to int */
+        e.lowest = -1;
+    scalar holder = enum_scalar(e.lowest, e.highest, found.is_packed ? 1 : sizeof(int32_t));
+    type *t = type_copy(p->memory, type_scalar(e.fixed ? e.fixed->scalar : holder));
+    if (e.tag) {
+        t->alias = arena_printf(p->memory, "enum %s", e.tag->symbol->name);
+        bind_tag(p, e.tag, t);
     }
     return t;
 }
@@ -187,7 +229,7 @@ static const type *parse_enum(parser *p) {
 static const type *parse_typeof(parser *p) {
     parser_take(p);
     parser_expect(p, TOKEN_OPEN_PAREN);
-    const type *t = parse_starts_type(p->next)
+    const type *t = parse_starts_type(p, p->next)
                         ? parse_type_name(p)
                         : type_unqualified(p->memory, parse_expression(p)->type);
     parser_expect(p, TOKEN_CLOSE_PAREN);
@@ -208,6 +250,7 @@ static bool has_words(const type_words *words) {
 static const type *parse_base_type(parser *p, const type_words *words) {
     const type *t = NULL;
     switch (p->next->kind) {
+    case TOKEN_CLASS: cuda_fail_class(p, p->next);
     case TOKEN_STRUCT:
     case TOKEN_UNION: return parse_record(p);
     case TOKEN_ENUM: return parse_enum(p);
@@ -219,7 +262,11 @@ static const type *parse_base_type(parser *p, const type_words *words) {
     case TOKEN_HALF:
     case TOKEN_FLOAT:
     case TOKEN_DOUBLE: t = type_named(p->next->symbol->name); break;
-    default: t = has_words(words) ? NULL : typedef_name(p->next);
+    case TOKEN_AUTO: t = type_copy(p->memory, &(type){.is_auto = true, .alias = "auto"}); break;
+    default:
+        if (!has_words(words) && p->cuda && cuda_names_type_template(p->next))
+            return cuda_parse_template_type(p);
+        t = has_words(words) ? NULL : typedef_name(p, p->next);
     }
     if (t)
         parser_take(p);
@@ -228,7 +275,7 @@ static const type *parse_base_type(parser *p, const type_words *words) {
 
 static const type *combine_words(parser *p, const token *at, const type_words *words) {
     if (!has_words(words) && parser_at(p, TOKEN_NAME))
-        FAIL(p, p->next, "unknown type '%s'", p->next->symbol->name);
+        parser_fail_unknown(p, p->next, "type");
     if (!has_words(words))
         parser_fail_expected(p, "a type");
     if (!words->shorts && !words->longs && !words->signs)
@@ -253,8 +300,16 @@ static bool parse_plain_word(parser *p, specifiers *found, type_words *words) {
                  token_kind_spelling(found->storage));
         found->storage = kind;
         break;
-    case TOKEN_REGISTER: break;
+    case TOKEN_REGISTER:
+    case TOKEN_TYPENAME: break;
+    case TOKEN_CONSTEXPR: found->is_constexpr = true; break;
+    case TOKEN_DEVICE:
+        found->cuda_space = found->cuda_space == TOKEN_END ? kind : found->cuda_space;
+        break;
+    case TOKEN_DEVICE_CONSTANT:
+    case TOKEN_SHARED: found->cuda_space = kind; break;
     case TOKEN_INLINE: found->is_inline = true; break;
+    case TOKEN_ENTRY:
     case TOKEN_KERNEL: found->is_kernel = true; break;
     case TOKEN_SHORT: words->shorts++; break;
     case TOKEN_LONG: words->longs++; break;

@@ -1,6 +1,10 @@
 /* The parser's state: its place in the tokens, its depth, and the names in scope. */
 #include "front/parser.h"
 
+#include "front/cuda.h"
+
+#include <strings.h>
+
 const token *parser_take(parser *p) {
     return parser_at(p, TOKEN_END) ? p->next : p->next++;
 }
@@ -13,6 +17,12 @@ void parser_fail_expected(parser *p, const char *what) {
     if (parser_at(p, TOKEN_END))
         FAIL(p, p->next, "expected %s at the end of the source", what);
     FAIL(p, p->next, "expected %s before '%.*s'", what, TOKEN_SHOWN(p->next));
+}
+
+void parser_fail_unknown(parser *p, const token *name, const char *what) {
+    if (p->cuda)
+        cuda_explain_unknown(p, name);
+    FAIL(p, name, "unknown %s '%s'", what, name->symbol->name);
 }
 
 const token *parser_expect(parser *p, token_kind kind) {
@@ -45,6 +55,17 @@ void parser_close_scope(parser *p) {
         *last->home = last->shadowed;
     }
     p->scope_depth--;
+}
+
+const binding *parser_lookup(parser *p, const token *name) {
+    return p->cuda ? cuda_lookup(p, name) : name->symbol->ordinary;
+}
+
+const type *parser_pointer(parser *p, const token *at, const type *base) {
+    if (base->is_reference)
+        FAIL(p, at, "there are no pointers to references");
+    return type_pointer(p->memory, at,
+                        p->cuda ? type_in_space(p->memory, base, QUALIFIER_GENERIC) : base);
 }
 
 bool parser_is_in_scope(const parser *p, const binding *b) {
@@ -82,7 +103,15 @@ void parser_note_beyond_streams(parser *p, const token *at) {
 /* translation-unit: {declaration | ';'} */
 void parse_source(front_unit *unit, const front_source *source) {
     parser p = {.memory = unit->memory, .unit = unit, .source = source};
-    p.next = preprocess(p.memory, source, &p.symbols, &unit->inputs);
+    const char *extension = source->file.name ? strrchr(source->file.name, '.') : NULL;
+    p.symbols.is_cuda =
+        extension && (strcasecmp(extension, ".cu") == 0 || strcasecmp(extension, ".cuh") == 0);
+    token *tokens = preprocess(p.memory, source, &p.symbols, &unit->inputs);
+    p.next = tokens;
+    if (p.symbols.is_cuda) {
+        cuda_parse_source(&p, tokens);
+        return;
+    }
     while (!parser_at(&p, TOKEN_END))
         if (!parser_accept(&p, TOKEN_SEMICOLON))
             parse_declaration(&p, NULL);

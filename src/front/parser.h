@@ -38,7 +38,11 @@ typedef struct parser {
     const expr *tallest;     /* in the innermost statement expression */
     VEC(binding *) bindings; /* of the open scopes, in order */
     function *function;      /* being defined, or null */
-    stmt *loop, *breakable;  /* the innermost */
+    struct cuda *cuda;       /* null for OpenCL C */
+    /* In a template's arguments: the nesting at which '>' ends them, and half of a '>>'. */
+    uint32_t angle_nesting;
+    bool has_half_angle;
+    stmt *loop, *breakable; /* the innermost */
 } parser;
 
 typedef VEC(expr *) expr_list;
@@ -52,8 +56,9 @@ typedef struct attributes {
 
 typedef struct specifiers {
     const type *type;
-    token_kind storage; /* TYPEDEF, EXTERN, STATIC, or END for none */
-    bool is_inline, is_kernel;
+    token_kind storage;    /* TYPEDEF, EXTERN, STATIC, or END for none */
+    token_kind cuda_space; /* DEVICE, DEVICE_CONSTANT, SHARED, or END */
+    bool is_inline, is_kernel, is_constexpr;
     attributes attributes;
 } specifiers;
 
@@ -62,6 +67,7 @@ typedef struct declarator {
     symbol *name;     /* may be null */
     const type *type; /* a function's result */
     bool is_function, is_stream;
+    const token *template_arguments; /* after the name, at their '<' */
     VEC(variable *) params;
     attributes attributes; /* with those of the specifiers */
 } declarator;
@@ -78,12 +84,15 @@ const token *parser_take(parser *p);
 const token *parser_accept(parser *p, token_kind kind);
 const token *parser_expect(parser *p, token_kind kind);
 _Noreturn void parser_fail_expected(parser *p, const char *what);
+_Noreturn void parser_fail_unknown(parser *p, const token *name, const char *what);
 void parser_nest(parser *p);
 void parser_unnest(parser *p);
 void parser_open_scope(parser *p);
 void parser_close_scope(parser *p);
 /* `home` is a symbol's `ordinary` or `tag`. Fails if this scope has bound it. */
 binding *parser_bind(parser *p, const token *name, binding **home, binding_kind kind);
+const binding *parser_lookup(parser *p, const token *name);
+const type *parser_pointer(parser *p, const token *at, const type *base);
 bool parser_is_in_scope(const parser *p, const binding *b);
 variable *parser_new_variable(parser *p, const token *at, const char *name, const type *t);
 void parser_refer(parser *p, reference mention);
@@ -94,7 +103,7 @@ static inline bool parser_at(const parser *p, token_kind kind) {
 }
 
 /* parse_type.c */
-bool parse_starts_type(const token *t);
+bool parse_starts_type(parser *p, const token *t);
 specifiers parse_specifiers(parser *p);
 uint32_t parse_qualifier(const token *t);
 const type *parse_type_name(parser *p);
@@ -105,15 +114,23 @@ const type *parse_qualify(parser *p, const token *at, const type *t, uint32_t qu
 declarator parse_declarator(parser *p, const specifiers *given);
 declarator parse_named_declarator(parser *p, const specifiers *given);
 void parse_attributes(parser *p, attributes *found);
-bool parse_at_stream_word(const parser *p, const char *word);
+bool parse_at_stream_word(parser *p, const char *word);
 
 /* parse_declaration.c. In a function, adds what must run to `out`. */
 void parse_declaration(parser *p, stmt_list *out);
+void parse_typedef(parser *p, const declarator *d);
+/* Parses the body, at the next token. */
+void parse_function_definition(parser *p, function *f);
+variable *parse_bind_variable(parser *p, const declarator *d, const type *t);
+/* Once a variable has its initialiser, if any. */
+void parse_finish_local(parser *p, variable *v, stmt_list *out);
+void parse_finish_constant(parser *p, variable *v);
 void parse_static_assert(parser *p);
 void parse_check_object(parser *p, const variable *v);
 
 /* parse_initializer.c: also completes an array's type. */
 void parse_initializer(parser *p, variable *v);
+void parse_initialize_with(parser *p, variable *v, expr *value);
 expr *parse_braced_value(parser *p, const type *t);
 
 /* parse_statement.c */
@@ -127,5 +144,10 @@ expr *parse_expression(parser *p);
 expr *parse_assignment(parser *p);
 int64_t parse_integer_constant(parser *p);
 expr *parse_string(parser *p);
+expr_list parse_arguments(parser *p);
+expr *parse_conditional(parser *p);
+expr *parse_compound_literal(parser *p, const token *at, const type *t);
+/* An assignment expression or, in CUDA, braces that make a value of this type. */
+expr *parse_value_for(parser *p, const type *t);
 
 #endif

@@ -4,19 +4,27 @@
 
 #include <string.h>
 
+typedef enum dialects {
+    OPENCL = 1,
+    CUDA = 2,
+    BOTH = OPENCL | CUDA,
+} dialects;
+
 static const struct {
     const char *spelling;
     token_kind kind;
+    dialects dialects;
 } keywords[] = {
-#define KEYWORD(name, spelling) {spelling, TOKEN_##name},
-#define KEYWORD_ALIAS(name, spelling) {spelling, TOKEN_##name},
+#define KEYWORD(name, spelling, dialects) {spelling, TOKEN_##name, dialects},
+#define KEYWORD_ALIAS KEYWORD
 #include "front/tokens.def"
 };
 
 static const struct {
     const char *name, *definition;
+    dialects dialects;
 } macros[] = {
-#define MACRO(name, definition) {name, definition},
+#define MACRO(name, definition, dialects) {name, definition, dialects},
 #include "front/predefined.def"
 #undef MACRO
 };
@@ -48,16 +56,19 @@ static bool is_lacking(const front_source *source, const char *name) {
 
 void predefined_install(preprocessor *pp) {
     const front_source *source = pp->source;
+    dialects own = pp->symbols->is_cuda ? CUDA : OPENCL;
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        intern(pp, keywords[i].spelling)->keyword = keywords[i].kind;
+        if (keywords[i].dialects & own)
+            intern(pp, keywords[i].spelling)->keyword = keywords[i].kind;
     for (size_t i = 0; i < COUNT_OF(macros); i++)
-        if (!is_lacking(source, macros[i].name))
+        if ((macros[i].dialects & own) && !is_lacking(source, macros[i].name))
             install(pp, macros[i].name, MACRO_UNREAD, macros[i].definition);
     install(pp, "__FILE__", MACRO_FILE, NULL);
     install(pp, "__LINE__", MACRO_LINE, NULL);
     install(pp, "__COUNTER__", MACRO_COUNTER, NULL);
     uint32_t version = source->language_version ? source->language_version : 120;
-    install(pp, "__OPENCL_C_VERSION__", MACRO_UNREAD, arena_printf(pp->memory, " %u", version));
+    if (own == OPENCL)
+        install(pp, "__OPENCL_C_VERSION__", MACRO_UNREAD, arena_printf(pp->memory, " %u", version));
     if (source->fast_math)
         install(pp, "__FAST_RELAXED_MATH__", MACRO_UNREAD, " 1");
 
@@ -70,6 +81,9 @@ void predefined_install(preprocessor *pp) {
                           source->is_library,
                           source->define_count};
     include_digest(pp, options, sizeof options);
-    for (uint32_t i = 0; i < source->define_count; i++)
-        define_option(pp, source->defines[i]);
+}
+
+void predefined_add_options(preprocessor *pp) {
+    for (uint32_t i = 0; i < pp->source->define_count; i++)
+        define_option(pp, pp->source->defines[i]);
 }

@@ -61,7 +61,7 @@ static bool holds(preprocessor *pp, const token *directive, token_span words) {
     pp->is_in_condition = true;
     words = expand(pp, words);
     pp->is_in_condition = false;
-    return condition_evaluate(pp->memory, directive, words);
+    return condition_evaluate(pp, directive, words);
 }
 
 static void obey_if(preprocessor *pp, const token *directive, token_span words) {
@@ -211,13 +211,17 @@ static void follow_braces(preprocessor *pp, const token *t) {
         pp->may_contract = pp->outer_may_contract.items[--pp->outer_may_contract.count];
 }
 
+static _Noreturn void fail_stray(preprocessor *pp, const token *t) {
+    if (t->bytes[0] == '"' || t->bytes[0] == '\'')
+        FAIL_AT(pp->memory, t, "this quote is never closed");
+    FAIL_AT(pp->memory, t, "unexpected character (byte 0x%02x)", (unsigned char)t->bytes[0]);
+}
+
 static void prepare_for_parser(preprocessor *pp, token *t) {
     if (t->kind == TOKEN_NAME)
         t->kind = t->symbol->keyword;
-    else if (t->kind == TOKEN_STRAY && (t->bytes[0] == '"' || t->bytes[0] == '\''))
-        FAIL_AT(pp->memory, t, "this quote is never closed");
-    else if (t->kind == TOKEN_STRAY)
-        FAIL_AT(pp->memory, t, "unexpected character (byte 0x%02x)", (unsigned char)t->bytes[0]);
+    else if (t->kind == TOKEN_STRAY && !pp->symbols->is_cuda) /* there it may be host code */
+        fail_stray(pp, t);
     t->may_contract = pp->may_contract;
     follow_braces(pp, t);
 }
@@ -227,20 +231,38 @@ void preprocess_emit(preprocessor *pp, token t) {
     append(pp, &pp->output, t);
 }
 
-const token *preprocess(arena *memory, const front_source *source, symbol_table *symbols,
-                        preprocess_inputs *inputs) {
-    preprocessor pp = {.memory = memory, .source = source, .symbols = symbols, .inputs = inputs};
-    pp.may_contract = !source->is_library;
-    predefined_install(&pp);
-    include_main_file(&pp);
-    const symbol *pragma_operator = symbol_intern(memory, symbols, "_Pragma", strlen("_Pragma"));
-    token t;
-    do {
-        t = macro_next(&pp);
-        if (t.kind == TOKEN_NAME && t.symbol == pragma_operator)
-            pragma_obey_operator(&pp, &t);
+/* Emits the open file, and gives its end. */
+static token emit_file(preprocessor *pp) {
+    const symbol *pragma = symbol_intern(pp->memory, pp->symbols, "_Pragma", strlen("_Pragma"));
+    for (;;) {
+        token t = macro_next(pp);
+        if (t.kind == TOKEN_END) {
+            pp->files.count = 0;
+            return t;
+        }
+        if (t.kind == TOKEN_NAME && t.symbol == pragma)
+            pragma_obey_operator(pp, &t);
         else
-            preprocess_emit(&pp, t);
-    } while (t.kind != TOKEN_END);
+            preprocess_emit(pp, t);
+    }
+}
+
+token *preprocess(arena *memory, const front_source *source, symbol_table *symbols,
+                  preprocess_inputs *inputs) {
+    static const char *const cuda_prelude[] = {
+        CUDA_PRELUDE_FOLDER "types.cuh",   CUDA_PRELUDE_FOLDER "math.cuh",
+        CUDA_PRELUDE_FOLDER "integer.cuh", CUDA_PRELUDE_FOLDER "half.cuh",
+        CUDA_PRELUDE_FOLDER "threads.cuh", CUDA_PRELUDE_FOLDER "memory.cuh"};
+    preprocessor pp = {.memory = memory, .source = source, .symbols = symbols, .inputs = inputs};
+    predefined_install(&pp);
+    /* The prelude comes before the caller's macros, which might change it. */
+    for (size_t i = 0; symbols->is_cuda && i < COUNT_OF(cuda_prelude); i++) {
+        include_embedded(&pp, cuda_prelude[i]);
+        emit_file(&pp);
+    }
+    predefined_add_options(&pp);
+    pp.may_contract = !source->is_library;
+    include_main_file(&pp);
+    preprocess_emit(&pp, emit_file(&pp));
     return pp.output.items;
 }

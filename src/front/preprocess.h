@@ -13,9 +13,11 @@ typedef struct preprocess_inputs {
     VEC(source_file) files; /* included from disk, by index in `paths` */
 } preprocess_inputs;
 
+#define CUDA_PRELUDE_FOLDER "front/cuda/"
+
 /* Gives the tokens of a translation unit, ended by TOKEN_END. */
-const token *preprocess(arena *memory, const front_source *source, symbol_table *symbols,
-                        preprocess_inputs *inputs);
+token *preprocess(arena *memory, const front_source *source, symbol_table *symbols,
+                  preprocess_inputs *inputs);
 
 typedef struct token_span {
     const token *items;
@@ -86,6 +88,7 @@ void pragma_obey(preprocessor *pp, token_span words);
 void pragma_obey_operator(preprocessor *pp, const token *keyword);
 
 /* include.c */
+void include_embedded(preprocessor *pp, const char *name);
 void include_main_file(preprocessor *pp);
 void include_file(preprocessor *pp, const token *at, const char *name, bool is_quoted);
 void include_digest(preprocessor *pp, const void *bytes, size_t length);
@@ -106,8 +109,9 @@ void macro_charge(preprocessor *pp, const token *at, size_t tokens);
 
 /* predefined.c */
 void predefined_install(preprocessor *pp);
+void predefined_add_options(preprocessor *pp);
 
 /* condition.c: evaluates the expanded line of an #if. */
-bool condition_evaluate(arena *memory, const token *directive, token_span tokens);
+bool condition_evaluate(const preprocessor *pp, const token *directive, token_span tokens);
 
 #endif

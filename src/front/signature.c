@@ -5,9 +5,14 @@ enum {
     ARGUMENT_BLOCK_ALIGN_BYTES = 128
 };
 
-static kernel_element describe_element(const type *t) {
+kernel_element signature_element(const type *t) {
     if (!type_is_complete(t))
         return (kernel_element){KERNEL_UNTYPED, 1, 1, 1};
+    const record *r = t->record;
+    if (r && r->as_vector && r->tag && type_size(t) == type_size(r->as_vector) &&
+        type_named(r->tag->name) == r->as_vector) /* CUDA's float4 is a struct */
+        return (kernel_element){scalars[r->as_vector->scalar].element, r->as_vector->count,
+                                type_size(t), type_align(t)};
     if (t->kind != TYPE_NUMBER)
         return (kernel_element){KERNEL_UNTYPED, 1, type_size(t), type_align(t)};
     return (kernel_element){scalars[t->scalar].element, t->count, type_size(t), type_align(t)};
@@ -34,7 +39,7 @@ static void describe_pointer(arena *memory, const variable *v, kernel_param *par
     param->is_restrict = v->type->qualifiers & QUALIFIER_RESTRICT;
     while (pointee->kind == TYPE_ARRAY)
         pointee = pointee->base;
-    param->element = describe_element(pointee);
+    param->element = signature_element(pointee);
 }
 
 static void describe_stream(arena *memory, const variable *v, kernel_param *param) {
@@ -58,7 +63,7 @@ static kernel_param describe_param(arena *memory, const variable *v) {
     const type *t = v->type;
     kernel_param param = {.name = v->name,
                           .type_name = type_spell_plain(memory, t),
-                          .element = describe_element(t),
+                          .element = signature_element(t),
                           .place = v->at->place};
     if (v->stream != STREAM_NONE)
         describe_stream(memory, v, &param);

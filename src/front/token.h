@@ -16,7 +16,7 @@ typedef enum __attribute__((packed)) token_kind {
     TOKEN_STRAY,  /* an error, if it reaches the parser */
     TOKEN_UNROLL, /* `#pragma unroll`; its count follows in parentheses, which may be empty */
 #define PUNCTUATOR(name, spelling) TOKEN_##name,
-#define KEYWORD(name, spelling) TOKEN_##name,
+#define KEYWORD(name, spelling, dialects) TOKEN_##name,
 #include "front/tokens.def"
     TOKEN_KIND_COUNT
 } token_kind;
@@ -29,11 +29,13 @@ typedef struct symbol {
     struct macro *macro;
     struct binding *ordinary, *tag;
     const struct builtin_name *builtin;
+    struct cuda_name *cuda; /* its declarations, which CUDA parses on demand */
 } symbol;
 
 typedef struct symbol_table {
     name_table names;
     VEC(symbol *) symbols;
+    bool is_cuda;
 } symbol_table;
 
 typedef struct token {
@@ -47,6 +49,7 @@ typedef struct token {
     bool starts_line : 1, follows_space : 1;
     bool never_expands : 1; /* a macro's name, met within that macro */
     bool may_contract : 1;  /* FP_CONTRACT is on here */
+    bool is_qualified : 1;  /* a namespace stood before this name */
 } token;
 
 typedef VEC(token) token_list;

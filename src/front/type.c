@@ -102,6 +102,7 @@ const type *type_read_number(const char **name) {
 }
 
 const type *type_named(const char *name) {
+    skip_prefix(&name, OPENCL_PREFIX);
     const char *rest = name;
     const type *number = type_read_number(&rest);
     if (number && !*rest)
@@ -132,6 +133,15 @@ const type *type_qualified(arena *memory, const type *t, uint32_t qualifiers) {
 
 const type *type_unqualified(arena *memory, const type *t) {
     return requalified(memory, t, 0);
+}
+
+const type *type_in_space(arena *memory, const type *t, uint32_t space) {
+    if (t->kind != TYPE_ARRAY)
+        return requalified(memory, t, (t->qualifiers & ~(uint32_t)QUALIFIER_SPACES) | space);
+    type *copy = type_copy(memory, t);
+    copy->base = type_in_space(memory, type_element(memory, t), space);
+    copy->qualifiers = copy->base->qualifiers;
+    return copy;
 }
 
 static uint32_t deeper_than(arena *memory, const token *at, const type *t) {
@@ -176,6 +186,20 @@ static uint32_t larger(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
+static const type *like_vector(const record *r) {
+    if (r->is_union || r->members.count < 2 || r->members.count > 4)
+        return NULL;
+    const type *first = r->members.items[0].type;
+    for (uint32_t i = 0; i < r->members.count; i++) {
+        const member *m = &r->members.items[i];
+        if (!type_is_scalar_number(m->type) || m->type->scalar == SCALAR_BOOL ||
+            !type_same(m->type, first) || m->offset_bytes != i * type_size(first) ||
+            m->type->qualifiers)
+            return NULL;
+    }
+    return type_vector(first->scalar, r->members.count);
+}
+
 void record_complete(arena *memory, const token *at, record *r, bool is_packed,
                      uint32_t least_align_bytes) {
     r->align_bytes = larger(least_align_bytes, 1);
@@ -191,6 +215,7 @@ void record_complete(arena *memory, const token *at, record *r, bool is_packed,
         r->depth = larger(r->depth, deeper_than(memory, m->at, m->type));
     }
     r->size_bytes = checked_size(memory, at, align_up(r->size_bytes, r->align_bytes));
+    r->as_vector = like_vector(r);
     r->is_complete = true;
 }
 
@@ -222,6 +247,8 @@ uint32_t type_align(const type *t) {
 }
 
 ir_space type_space(const type *t) {
+    if (t->qualifiers & QUALIFIER_GENERIC)
+        return IR_GENERIC;
     if (t->qualifiers & QUALIFIER_GLOBAL)
         return IR_GLOBAL;
     if (t->qualifiers & QUALIFIER_LOCAL)
@@ -239,7 +266,8 @@ bool type_same(const type *a, const type *b) {
     switch (a->kind) {
     case TYPE_NUMBER: return a->scalar == b->scalar && a->count == b->count;
     case TYPE_POINTER:
-        return type_space(a->base) == type_space(b->base) && type_same(a->base, b->base);
+        return a->is_reference == b->is_reference && type_space(a->base) == type_space(b->base) &&
+               type_same(a->base, b->base);
     case TYPE_ARRAY:
         return (a->count == b->count || a->is_unsized || b->is_unsized) &&
                type_same(a->base, b->base);
@@ -254,15 +282,18 @@ static void spell(text *out, const type *t, bool shows_qualifiers) {
     static const char *const spaces[] = {[IR_PRIVATE] = "",
                                          [IR_LOCAL] = "local ",
                                          [IR_GLOBAL] = "global ",
-                                         [IR_CONSTANT] = "constant "};
-    if (t->alias && !(t->base && shows_qualifiers)) {
+                                         [IR_CONSTANT] = "constant ",
+                                         [IR_GENERIC] = ""};
+    if (t->record && t->record->is_named_by_tag && !t->alias) {
+        text_add(out, t->record->tag->name);
+    } else if (t->alias && !(t->base && shows_qualifiers)) {
         text_add(out, t->alias);
     } else if (t->kind == TYPE_POINTER) {
         if (shows_qualifiers && t->base->kind != TYPE_POINTER)
             text_printf(out, "%s%s", spaces[type_space(t->base)],
                         t->base->qualifiers & QUALIFIER_CONST ? "const " : "");
         spell(out, t->base, shows_qualifiers);
-        text_add(out, "*");
+        text_add(out, t->is_reference ? "&" : "*");
     } else if (t->kind == TYPE_ARRAY) {
         const type *element = t;
         while (element->kind == TYPE_ARRAY)

@@ -6,6 +6,9 @@
 #include "front/token.h"
 #include "ir/kernel.h"
 
+/* Before the name of an OpenCL type or function, this makes it visible in CUDA too. */
+#define OPENCL_PREFIX "__cl_"
+
 enum {
     MAX_COMPONENTS = 16
 };
@@ -60,7 +63,9 @@ enum qualifier {
     QUALIFIER_LOCAL = 1 << 7,
     QUALIFIER_GLOBAL = 1 << 8,
     QUALIFIER_CONSTANT = 1 << 9,
-    QUALIFIER_SPACES = QUALIFIER_PRIVATE | QUALIFIER_LOCAL | QUALIFIER_GLOBAL | QUALIFIER_CONSTANT,
+    QUALIFIER_GENERIC = 1 << 10, /* what every CUDA pointer points at */
+    QUALIFIER_SPACES = QUALIFIER_GENERIC | QUALIFIER_PRIVATE | QUALIFIER_LOCAL | QUALIFIER_GLOBAL |
+                       QUALIFIER_CONSTANT,
 };
 
 typedef struct type type;
@@ -77,9 +82,12 @@ typedef struct member {
 typedef struct record {
     const symbol *tag; /* may be null */
     bool is_union, is_complete, is_being_defined;
+    bool is_named_by_tag; /* as in C++ */
     VEC(member) members;
     uint32_t name_count; /* with those of anonymous members */
     uint32_t size_bytes, align_bytes, depth;
+    const type *as_vector;                /* if its members lie as a vector's components do */
+    const struct cuda_instance *instance; /* if a template made it */
 } record;
 
 struct type {
@@ -88,6 +96,9 @@ struct type {
     scalar scalar;
     uint32_t count; /* a number's components, or an array's elements */
     bool is_unsized;
+    bool is_reference; /* a pointer that C++ makes and follows by itself */
+    bool is_rvalue_reference;
+    bool is_auto; /* void, until it is deduced */
     kernel_texture_shape shape;
     uint32_t size_bytes, depth; /* of arrays; depth of pointers too */
     uint32_t align_bytes;       /* if not the natural one */
@@ -112,6 +123,8 @@ uint32_t type_read_count(const char **name);
 type *type_copy(arena *memory, const type *original);
 const type *type_qualified(arena *memory, const type *t, uint32_t qualifiers);
 const type *type_unqualified(arena *memory, const type *t);
+/* With another address space qualifier, or with 0 none. */
+const type *type_in_space(arena *memory, const type *t, uint32_t space);
 /* These fail at `at` if the type would be invalid or past a limit. */
 const type *type_pointer(arena *memory, const token *at, const type *base);
 const type *type_array(arena *memory, const token *at, const type *element, uint64_t count);

@@ -68,6 +68,7 @@ typedef enum ir_space {
     IR_LOCAL,
     IR_GLOBAL,
     IR_CONSTANT, /* unchanged while the kernel runs; includes by-value arguments */
+    IR_GENERIC,  /* any of those, until the `generic` pass finds which */
 } ir_space;
 
 /* What a work-item can ask about itself and its launch. All are I64 but the pointers. */

@@ -73,6 +73,11 @@ typedef struct kernel_signature {
     uint32_t required_local_size[3]; /* zeros if the kernel does not say */
     const char *attributes;          /* as clGetKernelInfo gives them */
     bool is_stream;
+    /* CUDA: the last parameters are not the caller's. A buffer there is a front_variable, and a
+     * local pointer is the launch's dynamic shared memory. */
+    uint32_t hidden_count;
+    bool needs_warps;  /* subgroups of 32 */
+    const char *error; /* why this CUDA kernel cannot be built, while others may; or null */
     source_place place;
 } kernel_signature;
 

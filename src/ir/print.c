@@ -30,7 +30,7 @@ static void print_list(text *out, ir_list list, bool with_types) {
 }
 
 static void print_payload(text *out, const ir_node *node) {
-    static const char *const spaces[] = {"private", "local", "global", "constant"};
+    static const char *const spaces[] = {"private", "local", "global", "constant", "generic"};
     if (ir_is_access(node))
         text_printf(out, " [%s %+d align %u stride %d]", spaces[node->access.space],
                     node->access.displacement_bytes, node->access.align_bytes,

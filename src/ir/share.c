@@ -10,7 +10,7 @@ typedef struct entry {
 struct ir_shared {
     entry *entries;
     uint32_t size, used;
-    uint32_t epochs[IR_CONSTANT + 1]; /* writes so far, by space */
+    uint32_t epochs[IR_GENERIC + 1]; /* writes so far, by space */
 };
 
 static ir_shared *table_of(ir_builder *b) {
@@ -102,7 +102,9 @@ ir_node **ir_share_place(ir_builder *b, const ir_node *model) {
 }
 
 void ir_share_clobber(ir_builder *b, ir_space space) {
-    table_of(b)->epochs[space]++;
+    for (ir_space other = IR_PRIVATE; other <= IR_GENERIC; other++)
+        table_of(b)->epochs[other] +=
+            other == space || other == IR_GENERIC || (space == IR_GENERIC && other != IR_CONSTANT);
 }
 
 void ir_share_clobber_all(ir_builder *b) {

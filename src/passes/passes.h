@@ -41,6 +41,10 @@ struct inline_rules {
 /* Inlines calls, and settles what a multiply-add is. */
 ir_function *pass_inline(arena *memory, const ir_function *function, const inline_rules *rules);
 
+/* Gives generic accesses their address spaces, after inlining. Null if there are none. */
+ir_function *pass_generic(arena *memory, const ir_function *function,
+                          const kernel_signature *signature);
+
 /* What is known of a launch, and how a device numbers its items. */
 typedef struct id_rules {
     uint32_t rank;          /* 0: unknown */

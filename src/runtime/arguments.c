@@ -230,13 +230,9 @@ static void note_reach(const rn_kernel *kernel, const rn_arg *args, uint32_t ind
                 is_only_read(&kernel->params[i]) && is_only_read(&kernel->params[index]);
 }
 
-rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, size_t arg_count,
-                         launch_state *state) {
+rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, launch_state *state) {
     const kernel_signature *signature = kernel->signature;
-    REQUIRE(arg_count == signature->param_count, "takes %u argument%s, but got %zu",
-            signature->param_count, signature->param_count == 1 ? "" : "s", arg_count);
-    REQUIRE(args || !arg_count, "`args` is null");
-    for (uint32_t i = 0; i < arg_count; i++) {
+    for (uint32_t i = 0; i < signature->param_count; i++) {
         const slot to = {kernel->program->device, &kernel->params[i],
                          state->arguments + signature->params[i].offset_bytes, &state->memories[i],
                          state};

@@ -36,6 +36,8 @@ struct rn_program {
     bool flushes_subnormals;
     uint32_t included_count;
     rn_header *included;
+    uint32_t variable_count;
+    rn_buffer **variables; /* in the order of front_variables() */
 };
 
 /* A launch as it is put together. */
@@ -65,7 +67,12 @@ rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
 void kernel_drop_variants(rn_kernel *kernel);
 
 /* arguments.c: checks the arguments, writes their block, and notes what holds for them. */
-rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, size_t arg_count,
+rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, launch_state *state);
+
+/* variables.c. The last is arguments_pack() for a kernel with hidden parameters. */
+rn_status variables_create(rn_program *program);
+void variables_release(rn_program *program);
+rn_status variables_pack(const rn_kernel *kernel, size_t shared_bytes, const rn_arg *args,
                          launch_state *state);
 
 /* streams.c: checks the shapes and overlaps of packed arguments, and sets `stream_count`. */

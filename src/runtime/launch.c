@@ -1,11 +1,15 @@
 /* A launch from end to end. Once its variant is compiled it allocates nothing and takes no lock,
- * unless the kernel prints. */
+ * unless the kernel prints or has hidden parameters. */
 #include "backends/float_mode.h"
 #include "front/printf.h"
 #include "runtime/kernel.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum {
+    WARP_ITEMS = 32
+};
 
 typedef struct printed_text {
     char *bytes;
@@ -14,6 +18,11 @@ typedef struct printed_text {
 
 static rn_status check_runnable(rn_kernel *kernel) {
     REQUIRE(kernel->program->device, "kernel %s: its program has no device", kernel->info.name);
+    const rn_device_info *device = &kernel->program->device->native->info;
+    if (kernel->signature->needs_warps && device->subgroup_items != WARP_ITEMS)
+        return ERROR_SET(RN_ERROR_UNSUPPORTED,
+                         "kernel %s: warp operations need subgroups of %d, but those of %s have %u",
+                         kernel->info.name, WARP_ITEMS, device->name, device->subgroup_items);
     return kernel_analyze(kernel);
 }
 
@@ -43,7 +52,12 @@ static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, cons
                                      .flushes_subnormals = kernel->program->flushes_subnormals};
     state->facts = (compiler_variant){
         .is_small = true, .is_aligned = true, .has_no_offset = true, .is_disjoint = true};
-    TRY(arguments_pack(kernel, args, arg_count, state));
+    const uint32_t wanted = kernel->info.param_count;
+    REQUIRE(arg_count == wanted, "takes %u argument%s, but got %zu", wanted, wanted == 1 ? "" : "s",
+            arg_count);
+    REQUIRE(args || !arg_count, "`args` is null");
+    TRY(kernel->signature->hidden_count ? variables_pack(kernel, desc->shared_bytes, args, state)
+                                        : arguments_pack(kernel, args, state));
     TRY(check_local_memory(kernel, state->launch.dynamic_local_bytes));
     if (kernel->info.is_stream)
         TRY(streams_check(kernel, args, state));

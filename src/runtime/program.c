@@ -135,7 +135,7 @@ static rn_status add_kernel(rn_program *self) {
     kernel->info =
         (rn_kernel_info){.name = signature->name,
                          .attributes = signature->attributes ? signature->attributes : "",
-                         .param_count = signature->param_count,
+                         .param_count = signature->param_count - signature->hidden_count,
                          .is_stream = signature->is_stream};
     memcpy(kernel->info.required_local_size, signature->required_local_size,
            sizeof signature->required_local_size);
@@ -168,6 +168,7 @@ static rn_status set_up(rn_program *self, const rn_source *sources, size_t sourc
         return OUT_OF_HOST_MEMORY();
     while (self->kernel_count < count)
         TRY(add_kernel(self));
+    TRY(variables_create(self));
     return list_included_files(self);
 }
 
@@ -202,6 +203,7 @@ void rn_program_release(rn_program *program) {
         pthread_mutex_destroy(&program->kernels[i].lock);
         free(program->kernels[i].params);
     }
+    variables_release(program);
     free(program->kernels);
     free(program->included);
     if (program->unit)
@@ -238,6 +240,9 @@ rn_status rn_program_find_kernel(rn_program *program, const char *name, rn_kerne
     REQUIRE_GIVEN(name);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         if (strcmp(program->kernels[i].info.name, name) == 0) {
+            const char *error = program->kernels[i].signature->error;
+            if (error)
+                return ERROR_SET(RN_ERROR_SOURCE, "%s", error);
             *kernel = &program->kernels[i];
             return RN_OK;
         }
