@@ -6,13 +6,14 @@
 #include <string.h>
 
 static void check_target(const char *target) {
-    static const char *const targets[] = {"cuda", "glsl", "glsl-es", "c", "c-avx2", "c-avx512"};
+    static const char *const targets[] = {"cuda", "opencl", "glsl",    "glsl-es",
+                                          "c",    "c-avx2", "c-avx512"};
     if (!target)
         fail_usage("'translate' needs --to");
     for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
         if (strcmp(target, targets[i]) == 0)
             return;
-    fail_usage("--to takes cuda, glsl, glsl-es, c, c-avx2 or c-avx512, not '%s'", target);
+    fail_usage("--to takes cuda, opencl, glsl, glsl-es, c, c-avx2 or c-avx512, not '%s'", target);
 }
 
 void command_translate(const options *given) {

@@ -123,6 +123,8 @@ void entry_opencl(emitter *e, const emit_entry *entry) {
             continue;
         printer_bytes(e, node, node->object.align_bytes);
         bind_object(e, node, e->values[node->id].value.text);
+        if (node->object.space == IR_LOCAL)
+            printer_line(e, "RN_KEEP_SHARED(%s);", e->values[node->id].bytes);
     }
     for (uint32_t i = 0; i < signature->param_count; i++)
         if (e->values[params[i].value->id].uses)

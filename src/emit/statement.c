@@ -133,6 +133,8 @@ static void print_loop(emitter *e, const ir_node *node) {
     printer_line(e, "for (;;) {");
     e->indent++;
     printer_block(e, node->blocks);
+    if (prelude_has(e->spellings, "end_group_trip") && ir_block_contains(node->blocks, IR_BARRIER))
+        printer_line(e, "%s;", printer_spell(e, "end_group_trip", NULL, 0).text);
     print_next_trip(e, node->blocks);
     e->indent--;
     printer_line(e, "}");

@@ -30,6 +30,8 @@ static rn_status read_extensions(opencl_device *self) {
     opencl.clGetDeviceInfo(self->id, CL_DEVICE_EXTENSIONS, size_bytes, names, NULL);
     const uint64_t floats = opencl_device_number(self->id, CL_DEVICE_SINGLE_FP_CONFIG);
     uint32_t lacks = COMPILER_LACKS_SUBGROUPS;
+    if (!(floats & CL_FP_DENORM) || !(floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
+        lacks |= COMPILER_LACKS_IEEE_FLOATS;
     if (!strstr(names, "cl_khr_fp64"))
         lacks |= COMPILER_LACKS_DOUBLE;
     if (!strstr(names, "cl_khr_int64_base_atomics") ||

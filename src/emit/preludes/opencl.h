@@ -4,6 +4,11 @@
 #define RN_INLINE static inline __attribute__((always_inline))
 #define RN_ALIGN(bytes) __attribute__((aligned(bytes)))
 #define RN_ALIASES __attribute__((may_alias))
+#ifdef POCL_DEVICE_ADDRESS_BITS /* PoCL makes a local object private if each item writes it first */
+#define RN_KEEP_SHARED(object) (void)*(local volatile uchar *)object
+#else
+#define RN_KEEP_SHARED(object)
+#endif
 #define RN_ATOMIC_32(name) atomic_##name
 #define RN_ATOMIC_64(name) atom_##name
 
@@ -60,6 +65,13 @@ typedef struct __attribute__((packed)) RN_ALIASES { $T value; } $NAME;
 //@ barrier => barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 //@ fence_group => mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 //@ fence_device => rn_device_fence()
+//@ end_group_trip
+RN_INLINE void $NAME(void) {
+#ifdef POCL_DEVICE_ADDRESS_BITS /* or items may take different back edges, which PoCL miscompiles */
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
 //@ device_fence
 RN_INLINE void $NAME(void) {
 #ifdef __NV_CL_C_VERSION /* NVIDIA's mem_fence() reaches only the group */
