@@ -32,5 +32,7 @@ real BUILTIN(hypot)(real x, real y) {
     real inverse = as_real(2 * as_word((real)1) - as_word(unit));
     real u = x * inverse;
     real v = y * inverse;
-    return isinf(x) || isinf(y) ? REAL_INFINITY : sqrt(mad(u, u, v * v)) * unit;
+    /* A shader's sqrt need not be exact, but this must be if one side is zero. */
+    real length = x == 0 || y == 0 ? fabs(x) + fabs(y) : sqrt(mad(u, u, v * v)) * unit;
+    return isinf(x) || isinf(y) ? REAL_INFINITY : length;
 }

@@ -247,13 +247,13 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, rules.has_only_arrays};
     if (emulated.lacks_fma || emulated.has_only_words)
         function = RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules);
-    if (rules.has_only_arrays)
+    if (rules.has_only_arrays || lacks & COMPILER_LACKS_EXACT_ZEROS)
         function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
     function = with_whole_barriers(memory, function);
     plan->footprint = footprint_of(memory, p->signature, function);
     if (lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, function);
-    return RUN(arrays, memory, function, &rules, &plan->block);
+    return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));
 }
 
 static ir_function *for_es(const pipeline *p, ir_function *function, compiler_plan *plan) {

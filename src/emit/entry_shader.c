@@ -176,10 +176,36 @@ static void print_array(emitter *e, const ir_node *root) {
         print_storage_buffer(e, root);
 }
 
+static bool is_in_loop(const ir_node *node) {
+    for (const ir_node *outer = node->parent->owner; outer; outer = outer->parent->owner)
+        if (outer->op == IR_LOOP)
+            return true;
+    return false;
+}
+
+/* Whether there is a fence, or may be a barrier between two accesses to buffers that can change. */
+static bool orders_buffers(const ir_block *body) {
+    bool has_access = false, has_barrier_after = false, has_looped_access = false,
+         has_looped_barrier = false;
+    IR_EACH_NESTED (node, body) {
+        if (node->op == IR_BARRIER) {
+            has_barrier_after = has_access;
+            has_looped_barrier = has_looped_barrier || is_in_loop(node);
+        }
+        bool is_access = ir_is_access(node) && node->access.space == IR_GLOBAL;
+        if (node->op == IR_FENCE || (is_access && has_barrier_after))
+            return true;
+        has_access = has_access || is_access;
+        has_looped_access = has_looped_access || (is_access && is_in_loop(node));
+    }
+    return has_looped_access && has_looped_barrier;
+}
+
 void entry_shader(emitter *e, const emit_entry *entry) {
     const ir_block *body = &entry->function->body;
+    e->is_fenced = orders_buffers(body);
     IR_EACH_NESTED (node, body) {
-        e->is_fenced = e->is_fenced || node->op == IR_BARRIER || node->op == IR_FENCE;
+
         if (!ir_is_access(node) || !node->access.is_indexed)
             continue;
         printed *root = &e->values[ir_arg(node, IR_POINTER)->id];

@@ -119,7 +119,9 @@ bool ir_is_read_only(const ir_function *function, const ir_node *param) {
             (node->op == IR_LOAD && !node->access.is_volatile))
             continue;
         const ir_node *pointer = ir_arg(node, IR_POINTER);
-        if (pointer == param || pointer->op != IR_PARAM || pointer->part.owner)
+        bool is_other = pointer->op == IR_QUERY ||
+                        (pointer != param && pointer->op == IR_PARAM && !pointer->part.owner);
+        if (!is_other)
             return false;
     }
     return true;

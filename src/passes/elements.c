@@ -1,5 +1,9 @@
 #include "passes/elements.h"
 
+enum {
+    MAX_DEPTH = 4
+};
+
 /* Some of the bits of one element. */
 typedef struct field {
     ir_node *index, *shift;
@@ -14,14 +18,24 @@ static ir_node *bits_of(ir_builder *b, ir_node *value) {
     return ir_convert(b, IR_BITCAST, bits_kind(value->type.kind), value);
 }
 
+/* Whether it is a sum of constants and products that all show the factor. */
+static bool is_scaled(const ir_node *offset, uint32_t bytes, uint32_t depth) {
+    if (offset->op == IR_CONST)
+        return ir_const_int(offset) % bytes == 0;
+    if (!depth || (offset->op != IR_MUL && offset->op != IR_ADD) ||
+        !is_scaled(ir_arg(offset, 1), bytes, depth - 1))
+        return false;
+    return offset->op == IR_MUL || is_scaled(ir_arg(offset, 0), bytes, depth - 1);
+}
+
 /* Rounds down, and undoes the scaling that made an index into an offset. */
 static ir_node *divide(ir_builder *b, ir_node *offset, uint32_t bytes) {
-    const ir_node *operand =
-        offset->op == IR_MUL || offset->op == IR_ADD ? ir_arg(offset, 1) : NULL;
-    if (!operand || operand->op != IR_CONST || ir_const_int(operand) % bytes)
+    bool adds_whole = offset->op == IR_ADD && ir_arg(offset, 1)->op == IR_CONST &&
+                      is_scaled(ir_arg(offset, 1), bytes, 0);
+    if (offset->op == IR_CONST || !(adds_whole || is_scaled(offset, bytes, MAX_DEPTH)))
         return ir_binary_const(b, IR_SSHR, offset, __builtin_ctz(bytes));
     ir_node *rest = offset->op == IR_ADD ? divide(b, ir_arg(offset, 0), bytes) : ir_arg(offset, 0);
-    return ir_binary_const(b, offset->op, rest, ir_const_int(operand) / bytes);
+    return ir_binary(b, offset->op, rest, divide(b, ir_arg(offset, 1), bytes));
 }
 
 static field field_at(const element_place *at, uint32_t further_bytes, ir_kind kind) {

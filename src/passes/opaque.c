@@ -11,14 +11,15 @@ typedef struct hider {
 static ir_node *hidden(ir_builder *b, ir_node *x) {
     ir_node *rank = ir_emit(
         b, &(ir_node){.op = IR_QUERY, .type = ir_scalar(IR_I32), .query = {IR_WORK_DIM, 0}});
-    ir_node *bits = ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, IR_I32, x),
-                              ir_binary_const(b, IR_USHR, rank, 2));
-    return ir_convert(b, IR_BITCAST, IR_F32, bits);
+    ir_kind word = ir_int_kind(ir_kind_bytes(x->type.kind));
+    ir_node *zero = ir_resize(b, word, ir_binary_const(b, IR_USHR, rank, 2), false);
+    return ir_convert(b, IR_BITCAST, x->type.kind,
+                      ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, word, x), zero));
 }
 
 static bool visit(rewriter *r, ir_node *old) {
     bool rounds = old->op == IR_ADD || old->op == IR_SUB || old->op == IR_MUL || old->op == IR_FDIV;
-    if (!rounds || old->type.kind != IR_F32)
+    if (!rounds || !ir_is_float(old->type.kind))
         return false;
     ir_list args = rewrite_values(r, old->args);
     for (uint32_t i = 0; i < args.count; i++)

@@ -148,6 +148,9 @@ bool pass_spaces(arena *memory, ir_function *function, const kernel_signature *s
 /* Sets the launch's status word if the driver has cut a loop short. */
 ir_function *pass_loop_check(arena *memory, const ir_function *function);
 
+/* Moves loads of constant memory out of loops' tests. */
+ir_function *pass_hoist(arena *memory, const ir_function *function);
+
 kernel_footprint footprint_of(arena *memory, const kernel_signature *signature,
                               const ir_function *function);
 

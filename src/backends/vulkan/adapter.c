@@ -160,7 +160,9 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
     if (driver != VK_DRIVER_ID_NVIDIA_PROPRIETARY)
         lacks |= COMPILER_LACKS_FMA;
     if (driver == VK_DRIVER_ID_MESA_LLVMPIPE)
-        lacks |= COMPILER_LACKS_LONG_LOOPS;
+        lacks |= COMPILER_LACKS_LONG_LOOPS | COMPILER_LACKS_EXACT_ZEROS;
+    else
+        lacks |= COMPILER_LACKS_IEEE_FLOATS;
     return (compiler_abilities){.lacks = lacks,
                                 .subgroup_items = adapter->properties_11.subgroupSize};
 }

@@ -43,10 +43,9 @@ static rn_status set_up(vulkan_device *self, uint32_t index) {
 static void close_device(backend_device *device) {
     vulkan_device *self = vulkan_device_of(device);
     if (self->heap.device) {
-        vk.DeviceWaitIdle(self->handle);
+        stream_destroy(&self->stream, &self->heap);
         vulkan_drop_spare_events(self);
         vulkan_destroy_layout(self);
-        stream_destroy(&self->stream, &self->heap);
         heap_destroy_block(&self->heap, &self->staging);
         heap_destroy(&self->heap);
         vk.DestroyDevice(self->handle, NULL);
@@ -60,6 +59,7 @@ static rn_status open_device(uint32_t index, backend_device **device) {
         return OUT_OF_HOST_MEMORY();
     *self = (vulkan_device){.heap.lock = PTHREAD_MUTEX_INITIALIZER,
                             .stream.lock = PTHREAD_MUTEX_INITIALIZER,
+                            .stream.has_batch = PTHREAD_COND_INITIALIZER,
                             .staging_lock = PTHREAD_MUTEX_INITIALIZER,
                             .event_lock = PTHREAD_MUTEX_INITIALIZER};
     const rn_status status = set_up(self, index);

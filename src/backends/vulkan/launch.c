@@ -3,8 +3,6 @@
 
 enum {
     PUSH_BYTES = 128,
-    /* Rough instructions in all, from which a launch hides the cost of a submission of its own. */
-    URGENT_COST = 1 << 26,
 };
 
 rn_status vulkan_create_layout(vulkan_device *self) {
@@ -111,6 +109,6 @@ rn_status vulkan_launch(backend_device *device, backend_queue *queue, backend_co
             break;
     }
     return stream_leave(&self->stream,
-                        launch->item_count >= URGENT_COST / (code->plan.item_cost + 1),
+
                         &queue->serial);
 }

@@ -116,7 +116,8 @@ static rn_status copy_staged(vulkan_device *self, backend_queue *queue, const ba
             record_copy(&self->stream, site_of(to), &to->layout, stage, NULL, part);
         else
             record_copy(&self->stream, stage, NULL, site_of(from), &from->layout, part);
-        TRY(stream_leave(&self->stream, true, &queue->serial));
+        TRY(stream_leave(&self->stream, &queue->serial));
+        TRY(stream_poll(&self->stream, queue->serial, &(bool){false})); /* submits it */
         TRY(stream_wait(&self->stream, previous));
         previous = queue->serial;
         if (!is_upload && step)
@@ -133,7 +134,7 @@ rn_status vulkan_copy(backend_device *device, backend_queue *queue, const backen
         stream_enter(&self->stream);
         record_copy(&self->stream, site_of(to), &to->layout, site_of(from), &from->layout,
                     (box_part){size, 0, size[0] * size[1] * size[2]});
-        return stream_leave(&self->stream, true, &queue->serial);
+        return stream_leave(&self->stream, &queue->serial);
     }
     pthread_mutex_lock(&self->staging_lock);
     const rn_status status = copy_staged(self, queue, to, from, size);
@@ -197,7 +198,7 @@ rn_status vulkan_fill(backend_device *device, backend_queue *queue, const backen
         fill_words(stream, at, size_bytes, word);
     else
         fill_by_doubling(stream, at, size_bytes, pattern, pattern_bytes);
-    return stream_leave(stream, false, &queue->serial);
+    return stream_leave(stream, &queue->serial);
 }
 
 /* Buffers. */

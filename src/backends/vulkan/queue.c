@@ -80,7 +80,7 @@ static rn_status obtain_event(vulkan_device *self, backend_event **event) {
     return status;
 }
 
-/* It counts as a write to everything, so that it separates the work on its two sides. */
+/* A barrier before it keeps later work from starting early. */
 rn_status vulkan_record_event(backend_device *device, backend_queue *queue, backend_event **event) {
     vulkan_device *self = vulkan_device_of(device);
     backend_event *made = NULL;
@@ -95,9 +95,10 @@ rn_status vulkan_record_event(backend_device *device, backend_queue *queue, back
         vk.CmdResetQueryPool(command.commands, made->timestamp, 0, 1);
         vk.CmdWriteTimestamp(command.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                              made->timestamp, 0);
+        self->stream.pending.count = 0;
     }
     made->serial = self->stream.submitted + 1;
-    const rn_status status = stream_leave(&self->stream, true, &queue->serial);
+    const rn_status status = stream_leave(&self->stream, &queue->serial);
     if (status == RN_OK)
         *event = made;
     else
@@ -110,7 +111,7 @@ rn_status vulkan_queue_wait(backend_device *device, backend_queue *queue, backen
     vulkan_stream *stream = &vulkan_device_of(device)->stream;
     stream_enter(stream);
     queue->serial = greatest(queue->serial, event->serial);
-    return stream_leave(stream, false, &(_Atomic uint64_t){0});
+    return stream_leave(stream, &(_Atomic uint64_t){0});
 }
 
 rn_status vulkan_check_event(backend_device *device, backend_event *event, bool blocks,

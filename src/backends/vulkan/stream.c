@@ -1,12 +1,14 @@
 #include "backends/vulkan/stream.h"
 
+#include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 enum {
     MAX_BATCH_COMMANDS = 64,
     BATCH_NOTE_BYTES = 64 << 10,
     NOTE_ALIGN_BYTES = 256, /* the most that a uniform buffer's offset may need */
-    BUSY_BATCHES = 2,       /* with fewer in flight, the device could fall idle */
+    HOLD_NANOSECONDS = 200000,
 };
 
 static const VkPipelineStageFlags STAGES =
@@ -40,6 +42,13 @@ rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap) {
 }
 
 void stream_destroy(vulkan_stream *stream, const vulkan_heap *heap) {
+    stream_enter(stream);
+    stream->is_closing = true;
+    pthread_cond_signal(&stream->has_batch);
+    pthread_mutex_unlock(&stream->lock);
+    if (stream->has_timer)
+        pthread_join(stream->timer, NULL);
+    vk.DeviceWaitIdle(heap->device);
     heap_destroy_block(heap, &stream->notes);
     vk.DestroyCommandPool(heap->device, stream->pool, NULL);
     vk.DestroySemaphore(heap->device, stream->timeline, NULL);
@@ -148,9 +157,44 @@ bool stream_begin(vulkan_stream *stream, const hazard_set *uses, uint32_t note_b
 }
 
 static bool is_busy(vulkan_stream *stream) {
-    if (stream->submitted - stream->finished >= BUSY_BATCHES)
+    if (stream->finished < stream->submitted)
         check_progress(stream);
-    return stream->submitted - stream->finished >= BUSY_BATCHES;
+    return stream->finished < stream->submitted;
+}
+
+static void *run_timer(void *argument) {
+    vulkan_stream *stream = argument;
+    stream_enter(stream);
+    while (!stream->is_closing) {
+        const uint64_t submitted = stream->submitted;
+        stream->is_timing = stream->command_count && !stream->failure;
+        if (!stream->is_timing) {
+            pthread_cond_wait(&stream->has_batch, &stream->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&stream->lock);
+        nanosleep(&(struct timespec){.tv_nsec = HOLD_NANOSECONDS}, NULL);
+        stream_enter(stream);
+        if (stream->submitted == submitted)
+            submit(stream);
+    }
+    pthread_mutex_unlock(&stream->lock);
+    return NULL;
+}
+
+/* False if there can be no thread. It takes none of the program's signals. */
+static bool start_timer(vulkan_stream *stream) {
+    if (!stream->has_timer) {
+        sigset_t all, old;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &old);
+        stream->has_timer = pthread_create(&stream->timer, NULL, run_timer, stream) == 0;
+        pthread_sigmask(SIG_SETMASK, &old, NULL);
+    }
+    if (!stream->is_timing)
+        pthread_cond_signal(&stream->has_batch);
+    stream->is_timing = true;
+    return stream->has_timer;
 }
 
 static rn_status unlock(vulkan_stream *stream) {
@@ -159,9 +203,9 @@ static rn_status unlock(vulkan_stream *stream) {
     return vulkan_status(result, "run commands");
 }
 
-rn_status stream_leave(vulkan_stream *stream, bool is_urgent, _Atomic uint64_t *serial) {
+rn_status stream_leave(vulkan_stream *stream, _Atomic uint64_t *serial) {
     *serial = stream->submitted + (stream->command_count > 0);
-    if (is_urgent || !is_busy(stream))
+    if (stream->command_count && !(is_busy(stream) && start_timer(stream)))
         submit(stream);
     return unlock(stream);
 }
@@ -181,6 +225,10 @@ rn_status stream_wait_all(vulkan_stream *stream) {
 }
 
 rn_status stream_poll(vulkan_stream *stream, uint64_t serial, bool *is_done) {
+    stream_enter(stream);
+    if (serial > stream->submitted)
+        submit(stream);
+    TRY(unlock(stream));
     TRY(vulkan_status(check_progress(stream), "reach an event"));
     *is_done = serial <= stream->finished;
     return RN_OK;

@@ -1,6 +1,7 @@
-/* The device's one sequence of commands, which all of Runnel's queues share. Commands gather in a
- * batch while the device is busy. Batches have rising serial numbers, which a timeline semaphore
- * takes as they finish.
+/* The device's one sequence of commands, which all of Runnel's queues share. A submission costs the
+ * device several microseconds, so while it is busy, commands gather in a batch: until someone waits
+ * for it, it is full, or a timer runs out. Batches have rising serial numbers, which a timeline
+ * semaphore takes as they finish.
  *
  *     stream_enter(); stream_begin(); vk.Cmd...; status = stream_leave(); */
 #ifndef RUNNEL_BACKENDS_VULKAN_STREAM_H
@@ -24,7 +25,10 @@ typedef struct vulkan_stream {
     vulkan_block notes;
     _Atomic uint64_t finished; /* at least these are */
 
-    pthread_mutex_t lock; /* guards the rest, the queue and the pool */
+    pthread_mutex_t lock;     /* guards the rest, the queue and the pool */
+    pthread_cond_t has_batch; /* wakes the timer's thread */
+    pthread_t timer;
+    bool has_timer, is_timing, is_closing;
     uint64_t submitted;
     VkResult failure; /* work was lost, so nothing after it can be trusted */
     hazard_set pending;
@@ -39,7 +43,7 @@ typedef struct stream_command {
     uint32_t note_offset; /* in `notes` */
 } stream_command;
 
-/* `lock` is ready. A stream that fails halfway can be destroyed. */
+/* `lock` and `has_batch` are ready. A stream that fails halfway can be destroyed. */
 rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap);
 void stream_destroy(vulkan_stream *stream, const vulkan_heap *heap);
 
@@ -48,14 +52,13 @@ void stream_enter(vulkan_stream *stream);
  * stream_leave() then reports. */
 bool stream_begin(vulkan_stream *stream, const hazard_set *uses, uint32_t note_bytes,
                   stream_command *command);
-/* Sets `serial` to the batch that has the commands. Unless they are `urgent`, they may stay there
- * until someone waits or more arrive. */
-rn_status stream_leave(vulkan_stream *stream, bool is_urgent, _Atomic uint64_t *serial);
+/* Sets `serial` to the batch that has the commands. */
+rn_status stream_leave(vulkan_stream *stream, _Atomic uint64_t *serial);
 
 /* These are called without the lock. */
 rn_status stream_wait(vulkan_stream *stream, uint64_t serial);
 rn_status stream_wait_all(vulkan_stream *stream);
-/* For a batch that has been submitted. */
+
 rn_status stream_poll(vulkan_stream *stream, uint64_t serial, bool *is_done);
 
 #endif

@@ -1,6 +1,7 @@
 /* What Vulkan's GLSL and GLSL ES spell alike. The format is described in ../prelude.h.
  *
- * GLSL leaves a remainder with a negative operand and a shift past the width undefined. */
+ * GLSL leaves a remainder with a negative operand and a shift past the width undefined. NVIDIA's
+ * compiler takes a division as proof that the divisor is not zero. */
 //@ types
 #define u32 uint
 #define s32 int
@@ -24,8 +25,7 @@
 //@ rotate_const : int => rn_rotate_$T($0, $T($1))
 //@ shl=<< ushr=>> : int => $0 $OP (u32($1) & ($BITSu - 1u))
 //@ sshr : int => $T($S($0) >> (u32($1) & ($BITSu - 1u)))
-//@ udiv=/ urem=% : int => $0 $OP $1
-//@ sdiv : int => $T($S($0) / $S($1))
+//@ udiv=/ urem=% : int => $0 $OP max($1, $T(1))
 //@ eq=== ne=!= ult=< ule=<= flt=< fle=<= : int float => $0 $OP $1
 //@ slt=< sle=<= : int => $S($0) $OP $S($1)
 //@ select : int float ptr => $0 ? $1 : $2
@@ -52,9 +52,16 @@
 //@ element_umin=Min element_umax=Max element_exchange=Exchange element_store=Exchange : int => atomic$OP($0, $1)
 //@ element_load : int => atomicOr($0, $T(0))
 //@ element_compare_exchange : int => atomicCompSwap($0, $2, $1)
+//@ sdiv : int
+$T $NAME($T a, $T b) {
+    bool is_safe = b + $T(1) > $T(1);
+    $T quotient = $T($S(a) / $S(is_safe ? b : $T(1)));
+    return is_safe ? quotient : -a;
+}
+
 //@ srem : int
 $T $NAME($T a, $T b) {
-    return a - $T($S(a) / $S(b)) * b;
+    return a - rn_sdiv_$T(a, b) * b;
 }
 
 //@ rotate : int

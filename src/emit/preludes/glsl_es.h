@@ -23,6 +23,7 @@ layout(RN_GROUP_SIZE) in;
 //@ quad=uvec4 : u32 => $OP
 //@ quad=vec4 : f32 => $OP
 //@ barrier => groupMemoryBarrier(); barrier()
+//@ barrier_local => memoryBarrierShared(); barrier()
 //@ sdiv_const : u32 => rn_sdiv_u32($0, $1u)
 //@ srem : u32 => $0 - rn_sdiv_u32($0, $1) * $1
 //@ srem_const : u32 => $0 - rn_sdiv_u32($0, $1u) * $1u

@@ -31,6 +31,7 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ unroll_fully => [[unroll]]
 //@ unroll_never => [[dont_unroll]]
 //@ barrier => controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer | gl_StorageSemanticsShared, gl_SemanticsAcquireRelease)
+//@ barrier_local => barrier()
 //@ fence_subgroup => subgroupMemoryBarrier(), subgroupBarrier()
 //@ lane : u32 => gl_SubgroupInvocationID
 //@ ballot : u64 => packUint2x32(subgroupBallot($0).xy)
@@ -52,11 +53,6 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ ctz : u8 u16 => $T(findLSB(u32($0) | 1u << $BITS))
 //@ umul_hi : u8 u16 => $T(u32($0) * u32($1) >> $BITS)
 //@ smul_hi : u8 u16 => $T(s32($S($0)) * s32($S($1)) >> $BITS)
-//@ sdiv : u8 u16 u64
-$T $NAME($T a, $T b) {
-    return $T($S(a) / $S(b));
-}
-
 //@ popcount : u64
 u64 $NAME(u64 a) {
     return u64(bitCount(u32(a)) + bitCount(u32(a >> 32)));
