@@ -9,7 +9,6 @@
 
 //@ local_id=gl_LocalInvocationID group_id=gl_WorkGroupID local_size=gl_WorkGroupSize : int => $T($OP.$1)
 //@ thread_id : u32 => gl_GlobalInvocationID.$1
-//@ barrier => groupMemoryBarrier(), barrier()
 //@ fence_group => groupMemoryBarrier()
 //@ fence_device => memoryBarrier()
 //@ and=&& or=|| xor=!= : bool => $0 $OP $1

@@ -29,7 +29,7 @@ layout(RN_GROUP_SIZE) in;
 //@ srem_const : u32 => $0 - rn_sdiv_u32($0, $1u) * $1u
 //@ sdiv : u32
 u32 $NAME(u32 a, u32 b) { /* GLSL ES may round a negative quotient either way */
-    u32 size = u32(abs(s32(a))) / u32(abs(s32(b)));
+    u32 size = u32(abs(s32(a))) / max(u32(abs(s32(b))), 1u);
     return s32(a ^ b) < 0 ? -size : size;
 }
 
