@@ -109,6 +109,26 @@ static void a_struct_may_hold_an_address(void **state) {
     fixture_expect_every_int(to, 6);
 }
 
+static void large_arguments_mix_with_views(void **state) {
+    (void)state;
+    int32_t book[950];
+    for (int32_t i = 0; i < 950; i++)
+        book[i] = i;
+    const rn_buffer_desc two = {RN_I32, .extent = {2}};
+    rn_buffer *all = fixture_ints(5, (int32_t[]){1, 2, 3, 4, 5}), *to = fixture_ints(1, NULL);
+    rn_buffer *given = fixture_view(all, 4, two);
+    const rn_texture_desc desc = {RN_TEXTURE_1D, RN_ORDER_R, RN_CHANNEL_I32, .extent = {2},
+                                  .buffer = fixture_view(all, 12, two)};
+    rn_texture *line = NULL;
+    ASSERT_OK(rn_texture_create(fixture_device, &desc, &line));
+    for (int32_t index = 948; index < 950; index++) {
+        ASSERT_OK(RN_LAUNCH(fixture_kernel("take_much"), RN_GLOBAL(1), to,
+                            rn_arg_bytes(book, sizeof book), index, given, line, rn_arg_local(4)));
+        fixture_expect_every_int(to, index == 948 ? 58948 : 53949);
+    }
+    rn_texture_release(line);
+}
+
 static void streams_have_one_shape(void **state) {
     (void)state;
     rn_kernel *brighten = fixture_kernel("brighten");
@@ -148,6 +168,7 @@ int run_argument_tests(void) {
         cmocka_unit_test(buffers_are_checked_by_type),
         cmocka_unit_test(objects_of_another_device_are_refused),
         cmocka_unit_test(a_struct_may_hold_an_address),
+        cmocka_unit_test(large_arguments_mix_with_views),
         cmocka_unit_test(streams_have_one_shape),
         cmocka_unit_test(an_output_overlaps_only_as_a_whole_input),
     };

@@ -45,6 +45,20 @@ kernel void follow(link from, global int *to) {
     *to = *from.target;
 }
 
+typedef struct ledger {
+    int entries[950];
+} ledger;
+
+constant int own_table[2] = {7, 8};
+
+/* It fills most of the 4 KB, and one pointer leads to an argument or to the program's data. */
+kernel void take_much(global int *to, ledger book, int index, constant int *given,
+                      read_only image1d_t line, local int *spare) {
+    constant int *table = index & 1 ? given : own_table;
+    *spare = book.entries[index];
+    *to = *spare + 1000 * table[1] + 10000 * read_imagei(line, 1).x;
+}
+
 size_t place_in_launch(void) {
     size_t place = 0;
     for (int axis = 2; axis >= 0; axis--)

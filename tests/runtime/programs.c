@@ -72,6 +72,9 @@ static void translation_needs_no_device(void **state) {
     ASSERT_OK(rn_program_translate(program, NULL, "c", &all));
     assert_true(strstr(all, "brighten") && strstr(all, "count_visits"));
     rn_text_free(one);
+    ASSERT_OK(rn_program_translate(program, "brighten", "opencl", &one));
+    assert_non_null(strstr(one, "kernel void kernel_brighten"));
+    rn_text_free(one);
     rn_text_free(all);
     ASSERT_FAILS(RN_ERROR_UNSUPPORTED, "cobol", rn_program_translate(program, NULL, "cobol", &one));
     ASSERT_REFUSED("has: brighten, split", rn_program_translate(program, "darken", "c", &one));
