@@ -16,6 +16,7 @@ enum {
 typedef struct nvrtc_program nvrtc_program;
 
 #define NVRTC_FUNCTIONS(X)                                                                         \
+    X(nvrtcVersion, "", int *major, int *minor)                                                    \
     X(nvrtcCreateProgram, "", nvrtc_program **program, const char *source, const char *name,       \
       int header_count, const char *const *headers, const char *const *header_names)               \
     X(nvrtcDestroyProgram, "", nvrtc_program **program)                                            \
@@ -76,6 +77,14 @@ static rn_status report_failure(nvrtc_program *program, int result) {
     return RN_ERROR_DEVICE;
 }
 
+/* From 12.9 on, NVRTC has a cache of its own wherever a driver is loaded. Ours makes it needless,
+ * and with it a source that was compiled without --ftz and then with it did not flush. */
+static bool has_own_cache(void) {
+    int major = 0, minor = 0;
+    nvrtc.nvrtcVersion(&major, &minor);
+    return major > 12 || minor >= 9;
+}
+
 static rn_status compile(nvrtc_program *program, const char *architecture, backend_choices choices,
                          backend_binary *cubin) {
     char architecture_option[64];
@@ -83,6 +92,8 @@ static rn_status compile(nvrtc_program *program, const char *architecture, backe
              architecture);
     const char *options[MAX_OPTIONS] = {architecture_option};
     int count = 1;
+    if (has_own_cache())
+        options[count++] = "--no-cache";
     if (choices.fits_any_group)
         options[count++] = "--maxrregcount=64"; /* a block has 65,536 */
     if (choices.flushes_subnormals)
