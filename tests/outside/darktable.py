@@ -19,7 +19,8 @@ import drivers
 KERNELS = "/usr/share/darktable/kernels"
 INPUTS = {"png": ["coffee.png", "history.xmp"], "raw": ["coffee.dng"]}
 # darktable disables CPU devices unless the device's settings exist and say otherwise.
-DEVICE_SETTINGS = "0 0 0 16 16 128 0 0 0.000000 0.000"
+# The figure 0.001 stands for its benchmark of the device, which could switch OpenCL off again.
+DEVICE_SETTINGS = "0 0 0 16 16 128 0 0 0.001000 0.000"
 FALLBACK = re.compile(r".*(fall(ing)? back|couldn't|could not (run|enqueue|create|build)).*", re.I)
 
 
@@ -47,7 +48,8 @@ class Darktable:
                                  capture_output=True, text=True).stdout
         device = re.search(r"Device #0: (.*)", listing)[1]
         canonical = re.sub(r"[^a-z0-9]", "", device.lower())
-        return ["-d", "opencl", "--conf", f"cldevice_v4_{canonical}={DEVICE_SETTINGS}"]
+        return ["-d", "opencl", "--conf", "opencl=TRUE",
+                "--conf", f"cldevice_v4_{canonical}={DEVICE_SETTINGS}"]
 
     def export(self, kind):
         environment = self.driver.environment(self.home / "driver") if self.driver else None
