@@ -163,13 +163,14 @@ static ir_function *for_cpu(const pipeline *p, ir_function *function, const dial
         function = RUN(spread, memory, function, &layout);
     function = RUN(address, memory, function, is_small);
     if (!layout.ids.has_groups)
-        layout.lane.axis = cpu_choose_axis(memory, function, layout.ids.rank);
+        cpu_choose_order(memory, function, &layout);
     function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
-    function = RUN(address, memory, RUN(cpu_loops, memory, function, &layout), is_small);
+    function =
+        RUN(address, memory, RUN(cpu_loops, memory, function, &layout, &plan->lanes), is_small);
     function = RUN(narrow, memory, function, layout.register_bytes);
-    plan->lanes = MAX_LANES;
     plan->lane_axis = layout.lane.axis;
-    return RUN(registers, memory, function, layout.register_bytes);
+    function = RUN(registers, memory, function, layout.register_bytes);
+    return p->variant->is_disjoint ? RUN(defer, memory, function) : function;
 }
 
 /* Null if one item a thread is better. Rows need subgroups, to share the work at their ends. */

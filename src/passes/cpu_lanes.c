@@ -12,7 +12,7 @@ typedef struct profile {
     uint32_t cost;            /* of what has lanes */
     uint32_t carried_bytes;   /* for each lane, in the loop that carries most */
     uint32_t narrowest_bytes; /* of a contiguous access */
-    bool has_loop, has_gather, has_atomic, has_call;
+    bool has_loop, has_divergent_loop, has_gather, has_atomic, has_call;
     bool has_lane_copies;   /* of private memory, which is sized for the fewer lanes */
     bool needs_common_case; /* some index is only linear in it */
     uint32_t walking_cost;  /* of the loops that walks_apart() */
@@ -55,6 +55,7 @@ static void profile_loop(profile *p, const uniformity *shapes, const ir_node *lo
             bytes += ir_kind_bytes(param->type.kind) == 8 ? 8 : 4;
     }
     p->has_loop = true;
+    p->has_divergent_loop = p->has_divergent_loop || uniformity_diverges(shapes, loop);
     p->carried_bytes = bytes > p->carried_bytes ? bytes : p->carried_bytes;
     p->walking_cost += walks_apart(shapes, loop) ? ir_block_cost(loop->blocks) : 0;
 }
@@ -98,7 +99,8 @@ static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint3
     uint32_t registers = lanes * 4 / layout->register_bytes;
     bool fills_register = lanes * p->narrowest_bytes <= layout->register_bytes;
     if (lanes > layout->max_lanes || registers > MAX_INTERLEAVED || p->has_lane_copies ||
-        (p->has_gather && !fills_register))
+        (p->has_gather && !fills_register && !p->has_atomic &&
+         (registers > 2 || !p->has_divergent_loop)))
         return false;
     return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
            p->cost * registers <=
@@ -147,16 +149,30 @@ static bool asks_for_id(const ir_function *function, uint32_t axis) {
     return false;
 }
 
-uint32_t cpu_choose_axis(arena *memory, const ir_function *function, uint32_t rank) {
-    uint32_t best = 0;
+/* Whether an access that is scattered across lanes is contiguous from row to row. */
+static bool transposes(arena *memory, const ir_function *function, uint32_t axis) {
+    uniformity along = {.lane = {IR_GLOBAL_ID, axis}}, across = {.lane = {IR_GLOBAL_ID, !axis}};
+    uniformity_begin(&along, memory, function);
+    uniformity_analyse(&along, &function->body);
+    uniformity_begin(&across, memory, function);
+    uniformity_analyse(&across, &function->body);
+    IR_EACH_NESTED (node, &function->body)
+        if (ir_is_access(node) && uniformity_of_address(&along, node).kind == SHAPE_VARYING &&
+            uniformity_of_address(&across, node).stride)
+            return true;
+    return false;
+}
+
+void cpu_choose_order(arena *memory, const ir_function *function, cpu_layout *layout) {
+    uint32_t rank = layout->ids.rank;
     uint64_t least = rank > 1 ? scattered_weight(memory, function, 0) : 0;
     for (uint32_t axis = 1; axis < rank && least; axis++) {
         uint64_t weight =
             asks_for_id(function, axis) ? scattered_weight(memory, function, axis) : least;
         if (weight * 2 < least) {
             least = weight;
-            best = axis;
+            layout->lane.axis = axis;
         }
     }
-    return best;
+    layout->has_strips = rank == 2 && least && transposes(memory, function, layout->lane.axis);
 }

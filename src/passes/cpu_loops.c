@@ -9,14 +9,20 @@
 #include "passes/cpu_lanes.h"
 #include "passes/widen.h"
 
-typedef struct looper {
-    widener w;
-    const cpu_layout *layout;
-} looper;
+enum {
+    STRIP_ITEMS = 16
+};
 
 typedef struct range {
     ir_node *begin, *end;
 } range;
+
+typedef struct looper {
+    widener w;
+    const cpu_layout *layout;
+    range strip; /* the stretch of the rows that is being run, if there are strips */
+    uint32_t most_lanes;
+} looper;
 
 static const char *const AXIS_NAMES[] = {"x", "y", "z"};
 
@@ -156,8 +162,12 @@ static lane_choice choose_lanes(looper *l, const ir_block *block, const ir_node 
 static void run_row(looper *l, const ir_block *block, ir_node *row_start) {
     ir_builder *b = &l->w.f.r.b;
     lane_id lane = l->layout->lane;
-    range row = item_range(l, lane.axis);
+    range row = l->layout->has_strips ? l->strip : item_range(l, lane.axis);
     lane_choice choice = choose_lanes(l, block, row.end);
+    uint32_t lanes = choice.is_scalar      ? 1
+                     : choice.common_lanes ? choice.common_lanes
+                                           : l->layout->lanes;
+    l->most_lanes = lanes > l->most_lanes ? lanes : l->most_lanes;
     ir_node *x = counted_begin(b, row.begin, row_end(l, block, row.end), AXIS_NAMES[lane.axis]);
     if (l->layout->ids.has_groups) {
         x->facts = (ir_facts){0, l->layout->ids.max_group_items + MAX_LANES, 0};
@@ -193,9 +203,22 @@ static void run_rows(looper *l, const ir_block *block, uint32_t axes, ir_node *r
     counted_end(b, id);
 }
 
+static void run_strips(looper *l, const ir_block *block) {
+    ir_builder *b = &l->w.f.r.b;
+    range row = item_range(l, l->layout->lane.axis);
+    l->strip.begin = counted_begin(b, row.begin, row.end, "strip");
+    l->strip.end = ir_binary(
+        b, IR_ADD, l->strip.begin,
+        ir_binary_const(b, IR_UMIN, ir_binary(b, IR_SUB, row.end, l->strip.begin), STRIP_ITEMS));
+    run_rows(l, block, axis_count(l), NULL);
+    ir_end_loop(b, IR_LIST(l->strip.end));
+}
+
 static bool visit(rewriter *r, ir_node *old) {
     looper *l = (looper *)r;
-    if (old->op == IR_ITEMS)
+    if (old->op == IR_ITEMS && l->layout->has_strips)
+        run_strips(l, old->blocks);
+    else if (old->op == IR_ITEMS)
         run_rows(l, old->blocks, axis_count(l), ir_int(&r->b, IR_I32, 0));
     return old->op == IR_ITEMS || (old->op == IR_QUERY && old->query.what == IR_GROUP_ID);
 }
@@ -214,9 +237,11 @@ static void run_groups(looper *l, const ir_block *body, uint32_t axes) {
     counted_end(b, id);
 }
 
-ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout) {
-    looper l = {.w.f.r.visit = visit, .layout = layout};
+ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout,
+                            uint32_t *most_lanes) {
+    looper l = {.w.f.r.visit = visit, .most_lanes = 1, .layout = layout};
     widen_begin(&l.w, memory, function, layout->lane);
     run_groups(&l, &function->body, layout->ids.has_groups ? axis_count(&l) : 0);
+    *most_lanes = l.most_lanes;
     return rewrite_end(&l.w.f.r, function);
 }

@@ -58,7 +58,7 @@ typedef struct id_rules {
 /* Rewrites queries in terms of those that the device answers, with their ranges. */
 ir_function *pass_ids(arena *memory, const ir_function *function, const id_rules *rules);
 
-/* Unrolls innermost loops with a few fixed trips. Null if there is none. */
+/* Unrolls one level of loops with a few fixed trips. Null if there is none. */
 ir_function *pass_unroll(arena *memory, const ir_function *function);
 /* Rewrites `i = first; i += step` as `first + k`, so that k can be uniform when `first` is not. */
 ir_function *pass_induction(arena *memory, const ir_function *function);
@@ -90,15 +90,19 @@ typedef struct cpu_layout {
     lane_id lane; /* a local id if it runs groups, else a global id */
     uint32_t register_bytes, register_count;
     bool has_cheap_masks;
-    uint32_t lanes;     /* of the code that is right for any items */
+    bool
+        has_strips; /* all rows are run for a short stretch before the next, as a transpose needs */
+    uint32_t lanes; /* of the code that is right for any items */
     uint32_t max_lanes; /* of the code for the common case */
 } cpu_layout;
-/* The axis of a launch along which most accesses are contiguous. */
-uint32_t cpu_choose_axis(arena *memory, const ir_function *function, uint32_t rank);
+/* For a kernel without groups: sets the axis along which most accesses are contiguous, and strips.
+ */
+void cpu_choose_order(arena *memory, const ir_function *function, cpu_layout *layout);
 /* Gives each private slot a copy for every item that can need one at the same time. */
 ir_function *pass_spread(arena *memory, const ir_function *function, const cpu_layout *layout);
-/* Turns ITEMS blocks into loops over widened code. */
-ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout);
+/* Turns ITEMS blocks into loops over widened code, and sets the most lanes that any of it has. */
+ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout,
+                            uint32_t *most_lanes);
 
 /* How a GPU thread runs its items. */
 typedef struct gpu_layout {
@@ -128,6 +132,8 @@ ir_function *pass_narrow(arena *memory, const ir_function *function, uint32_t re
 
 /* Cuts values with lanes into whole registers. */
 ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t register_bytes);
+/* Keeps a thread's atomic additions in a private table until it ends. Needs disjoint arguments. */
+ir_function *pass_defer(arena *memory, ir_function *function);
 /* Cuts values with lanes into scalars, and their accesses into 16-byte ones. */
 ir_function *pass_scalars(arena *memory, const ir_function *function, bool is_aligned);
 

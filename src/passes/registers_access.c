@@ -216,6 +216,18 @@ static void cut_scattered(const site *s) {
     }
 }
 
+/* A table of bytes indexed by a byte. Offsets are signed, so they count from its middle. */
+static void look_up_bytes(const site *s, ir_node *index) {
+    ir_list indices = registers_of(s->p, index), pieces = component_pieces(s, 0);
+    ir_list masks = registers_masks(s->p, ir_arg(s->old, IR_ENABLED), IR_I8, true);
+    ir_access access = s->old->access;
+    access.displacement_bytes += 128;
+    for (uint32_t i = 0; i < pieces.count; i++)
+        pieces.items[i] =
+            emit(s, IR_GATHER, access, ir_binary_const(&s->p->c.r.b, IR_XOR, indices.items[i], 128),
+                 masks.items[i], NULL);
+}
+
 /* Hardware gathers no less than a word. The aligned word around an element is on its page. */
 static void gather_narrow(const site *s) {
     register_pass *p = s->p;
@@ -245,10 +257,13 @@ void registers_access(register_pass *p, const ir_node *old) {
     site s = {
         p,     old, type.kind, registers_type(p, type.kind), type.lanes, ir_kind_bytes(type.kind),
         values};
+    const ir_node *offset = ir_arg(old, IR_OFFSET);
     if (old->access.stride_bytes == (int32_t)s.bytes)
         cut_contiguous(&s);
     else if (old->access.stride_bytes)
         (is_load(&s) ? load_strided : store_strided)(&s);
+    else if (s.bytes == 1 && offset->op == IR_ZEXT && ir_arg(offset, 0)->type.kind == IR_I8)
+        look_up_bytes(&s, ir_arg(offset, 0));
     else
         (s.bytes >= 4 ? cut_scattered : gather_narrow)(&s);
 }

@@ -102,10 +102,21 @@ void pass_sweep(arena *memory, ir_function *function) {
     sweeper s = {.memory = memory, .is_live = ARENA_ARRAY(memory, bool, function->node_count)};
     for (uint32_t i = 0; i < function->body.yields.count; i++)
         mark(&s, function->body.yields.items[i]);
-    IR_EACH_NESTED (node, &function->body)
-        if (has_effect(node))
+    VEC(ir_node *) slot_stores = {0}; /* each matters only if something else uses its slot */
+    IR_EACH_NESTED (node, &function->body) {
+        if (has_effect(node) && node->op == IR_STORE && ir_arg(node, IR_POINTER)->op == IR_SLOT)
+            VEC_PUSH(memory, &slot_stores, node);
+        else if (has_effect(node))
             mark(&s, node);
-    while (s.work.count)
-        propagate(&s, s.work.items[--s.work.count]);
+    }
+    while (s.work.count) {
+        while (s.work.count)
+            propagate(&s, s.work.items[--s.work.count]);
+        for (uint32_t i = slot_stores.count; i-- > 0;)
+            if (s.is_live[ir_arg(slot_stores.items[i], IR_POINTER)->id]) {
+                mark(&s, slot_stores.items[i]);
+                slot_stores.items[i] = slot_stores.items[--slot_stores.count];
+            }
+    }
     sweep_block(&s, &function->body);
 }

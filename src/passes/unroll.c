@@ -63,18 +63,33 @@ static uint32_t count_trips(unroller *u, arena *memory, const ir_node *loop) {
 static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
     uint32_t cost = ir_block_cost(loop->blocks);
     bool is_wanted = loop->unroll > 1;
-    bool is_nest = false;
+    bool is_nest = false, must_wait = false;
     IR_EACH_NESTED (node, loop->blocks) {
         if (ir_is_access(node) && node->access.space != IR_PRIVATE)
             cost += COMPONENT_COST * (ir_access_values(node).count - 1);
-        is_nest = is_nest || node->op == IR_LOOP || node->op == IR_BARRIER;
+        is_nest = is_nest || node->op == IR_LOOP;
+        must_wait = must_wait || node->op == IR_BARRIER || u->trips[node->id];
         is_wanted = is_wanted || (ir_is_access(node) && node->access.space == IR_PRIVATE);
     }
-    if (is_nest || loop->unroll == 1)
+    if (must_wait || (is_nest && !is_wanted) || loop->unroll == 1)
         return 0;
     uint32_t trips = count_trips(u, memory, loop);
-    uint32_t budget = is_wanted ? GENEROUS_COST_BUDGET : COST_BUDGET;
-    return trips <= 2 || (trips - 1) * cost <= budget ? trips : 0;
+    /* A nest is unrolled to fix the bounds of its inner loops, which then need room too. */
+    uint32_t budget = is_wanted && !is_nest ? GENEROUS_COST_BUDGET : COST_BUDGET;
+    return (trips <= 2 && !is_nest) || (trips - 1) * cost <= budget ? trips : 0;
+}
+
+/* Inner loops first. Says whether it found any to unroll. */
+static bool choose_in(unroller *u, arena *memory, const ir_block *block) {
+    bool found = false;
+    IR_EACH (node, block) {
+        for (uint32_t i = 0; i < ir_block_count(node); i++)
+            found = choose_in(u, memory, &node->blocks[i]) || found;
+        if (node->op == IR_LOOP)
+            u->trips[node->id] = choose_trips(u, memory, node);
+        found = found || u->trips[node->id];
+    }
+    return found;
 }
 
 /* Rewrites one trip, and says whether it was the last. */
@@ -105,11 +120,5 @@ ir_function *pass_unroll(arena *memory, const ir_function *function) {
     unroller u = {.r.visit = visit,
                   .values = ARENA_ARRAY(memory, known, function->node_count),
                   .trips = ARENA_ARRAY(memory, uint32_t, function->node_count)};
-    bool found = false;
-    IR_EACH_NESTED (node, &function->body)
-        if (node->op == IR_LOOP) {
-            u.trips[node->id] = choose_trips(&u, memory, node);
-            found = found || u.trips[node->id];
-        }
-    return found ? rewrite_function(&u.r, memory, function) : NULL;
+    return choose_in(&u, memory, &function->body) ? rewrite_function(&u.r, memory, function) : NULL;
 }

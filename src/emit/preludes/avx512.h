@@ -10,13 +10,17 @@ typedef u8 m64;
 //@ and=& or=| xor=^ : mask => ($T)($0 $OP $1)
 //@ not : mask => ($T)~$0
 //@ any : mask => $0 != 0
-//@ mask_bits : mask => (u64)$0
 //@ bits_mask : mask => ($T)$0
 //@ eq=vpcmpeq ne=vpcmpneq slt=vpcmplt sle=vpcmple ult=vpcmpltu ule=vpcmpleu : vint
 //@ eq=vcmpeq ne=vcmpneq flt=vcmplt fle=vcmple : vfloat
 RN_INLINE $M $NAME($T a, $T b) {
     $M m;
     __asm__("$OP$W %2, %1, %0" : "=k"(m) : "v"(a), RN_SOURCE(b));
+    return m;
+}
+
+//@ mask_bits : mask
+RN_INLINE u64 $NAME($T m) {
     return m;
 }
 

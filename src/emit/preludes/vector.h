@@ -237,6 +237,20 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
         *($T_unaligned *)p = a;
 }
 
+//@ gather look_up_each : vu8
+static __attribute__((noinline)) vu8 $NAME(ptr p, vu8 offsets, m8 m) {
+    u64 bits = rn_mask_bits_m8(m);
+    u8 r[$N];
+    if (bits == ~0ull >> (64 - $N))
+#pragma GCC unroll 8
+        for (int i = 0; i < $N; i++)
+            ((volatile u8 *)r)[i] = p[((volatile s8 *)&offsets)[i]];
+    else
+        for (; bits; bits &= bits - 1)
+            r[__builtin_ctzll(bits)] = p[(s8)offsets[__builtin_ctzll(bits)]];
+    return *(vu8_unaligned *)r;
+}
+
 //@ gather : vint vfloat
 static __attribute__((noinline)) $T $NAME(ptr p, $U offsets, $M m) {
     $T r = {0};

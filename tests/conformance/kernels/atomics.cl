@@ -81,3 +81,13 @@ kernel void histogram(global uint *bins, global const uchar *in, int count) {
         atomic_add(&bins[k], partial[k]);
 }
 CASE(histogram, "100/100 1300/100", IN(uint, 256, .below = 1), IN(uchar, 50021), VALUE(int, 50021))
+
+/* Additions whose old values nobody reads, to more places than a thread can keep pending. */
+kernel void blind_additions(global uint *few, global uint *many, global const uint *in) {
+    uint x = in[get_global_id(0)];
+    atomic_inc(&few[x % 7]);
+    atomic_add(&few[7], x);
+    if (x & 8)
+        atomic_sub(&many[x * 2654435761u % 5000], x >> 3);
+}
+CASE(blind_additions, "1 33 257 40009", OUT(uint, 8), OUT(uint, 5000), IN(uint, n))

@@ -191,3 +191,16 @@ kernel void long_sums_as_indices(global int *out, global const int *in, global c
            ((t[8] + t[9] + t[10]) + (t[11] + t[12] + i)) + 2]);
 }
 CASE(long_sums_as_indices, "1 33", OUT(int, n), IN(int, n + 28), IN(uint, 13, .below = 3))
+
+kernel void byte_tables(global uchar *out, global const uchar *in, global const uchar *whole,
+                        global const uchar *short_one) {
+    int i = get_global_id(0);
+    PUT(whole[in[i]]), PUT(in[i] < 100 ? short_one[in[i]] : 0);
+}
+CASE(byte_tables, "1 33 257 4099", OUT(uchar, 2 * n), IN(uchar, n), IN(uchar, 256), IN(uchar, 100))
+
+kernel void transposed(global int *out, global const int *in, int width, int height) {
+    int x = get_global_id(0), y = get_global_id(1);
+    out[x * height + y] = in[y * width + x];
+}
+CASE(transposed, "1x1 33x5 257x131", OUT(int, n), IN(int, n), VALUE(int, w), VALUE(int, h))
