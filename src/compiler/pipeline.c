@@ -164,6 +164,9 @@ static ir_function *for_cpu(const pipeline *p, ir_function *function, const dial
     function = RUN(address, memory, function, is_small);
     if (!layout.ids.has_groups)
         cpu_choose_order(memory, function, &layout);
+    ir_function *batched = RUN(walks, memory, function, layout.lane);
+    if (batched)
+        function = RUN(address, memory, batched, is_small);
     function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
     function =
         RUN(address, memory, RUN(cpu_loops, memory, function, &layout, &plan->lanes), is_small);

@@ -31,20 +31,28 @@ static bool follows_counter(const uniformity *shapes, const ir_node *offset, con
     return false;
 }
 
+static bool is_gather(const uniformity *shapes, const ir_node *node) {
+    return ir_is_access(node) && uniformity_of_address(shapes, node).kind == SHAPE_VARYING;
+}
+
+bool cpu_walks_rows(const uniformity *shapes, const ir_node *loop) {
+    IR_EACH_NESTED (node, loop->blocks)
+        if (is_gather(shapes, node) && follows_counter(shapes, ir_arg(node, IR_OFFSET), loop, 6))
+            return true;
+    return false;
+}
+
 /* Whether each item walks its own range, of its own length, and does little else: a sparse row.
  * Lanes would gather, wait for the longest range and defeat the prefetcher. */
 static bool walks_apart(const uniformity *shapes, const ir_node *loop) {
     uint32_t gathers = 0, other_cost = 0;
-    bool walks = false;
     IR_EACH_NESTED (node, loop->blocks) {
-        bool is_gather =
-            ir_is_access(node) && uniformity_of_address(shapes, node).kind == SHAPE_VARYING;
         bool is_index = ir_is_int(node->type.kind) && (node->op == IR_ADD || node->op == IR_MUL);
-        gathers += is_gather;
-        other_cost += is_gather || is_index ? 0 : ir_ops[node->op].cost;
-        walks = walks || (is_gather && follows_counter(shapes, ir_arg(node, IR_OFFSET), loop, 6));
+        gathers += is_gather(shapes, node);
+        other_cost += is_gather(shapes, node) || is_index ? 0 : ir_ops[node->op].cost;
     }
-    return walks && gathers * GATHER_COST >= other_cost && uniformity_diverges(shapes, loop);
+    return gathers * GATHER_COST >= other_cost && uniformity_diverges(shapes, loop) &&
+           cpu_walks_rows(shapes, loop);
 }
 
 static void profile_loop(profile *p, const uniformity *shapes, const ir_node *loop) {

@@ -75,6 +75,8 @@ typedef struct lane_id {
     ir_query what;
     uint32_t axis;
 } lane_id;
+/* Unrolls loops along a row for each item, for pass_combine(). Null if there is none. */
+ir_function *pass_walks(arena *memory, const ir_function *function, lane_id lane);
 /* Joins accesses to neighbouring fields into one access with several components. */
 ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint);
 

@@ -204,3 +204,19 @@ kernel void transposed(global int *out, global const int *in, int width, int hei
     out[x * height + y] = in[y * width + x];
 }
 CASE(transposed, "1x1 33x5 257x131", OUT(int, n), IN(int, n), VALUE(int, w), VALUE(int, h))
+
+kernel void row_walks(global uint *out, global const uint *words, global const uchar *bytes,
+                      int first, int length) {
+    int i = get_global_id(0);
+    uint sum = 1;
+    for (int k = 0; k < length; k++)
+        sum = sum * 3 + words[i * length + k];
+    PUT(sum);
+    for (size_t k = 1; k < (size_t)length; k++)
+        sum += bytes[i * length + k] * bytes[i * length + k - 1];
+    for (int k = 5; k < first; k++)
+        sum ^= words[i * length + k];
+    PUT(sum);
+}
+CASE(row_walks, "1 33 257 34 35 36 37 38 39 40 41 42", OUT(uint, 2 * n), IN(uint, n * (2 * run + 1)),
+     IN(uchar, n * (2 * run + 1)), VALUE(int, -4), VALUE(int, 2 * run + 1))
