@@ -61,7 +61,7 @@ static bool print_ratios(const contest *all, const double ratios[RATIO_COUNT]) {
             continue;
         is_complete &= isnormal(ratios[i]) != 0;
         if (isnormal(ratios[i]))
-            printf("%*.2fx", RATIO_COLUMNS - 1, ratios[i]);
+            printf("%*.*fx", RATIO_COLUMNS - 1, ratios[i] < 0.1 ? 4 : 2, ratios[i]);
         else
             printf("%*s", RATIO_COLUMNS, "-");
     }

@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+#define TRANSLATE_TARGETS "cuda|opencl|glsl|glsl-es|spirv|c|c-avx2|c-avx512"
+
 void command_devices(const options *given);
 void command_run(const options *given);
 void command_translate(const options *given);

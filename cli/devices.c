@@ -1,4 +1,4 @@
-/* `runnel devices`: lists the devices, best first, as text or as JSON. */
+/* `runnel devices`: lists the devices, as text or as JSON. */
 #include "commands.h"
 #include "fail.h"
 
@@ -49,7 +49,7 @@ static cJSON *describe_as_json(const rn_device_info *info) {
 
 static void describe_as_text(const rn_device_info *info) {
     printf("%-8s %s (%s, %u %s, %.1f GiB)\n", info->name, info->model, info->target,
-           info->compute_units, info->kind == RN_DEVICE_CPU ? "threads" : "multiprocessors",
+           info->compute_units, info->kind == RN_DEVICE_CPU ? "threads" : "compute units",
            (double)info->memory_bytes / (1 << 30));
 }
 

@@ -25,6 +25,8 @@ static void bad_usage_gives_2(void **state) {
         {"run kernels.cl accumulate --global -1", "whole numbers"},
         {"run kernels.cl accumulate --global 1,2,3,4", "whole numbers"},
         {"run kernels.cl accumulate --local 99999999999999999999", "whole numbers"},
+        {"run kernels.cl accumulate --shared 1,2", "one number of bytes"},
+        {"translate kernels.cl --to gl", "not 'gl'"},
         {"translate kernels.cl", "needs --to"},
         {"translate kernels.cl --to cobol", "not 'cobol'"},
     };
@@ -80,6 +82,37 @@ static void translate_gives_one_kernel_or_all(void **state) {
     expect_text(read_file("all.c")->bytes, "outline");
 }
 
+static void translate_reaches_every_api(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"translate kernels.cl accumulate --to opencl", "get_global_id"},
+        {"translate kernels.cl accumulate --to glsl", "push_constant"},
+        {"translate kernels.cl accumulate --to glsl-es", "#version 310 es"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        expect_text(expect_success(cases[i][0])->out.bytes, cases[i][1]);
+    expect_success("translate kernels.cl accumulate --to spirv -o k.spv");
+    const contents *module = read_file("k.spv");
+    assert_memory_equal(module->bytes, "\x03\x02\x23\x07", 4);
+    assert_memory_equal(module->bytes + module->length - 4, "\x38\0\1\0", 4); /* OpFunctionEnd */
+    expect_failure("translate kernels.cl --to spirv -o all.spv", 1, "one kernel");
+}
+
+static void cuda_files_run_with_shared_memory(void **state) {
+    (void)state;
+    write_text("flip.cu", "#include <cstdio>\n"
+                          "__global__ void flip(int *out, bool negate) {\n"
+                          "    extern __shared__ int held[];\n"
+                          "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                          "    held[threadIdx.x] = negate ? -i : i;\n"
+                          "    __syncthreads();\n"
+                          "    out[i] = held[blockDim.x - 1 - threadIdx.x];\n"
+                          "}\n"
+                          "int main() { flip<<<2, 3, 12>>>(nullptr, true); }\n");
+    expect_success("run flip.cu flip negate=1 --out out=o.npy:6 --local 3 --shared 12");
+    expect_npy("o.npy", "'<i4'", "(6,)", VALUES(int32_t, -2, -1, 0, -5, -4, -3));
+}
+
 static void defines_and_includes_reach_the_source(void **state) {
     (void)state;
     assert_int_equal(mkdir("headers", S_IRWXU), 0);
@@ -98,6 +131,8 @@ int test_usage(void) {
         cmocka_unit_test(devices_lists_the_cpu),
         cmocka_unit_test(a_source_error_starts_with_its_place),
         cmocka_unit_test(translate_gives_one_kernel_or_all),
+        cmocka_unit_test(translate_reaches_every_api),
+        cmocka_unit_test(cuda_files_run_with_shared_memory),
         cmocka_unit_test(defines_and_includes_reach_the_source),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
