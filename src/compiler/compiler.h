@@ -99,7 +99,8 @@ typedef struct compiler_variant {
 typedef struct compiler_plan {
     /* For a kernel that does not use groups, `lanes` consecutive items along `lane_axis` go
      * together. On the CPU, boxes should start at multiples of it. On a GPU the axis is 0, blocks
-     * may have any shape, and thread t takes the items from begin + t * lanes - skew. */
+     * may have any shape, and thread t takes the items from begin + t * lanes - skew, where
+     * begin is a multiple of lanes. */
     uint32_t lanes, lane_axis;
     /* GPUs: -1 and a skew of 0, or a buffer parameter that item i accesses at i * anchor_bytes.
      * Any skew is right; (address / anchor_bytes + global_offset[0]) % lanes is fastest. */

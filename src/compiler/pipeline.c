@@ -248,8 +248,9 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
                          .push_bytes = p->language->push_bytes};
     const uint32_t lacks = p->variant->device.lacks;
     function = for_gpu(p, function, plan);
-    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, rules.has_only_arrays};
-    if (emulated.lacks_fma || emulated.has_only_words)
+    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
+                              rules.has_only_arrays};
+    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
         function = RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules);
     if (rules.has_only_arrays || lacks & COMPILER_LACKS_EXACT_ZEROS)
         function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);

@@ -1,4 +1,4 @@
-/* Hands operations that a target lacks to the library: builtins/emulated.cl and builtins/fma.cl.
+/* Hands operations that a target lacks to the library: emulated.cl, fma.cl and refined.cl.
  * It runs late, when ranges show which 64-bit divisions are really 32-bit ones. */
 #include "ir/fold.h"
 #include "passes/passes.h"
@@ -33,9 +33,16 @@ static bool is_hard_in_words(const ir_node *node) {
     }
 }
 
+static bool is_emulated(emulate_rules rules, const ir_node *node) {
+    if (node->op == IR_FMA)
+        return rules.lacks_fma;
+    if (node->op == IR_FDIV || node->op == IR_SQRT)
+        return rules.has_rough_floats && node->type.kind == IR_F32;
+    return rules.has_only_words && is_hard_in_words(node);
+}
+
 static bool visit(rewriter *r, ir_node *old) {
-    emulate_rules rules = ((emulator *)r)->rules;
-    if (old->op == IR_FMA ? !rules.lacks_fma : !rules.has_only_words || !is_hard_in_words(old))
+    if (!is_emulated(((emulator *)r)->rules, old))
         return false;
     ir_builder *b = &r->b;
     ir_list args = rewrite_values(r, old->args);

@@ -24,6 +24,8 @@ static ir_node *ask(threader *t, ir_query what, uint32_t axis) {
     if (t->layout->is_small) /* a grid overshoots by less than a block */
         model.facts.high =
             ((int64_t)1 << 30) / (what == IR_THREAD_ID && !axis ? t->layout->lanes : 1) + 1024;
+    if (what == IR_BOX_BEGIN && !axis)
+        model.facts.trailing_zeros = (uint32_t)__builtin_ctz(t->layout->lanes);
     return is_zero ? ir_const(b, model.type, 0) : ir_emit(b, &model);
 }
 

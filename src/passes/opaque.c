@@ -1,5 +1,5 @@
 /* Hides floats from the driver's compiler, behind an XOR with a zero that it cannot know. Mesa
- * folds x * 0 to 0, and without `precise` also (a + b) - b to a. */
+ * folds x * 0 to 0, and without `precise` also (a + b) - b to a and a < b ? a : b to min(a, b). */
 #include "passes/passes.h"
 #include "passes/rewrite.h"
 
@@ -8,16 +8,21 @@ typedef struct hider {
     bool hides_results;
 } hider;
 
+/* `x` is an F32 or a BOOL. */
 static ir_node *hidden(ir_builder *b, ir_node *x) {
     ir_node *rank = ir_emit(
         b, &(ir_node){.op = IR_QUERY, .type = ir_scalar(IR_I32), .query = {IR_WORK_DIM, 0}});
-    ir_kind word = ir_int_kind(ir_kind_bytes(x->type.kind));
-    ir_node *zero = ir_resize(b, word, ir_binary_const(b, IR_USHR, rank, 2), false);
-    return ir_convert(b, IR_BITCAST, x->type.kind,
-                      ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, word, x), zero));
+    ir_node *zero = ir_binary_const(b, IR_USHR, rank, 2);
+    if (x->type.kind == IR_BOOL)
+        return ir_binary(b, IR_XOR, x, ir_binary_const(b, IR_NE, zero, 0));
+    return ir_convert(b, IR_BITCAST, IR_F32, ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, IR_I32, x), zero));
 }
 
 static bool visit(rewriter *r, ir_node *old) {
+    if (((hider *)r)->hides_results && (old->op == IR_FLT || old->op == IR_FLE)) {
+        rewrite_bind(r, old, hidden(&r->b, rewrite_copy_with(r, old, rewrite_values(r, old->args))));
+        return true;
+    }
     bool rounds = old->op == IR_ADD || old->op == IR_SUB || old->op == IR_MUL || old->op == IR_FDIV;
     if (!rounds || !ir_is_float(old->type.kind))
         return false;

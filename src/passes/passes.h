@@ -141,7 +141,8 @@ ir_function *pass_scalars(arena *memory, const ir_function *function, bool is_al
 
 typedef struct emulate_rules {
     bool lacks_fma;
-    bool has_only_words; /* no 8-, 16- or 64-bit numbers */
+    bool has_rough_floats; /* its division and sqrt of floats need refining */
+    bool has_only_words;   /* no 8-, 16- or 64-bit numbers */
 } emulate_rules;
 /* Turns operations into calls of the library, which are then to be inlined. */
 ir_function *pass_emulate(arena *memory, const ir_function *function, emulate_rules rules);

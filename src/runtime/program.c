@@ -285,8 +285,10 @@ rn_status rn_program_translate(rn_program *program, const char *kernel_name, con
         return OUT_OF_HOST_MEMORY();
     for (uint32_t i = 0; i < count; i++)
         indices[i] = only ? only->index : i;
-    const compiler_variant variant = {
-        .device.lacks = target == COMPILER_GLSL_ES ? COMPILER_ES_LACKS | COMPILER_LACKS_FMA : 0};
+    const compiler_variant variant = {.device.lacks = target == COMPILER_GLSL_ES
+                                                          ? COMPILER_ES_LACKS | COMPILER_LACKS_FMA |
+                                                                COMPILER_LACKS_IEEE_FLOATS
+                                                          : 0};
     compiler_output output = {0};
     const float_mode mode = float_mode_reset();
     const rn_status status =

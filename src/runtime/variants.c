@@ -71,7 +71,7 @@ static rn_status dump_source(const rn_kernel *kernel, cache_key key,
              device->info.target, (uint32_t)key.words[0],
              device->target == COMPILER_OPENCL ? "cl"
              : device->target == COMPILER_CUDA ? "cu"
-             : device->target == COMPILER_GLSL ? "comp"
+             : device->target == COMPILER_GLSL || device->target == COMPILER_GLSL_ES ? "comp"
                                                : "c");
     const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
     const rn_status status = file >= 0 && file_write_all(file, source->text, source->length)

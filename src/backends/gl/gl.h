@@ -7,6 +7,7 @@
 #include "backends/gl/driver.h"
 
 enum {
+    GL_MAX_GROUPS = 65535, /* the least that OpenGL ES allows on an axis */
     GL_BLOCK_BYTES = KERNEL_MAX_ARGUMENT_BYTES + sizeof(kernel_launch) + 16
 };
 
@@ -22,6 +23,7 @@ typedef struct gl_device {
     GLuint staging;     /* what the host reads passes through here */
     GLuint status_word; /* see pass_loop_check() */
     GLuint nothing;     /* is bound for a null pointer */
+    GLuint copier;      /* copy.glsl, once it is needed */
     size_t staging_bytes;
     char model[256], vendor[128];
 } gl_device;

@@ -7,8 +7,8 @@ enum {
     DEEP_THREADS = 64 /* the least that OpenGL ES allows along z */
 };
 
-/* The least that OpenGL ES allows. It also keeps a thread's id within 32 bits. */
-static const uint32_t max_groups[3] = {65535, 65535, 65535};
+/* A GPU may allow more, but this keeps a thread's id within 32 bits. */
+static const uint32_t max_groups[3] = {GL_MAX_GROUPS, GL_MAX_GROUPS, GL_MAX_GROUPS};
 
 typedef struct launch_job {
     gl_job job;

@@ -10,7 +10,6 @@
 enum {
     BEST_GROUP_ITEMS = 256,
     PROBED_TRIPS = 70000,
-    VIDEO_MEMORY_KIB_NVX = 0x9047, /* the ES headers lack it */
 };
 
 static uint64_t limit(GLenum name) {
@@ -58,8 +57,6 @@ static rn_status probe(gl_device *self) {
 static uint64_t memory_bytes(const gl_device *self, uint64_t max_buffer_bytes) {
     if (self->context.is_software)
         return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    if (gl_has_extension(string(GL_EXTENSIONS), "GL_NVX_gpu_memory_info"))
-        return limit(VIDEO_MEMORY_KIB_NVX) << 10;
     return max_buffer_bytes; /* all that OpenGL ES tells */
 }
 

@@ -1,10 +1,12 @@
 /* Buffers, copies and fills. Each allocation is a buffer object, which shaders get whole. */
 #include "backends/gl/gl.h"
+#include "base/embedded.h"
 
 #include <string.h>
 
 enum {
     WIDEST_ACCESS_BYTES = 16, /* shaders may read the whole block around the last byte */
+    MIN_SHADER_COPY_BYTES = 1 << 20,
     SEED_BYTES = 16 << 10,
     MAX_STAGING_BYTES = 16 << 20,
 };
@@ -53,13 +55,46 @@ static void copy_range(size_t to, size_t from, size_t size_bytes) {
                            (GLsizeiptr)size_bytes);
 }
 
+static rn_status copy_quads(gl_device *self, uint32_t to, uint32_t from, uint32_t count) {
+    const uint32_t threads = self->base.best_group_items, most = threads * GL_MAX_GROUPS;
+    if (!self->copier)
+        TRY(gl_link(self, embedded_find("backends/gl/copy.glsl")->bytes,
+                    &(gl_shape){{threads, 1, 1}, 0}, &self->copier));
+    gl.glUseProgram(self->copier);
+    for (uint32_t done = 0; done < count; done += most) {
+        const uint32_t range[] = {to + done, from + done, (uint32_t)least(count - done, most)};
+        gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof range, range);
+        gl.glDispatchCompute((GLuint)divide_up(range[2], threads), 1, 1);
+    }
+    gl.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    return RN_OK;
+}
+
+/* `to_buffer` and `from_buffer` are bound for copies. NVIDIA's own copy moves a twentieth of what
+ * a shader does. */
+static rn_status copy_on_device(gl_device *self, GLuint to_buffer, size_t to, GLuint from_buffer,
+                                size_t from, size_t size_bytes) {
+    const size_t unit = WIDEST_ACCESS_BYTES;
+    size_t done = 0;
+    if (!self->context.is_software && size_bytes >= MIN_SHADER_COPY_BYTES &&
+        (to | from) % unit == 0) {
+        gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, to_buffer);
+        gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, from_buffer);
+        TRY(copy_quads(self, (uint32_t)(to / unit), (uint32_t)(from / unit),
+                       (uint32_t)(size_bytes / unit)));
+        done = size_bytes - size_bytes % unit;
+    }
+    if (done < size_bytes)
+        copy_range(to + done, from + done, size_bytes - done);
+    return RN_OK;
+}
+
 static void write_range(size_t to, const unsigned char *from, size_t size_bytes) {
     gl.glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)to, (GLsizeiptr)size_bytes, from);
 }
 
 /* OpenGL ES has no fill, so a seed is written and then doubled. */
 static rn_status fill(gl_device *self, gl_job *job) {
-    (void)self;
     const fill_job *own = (fill_job *)job;
     unsigned char seed[SEED_BYTES];
     size_t done = least(own->size_bytes, SEED_BYTES - SEED_BYTES % own->pattern_bytes);
@@ -69,8 +104,8 @@ static rn_status fill(gl_device *self, gl_job *job) {
     gl.glBindBuffer(GL_COPY_WRITE_BUFFER, own->buffer);
     write_range(own->offset_bytes, seed, done);
     for (; done < own->size_bytes; done *= 2)
-        copy_range(own->offset_bytes + done, own->offset_bytes,
-                   least(done, own->size_bytes - done));
+        TRY(copy_on_device(self, own->buffer, own->offset_bytes + done, own->buffer,
+                           own->offset_bytes, least(done, own->size_bytes - done)));
     return RN_OK;
 }
 
@@ -159,17 +194,17 @@ static rn_status read_box(gl_device *self, gl_job *job) {
 }
 
 static rn_status write_box(gl_device *self, gl_job *job) {
-    (void)self;
     const copy_job *own = (copy_job *)job;
     const size_t *size = own->size;
-    gl.glBindBuffer(GL_COPY_WRITE_BUFFER, gl_buffer_at(own->to->memory->address));
-    if (own->from->memory)
-        gl.glBindBuffer(GL_COPY_READ_BUFFER, gl_buffer_at(own->from->memory->address));
+    const GLuint target = gl_buffer_at(own->to->memory->address);
+    const GLuint source = own->from->memory ? gl_buffer_at(own->from->memory->address) : 0;
+    gl.glBindBuffer(GL_COPY_WRITE_BUFFER, target);
+    gl.glBindBuffer(GL_COPY_READ_BUFFER, source);
     for (size_t row = 0; row < size[1] * size[2]; row++) {
         const size_t to = offset_of_row(own->to, size, row);
         const size_t from = offset_of_row(own->from, size, row);
-        if (own->from->memory)
-            copy_range(to, from, size[0]);
+        if (source)
+            TRY(copy_on_device(self, target, to, source, from, size[0]));
         else
             write_range(to, own->from->host + from, size[0]);
     }

@@ -1,0 +1,25 @@
+/* What the tests of the gl device share. */
+#ifndef RUNNEL_TESTS_GL_FIXTURE_H
+#define RUNNEL_TESTS_GL_FIXTURE_H
+
+#include "base/arena.h"
+#include "support/test.h"
+
+#include <runnel/runnel.h>
+
+/* Both last from before the first test to after the last. The program is kernels.cl. */
+extern rn_device *fixture_device;
+extern rn_program *fixture_program;
+
+rn_program *fixture_load(rn_device *device);
+rn_kernel *fixture_kernel(const char *name);
+
+/* The caller releases it. `data` may be null. */
+rn_buffer *fixture_buffer(size_t size_bytes, const void *data);
+void fixture_expect_bytes(rn_buffer *buffer, const void *expected);
+
+/* Each file's tests; they return how many failed. */
+int run_caller_tests(void);
+int run_kernel_tests(void);
+
+#endif
