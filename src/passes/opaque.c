@@ -8,19 +8,34 @@ typedef struct hider {
     bool hides_results;
 } hider;
 
-/* `x` is an F32 or a BOOL. */
-static ir_node *hidden(ir_builder *b, ir_node *x) {
+static ir_node *unknown_zero(ir_builder *b) {
     ir_node *rank = ir_emit(
         b, &(ir_node){.op = IR_QUERY, .type = ir_scalar(IR_I32), .query = {IR_WORK_DIM, 0}});
-    ir_node *zero = ir_binary_const(b, IR_USHR, rank, 2);
-    if (x->type.kind == IR_BOOL)
-        return ir_binary(b, IR_XOR, x, ir_binary_const(b, IR_NE, zero, 0));
-    return ir_convert(b, IR_BITCAST, IR_F32, ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, IR_I32, x), zero));
+    return ir_binary_const(b, IR_USHR, rank, 2);
+}
+
+static ir_node *hidden(ir_builder *b, ir_node *x) {
+    ir_kind word = ir_int_kind(ir_kind_bytes(x->type.kind));
+    ir_node *zero = ir_resize(b, word, unknown_zero(b), false);
+    return ir_convert(b, IR_BITCAST, x->type.kind,
+                      ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, word, x), zero));
+}
+
+static ir_node *hidden_order(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
+    if (op == IR_LESSER)
+        return ir_ternary(b, IR_SELECT, hidden_order(b, IR_FLT, x, y), x, y);
+    if (op == IR_GREATER)
+        return ir_ternary(b, IR_SELECT, hidden_order(b, IR_FLT, y, x), x, y);
+    ir_node *never = ir_binary_const(b, IR_NE, unknown_zero(b), 0);
+    return ir_binary(b, IR_XOR, ir_binary(b, op, x, y), never);
 }
 
 static bool visit(rewriter *r, ir_node *old) {
-    if (((hider *)r)->hides_results && (old->op == IR_FLT || old->op == IR_FLE)) {
-        rewrite_bind(r, old, hidden(&r->b, rewrite_copy_with(r, old, rewrite_values(r, old->args))));
+    bool orders =
+        old->op == IR_FLT || old->op == IR_FLE || old->op == IR_LESSER || old->op == IR_GREATER;
+    if (orders && ((hider *)r)->hides_results) {
+        ir_node **args = rewrite_values(r, old->args).items;
+        rewrite_bind(r, old, hidden_order(&r->b, old->op, args[0], args[1]));
         return true;
     }
     bool rounds = old->op == IR_ADD || old->op == IR_SUB || old->op == IR_MUL || old->op == IR_FDIV;

@@ -69,10 +69,10 @@ static rn_status dump_source(const rn_kernel *kernel, cache_key key,
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%.100s-%s-%08" PRIx32 ".%s", folder, kernel->info.name,
              device->info.target, (uint32_t)key.words[0],
-             device->target == COMPILER_OPENCL ? "cl"
-             : device->target == COMPILER_CUDA ? "cu"
+             device->target == COMPILER_OPENCL                                       ? "cl"
+             : device->target == COMPILER_CUDA                                       ? "cu"
              : device->target == COMPILER_GLSL || device->target == COMPILER_GLSL_ES ? "comp"
-                                               : "c");
+                                                                                     : "c");
     const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
     const rn_status status = file >= 0 && file_write_all(file, source->text, source->length)
                                  ? RN_OK

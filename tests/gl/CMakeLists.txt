@@ -5,7 +5,7 @@ runnel_test_program(test_gl SOURCES caller.c kernels.c main.c
 if(gl IN_LIST RUNNEL_TEST_DEVICES)
   runnel_test_run(gl COMMAND test_gl ENVIRONMENT RUNNEL_DEVICE=gl)
   # Makes Mesa a plain ES 3.1 driver, which has no `precise`.
-  runnel_test_run(gl_without_precise COMMAND test_gl
-                  ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.1
-                              "MESA_EXTENSION_OVERRIDE=-GL_ARB_gpu_shader5")
+  set(plain RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.1
+            MESA_EXTENSION_OVERRIDE=-GL_ARB_gpu_shader5)
+  runnel_test_run(gl_without_precise COMMAND test_conformance floats ENVIRONMENT ${plain})
 endif()
