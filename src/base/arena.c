@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #ifdef RUNNEL_VALIDATE_IR /* a sanitised build, which should see overruns inside a chunk too */
 #include <sanitizer/asan_interface.h>
@@ -16,7 +17,7 @@
 enum {
     ALIGN_BYTES = 8,
     MIN_CHUNK_BYTES = 32 << 10,
-    MAX_CHUNK_BYTES = 256 << 10,
+    HUGE_PAGE_BYTES = 2 << 20,
     LIMIT_MIB = 2048,
     STAGED_BYTES = 512,
 };
@@ -27,29 +28,28 @@ struct arena_chunk {
     char bytes[];
 };
 
-/* Chunks grow with the arena, so small compilations touch few pages and large ones call calloc
- * rarely. */
+/* Chunks grow with the arena: a small compilation touches few pages, and a large one gets huge
+ * pages, since faults on small ones would be a third of its time. */
 static arena_chunk *new_chunk(arena *memory, size_t least_bytes) {
-    size_t bytes = memory->total_bytes / 2;
-    bytes = bytes < MIN_CHUNK_BYTES ? MIN_CHUNK_BYTES : bytes;
-    bytes = bytes > MAX_CHUNK_BYTES ? MAX_CHUNK_BYTES : bytes;
-    bytes = bytes < least_bytes ? least_bytes : bytes;
-    arena_chunk *chunk = calloc(1, sizeof *chunk + bytes);
+    size_t align = memory->total_bytes < HUGE_PAGE_BYTES / 2 ? ALIGN_BYTES : HUGE_PAGE_BYTES;
+    size_t bytes = align == ALIGN_BYTES ? MIN_CHUNK_BYTES + memory->total_bytes / 4 : 0;
+    bytes = (bytes < least_bytes ? least_bytes : bytes) + sizeof(arena_chunk);
+    bytes = (bytes + align - 1) / align * align;
+    arena_chunk *chunk = aligned_alloc(align, bytes);
     if (!chunk)
         arena_fail(memory, RN_ERROR_MEMORY, "out of memory while compiling");
-    chunk->size_bytes = bytes;
+    if (align == HUGE_PAGE_BYTES)
+        (void)madvise(chunk, bytes, MADV_HUGEPAGE);
+    chunk->size_bytes = bytes - sizeof *chunk;
     return chunk;
 }
 
 static void add_chunk(arena *memory, size_t least_bytes) {
     arena_chunk *chunk = memory->spare;
-    if (chunk && chunk->size_bytes >= least_bytes) {
+    if (chunk && chunk->size_bytes >= least_bytes)
         memory->spare = chunk->previous;
-        ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->size_bytes);
-        memset(chunk->bytes, 0, chunk->size_bytes);
-    } else {
+    else
         chunk = new_chunk(memory, least_bytes);
-    }
     ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size_bytes);
     chunk->previous = memory->chunks;
     memory->chunks = chunk;
@@ -72,7 +72,7 @@ void *arena_alloc(arena *memory, size_t count, size_t item_bytes) {
     ASAN_UNPOISON_MEMORY_REGION(start, count * item_bytes);
     memory->next += bytes;
     memory->free_bytes -= bytes;
-    return start;
+    return memset(start, 0, count * item_bytes);
 }
 
 void *arena_grow(arena *memory, const void *items, uint32_t *capacity, size_t item_bytes) {

@@ -24,34 +24,8 @@ const ir_op_info ir_ops[IR_OP_COUNT] = {
 #undef OP
 };
 
-uint32_t ir_kind_bytes(ir_kind kind) {
-    static const uint32_t bytes[] = {
-        [IR_VOID] = 1, [IR_BOOL] = 1, [IR_I8] = 1,  [IR_I16] = 2, [IR_I32] = 4,
-        [IR_I64] = 8,  [IR_F32] = 4,  [IR_F64] = 8, [IR_PTR] = 8};
-    return bytes[kind];
-}
-
-uint32_t ir_kind_bits(ir_kind kind) {
-    return kind == IR_BOOL ? 1 : 8 * ir_kind_bytes(kind);
-}
-
-uint64_t ir_kind_mask(ir_kind kind) {
-    return UINT64_MAX >> (64 - ir_kind_bits(kind));
-}
-
 ir_kind ir_int_kind(uint32_t bytes) {
     return (ir_kind)(IR_I8 + __builtin_ctz(bytes));
-}
-
-int64_t ir_sign_extend(ir_kind kind, uint64_t bits) {
-    uint64_t mask = ir_kind_mask(kind);
-    bool is_negative = kind != IR_BOOL && (bits & (mask ^ mask >> 1));
-    return (int64_t)(is_negative ? bits | ~mask : bits & mask);
-}
-
-bool ir_is_const(const ir_node *node, int64_t value) {
-    return node->op == IR_CONST && !ir_is_float(node->type.kind) &&
-           node->bits == ((uint64_t)value & ir_kind_mask(node->type.kind));
 }
 
 int64_t ir_const_int(const ir_node *node) {
@@ -74,11 +48,6 @@ bool ir_is_argument_root(const ir_node *pointer) {
     if (pointer->op == IR_RESULT)
         return pointer->part.owner->op == IR_LOAD && pointer->part.owner->access.is_texture_field;
     return pointer->op == IR_PARAM && !pointer->part.owner;
-}
-
-bool ir_is_access(const ir_node *node) {
-    return node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_ATOMIC ||
-           node->op == IR_GATHER || node->op == IR_SCATTER;
 }
 
 ir_list ir_access_values(const ir_node *access) {

@@ -234,6 +234,39 @@ static inline bool ir_is_float(ir_kind kind) {
     return kind == IR_F32 || kind == IR_F64;
 }
 
+static inline uint32_t ir_kind_bytes(ir_kind kind) {
+    static const uint32_t bytes[] = {
+        [IR_VOID] = 1, [IR_BOOL] = 1, [IR_I8] = 1,  [IR_I16] = 2, [IR_I32] = 4,
+        [IR_I64] = 8,  [IR_F32] = 4,  [IR_F64] = 8, [IR_PTR] = 8};
+    return bytes[kind];
+}
+
+static inline uint32_t ir_kind_bits(ir_kind kind) {
+    return kind == IR_BOOL ? 1 : 8 * ir_kind_bytes(kind);
+}
+
+static inline uint64_t ir_kind_mask(ir_kind kind) {
+    return UINT64_MAX >> (64 - ir_kind_bits(kind));
+}
+
+/* Reads the low bits of `bits` as a signed number; a BOOL as 0 or 1. */
+static inline int64_t ir_sign_extend(ir_kind kind, uint64_t bits) {
+    uint64_t mask = ir_kind_mask(kind);
+    bool is_negative = kind != IR_BOOL && (bits & (mask ^ mask >> 1));
+    return (int64_t)(is_negative ? bits | ~mask : bits & mask);
+}
+
+/* Whether it is the integer or BOOL constant `value`. */
+static inline bool ir_is_const(const ir_node *node, int64_t value) {
+    return node->op == IR_CONST && !ir_is_float(node->type.kind) &&
+           node->bits == ((uint64_t)value & ir_kind_mask(node->type.kind));
+}
+
+static inline bool ir_is_access(const ir_node *node) {
+    return node->op == IR_LOAD || node->op == IR_STORE || node->op == IR_ATOMIC ||
+           node->op == IR_GATHER || node->op == IR_SCATTER;
+}
+
 /* The operands of LOAD, STORE, ATOMIC, GATHER and SCATTER. */
 enum {
     IR_POINTER,
@@ -268,7 +301,6 @@ static inline bool ir_is_argument_load(const ir_node *node) {
 
 /* Whether it points at the start of a buffer or texture argument. */
 bool ir_is_argument_root(const ir_node *pointer);
-bool ir_is_access(const ir_node *node);
 /* What an access moves: a load's results, or the values of the others. */
 ir_list ir_access_values(const ir_node *access);
 
@@ -284,17 +316,10 @@ bool ir_block_contains(const ir_block *block, ir_op op);
 /* The sum of the costs of everything in it, each loop counted once. */
 uint32_t ir_block_cost(const ir_block *block);
 
-uint32_t ir_kind_bits(ir_kind kind);
-uint64_t ir_kind_mask(ir_kind kind);
-/* Reads the low bits of `bits` as a signed number; a BOOL as 0 or 1. */
-int64_t ir_sign_extend(ir_kind kind, uint64_t bits);
-/* Whether it is the integer or BOOL constant `value`. */
-bool ir_is_const(const ir_node *node, int64_t value);
 /* A constant's value. */
 int64_t ir_const_int(const ir_node *node);
 double ir_const_float(const ir_node *node);
 
-uint32_t ir_kind_bytes(ir_kind kind);
 ir_kind ir_int_kind(uint32_t bytes);
 
 /* Appends a readable listing. */
