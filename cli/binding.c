@@ -55,15 +55,7 @@ static void match_names(const binding_list *list, const options *given) {
     }
 }
 
-static void drop_unnamed_variables(binding_list *list) {
-    size_t kept = list->param_count;
-    for (size_t i = kept; i < list->count; i++)
-        if (list->items[i].value || list->items[i].output)
-            list->items[kept++] = list->items[i];
-    list->count = kept;
-}
-
-static void read_input(binding *self) {
+void binding_read_input(binding *self) {
     if (literal_is_numbers(self->value))
         fail("%s: the parameter's type is %s, which takes a file, not '%s'", self->param->name,
              self->param->type_name, self->value);
@@ -79,7 +71,7 @@ static void take_value(binding *self) {
     const rn_param_info *param = self->param;
     const char *dot = strrchr(self->value, '.');
     if (param->scalar == RN_UNTYPED || (dot && strcasecmp(dot, ".npy") == 0)) {
-        read_input(self);
+        binding_read_input(self);
         if (shape_count(&self->elements) != 1)
             fail("%s: takes one %s, but %s has %zu", param->name, param->type_name, self->value,
                  shape_count(&self->elements));
@@ -92,8 +84,7 @@ static void take_value(binding *self) {
 
 static void take_given(binding *self) {
     const char *name = self->param->name;
-    if (self->param->kind == RN_PARAM_VALUE ||
-        (self->is_variable && literal_is_numbers(self->value))) {
+    if (self->param->kind == RN_PARAM_VALUE) {
         take_value(self);
     } else if (self->param->kind == RN_PARAM_SAMPLER) {
         self->arg = rn_arg_sampler(literal_sampler(name, self->value));
@@ -103,7 +94,7 @@ static void take_given(binding *self) {
         memcpy(&size_bytes, self->data.bytes, sizeof size_bytes);
         self->arg = rn_arg_local(size_bytes);
     } else {
-        read_input(self);
+        binding_read_input(self);
     }
 }
 
@@ -122,7 +113,10 @@ static void take_zeros(binding *self, const binding_list *list) {
     if (!model && !self->output->has_shape)
         fail("%s: no input gives a shape; add one, as in --out %s=%s:480x640", self->param->name,
              self->param->name, self->output->path);
-    (is_texture(self) ? texture_take_zeros : buffer_take_zeros)(self, model);
+    if (is_texture(self))
+        texture_take_zeros(self, model);
+    else
+        buffer_take_shape(self, self->output->has_shape ? self->output->shape : model->elements);
 }
 
 static void check_output(const binding *self) {
@@ -135,35 +129,36 @@ static void check_output(const binding *self) {
              shape_format(&self->elements).text);
 }
 
-void bindings_create(binding_list *list, const options *given, rn_device *device,
-                     rn_program *program, const rn_kernel *kernel) {
+static void list_parameters(binding_list *list, const rn_kernel *kernel) {
     list->count = list->param_count = rn_kernel_describe(kernel)->param_count;
     while (rn_kernel_variable(kernel, list->count - list->param_count))
         list->count++;
     list->items = allocate(list->count, sizeof *list->items);
     for (size_t i = 0; i < list->count; i++) {
-        binding *item = &list->items[i];
-        item->is_variable = i >= list->param_count;
-        item->param = item->is_variable ? rn_kernel_variable(kernel, i - list->param_count)
-                                        : rn_kernel_param(kernel, i);
+        const rn_param_info *param = i < list->param_count
+                                         ? rn_kernel_param(kernel, i)
+                                         : rn_kernel_variable(kernel, i - list->param_count);
+        list->items[i].param = buffer_recognise_vector(param, &list->items[i].retyped);
     }
+}
+
+void bindings_create(binding_list *list, const options *given, rn_device *device,
+                     rn_program *program, const rn_kernel *kernel) {
+    list_parameters(list, kernel);
     match_names(list, given);
-    drop_unnamed_variables(list);
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->param_count; i++)
         if (list->items[i].value)
             take_given(&list->items[i]);
     for (size_t i = 0; i < list->count; i++) {
         binding *item = &list->items[i];
-        if (!item->value && item->is_variable)
-            variable_take_zeros(item, program);
+        if (i >= list->param_count)
+            variable_take(item, program);
         else if (!item->value)
             take_zeros(item, list);
         if (item->output)
             check_output(item);
-        if (holds_array(item))
+        if (i < list->param_count && holds_array(item))
             (is_texture(item) ? texture_create : buffer_create)(item, device);
-        if (item->is_variable)
-            variable_adopt(item, program);
     }
 }
 
@@ -174,7 +169,7 @@ const unsigned char *binding_device_bytes(const binding *self) {
 static void save(const binding *self) {
     array result = {.scalar = self->data.scalar, .shape = self->data.shape};
     bool is_padded = result.shape.rank > self->elements.rank && shape_last(&result.shape) == 3 &&
-                     (is_texture(self) || self->param->components == 3);
+                     (is_texture(self) || buffer_is_padded(self->param));
     if (is_padded)
         result.shape = shape_append(self->elements, 4);
     array_allocate(&result);
@@ -214,7 +209,7 @@ void bindings_reset(const binding_list *list) {
 void bindings_free(binding_list *list) {
     for (size_t i = 0; i < list->count; i++) {
         binding *item = &list->items[i];
-        if (item->arg.kind == RN_ARG_BUFFER)
+        if (item->arg.kind == RN_ARG_BUFFER && i < list->param_count)
             rn_buffer_release(item->arg.as.buffer);
         else if (item->arg.kind == RN_ARG_TEXTURE)
             rn_texture_release(item->arg.as.texture);

@@ -12,17 +12,17 @@
 
 typedef struct binding {
     const rn_param_info *param;
+    rn_param_info retyped;       /* what `param` points at for a CUDA vector of three */
     const char *value;           /* from NAME=VALUE, or null */
     const output_option *output; /* from --out, or null */
     array data;                  /* as files hold it; no bytes if it starts as zeros */
     array_shape elements;        /* without the axis of components, channels or a struct's bytes */
     array padded; /* the data with three components widened to four, if it has three */
     rn_arg arg;
-    bool is_variable; /* of a CUDA program; the command line need not name it */
 } binding;
 
 typedef struct binding_list {
-    binding *items; /* in the order of the parameters, and then the variables */
+    binding *items; /* the parameters in order, then the CUDA variables that the kernel uses */
     size_t count, param_count;
 } binding_list;
 
@@ -40,21 +40,30 @@ void bindings_reset(const binding_list *list);
 
 /* The rest is for the binding files alone. */
 
+/* CUDA's float3 and its like are structs to the library, as they have no padding. Returns such a
+ * parameter as a vector, in `retyped`, and any other as it is. */
+const rn_param_info *buffer_recognise_vector(const rn_param_info *param, rn_param_info *retyped);
+
+/* Whether the parameter has three components in the room of four. */
+bool buffer_is_padded(const rn_param_info *param);
+
+/* Reads the file that `value` names. */
+void binding_read_input(binding *self);
+
 /* Checks `data` against the parameter's type, and sets `elements`. */
 void buffer_take_input(binding *self);
 void texture_take_input(binding *self);
 
-/* Sets `data` and `elements`. `model` is the first input, or for a texture the first input texture
- * if there is one; it may be null if the output has a shape. */
-void buffer_take_zeros(binding *self, const binding *model);
+/* These set `elements`, and the type and shape of `data`. `model` is the first input texture, else
+ * the first input; it may be null if the output has a shape. */
+void buffer_take_shape(binding *self, array_shape elements);
 void texture_take_zeros(binding *self, const binding *model);
 
 void buffer_create(binding *self, rn_device *device);
 void texture_create(binding *self, rn_device *device);
 
-void variable_take_zeros(binding *self, rn_program *program);
-/* Moves what buffer_create() made into the program's own buffer. */
-void variable_adopt(binding *self, rn_program *program);
+/* Does all three steps for a variable, whose buffer is the program's. */
+void variable_take(binding *self, rn_program *program);
 
 /* The first contents as the device holds them, or null for zeros. */
 const unsigned char *binding_device_bytes(const binding *self);

@@ -2,8 +2,31 @@
 #include "binding.h"
 #include "fail.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static bool is_struct(const rn_param_info *param) {
     return param->scalar == RN_UNTYPED && param->element_bytes > 1;
+}
+
+const rn_param_info *buffer_recognise_vector(const rn_param_info *param, rn_param_info *retyped) {
+    for (rn_scalar scalar = RN_I8; is_struct(param) && scalar <= RN_F64; scalar++) {
+        char name[sizeof "double3"];
+        size_t length = (size_t)snprintf(name, sizeof name, "%s3", rn_scalar_name(scalar));
+        if (strcspn(param->type_name, "*") == length &&
+            memcmp(param->type_name, name, length) == 0 &&
+            param->element_bytes == 3 * rn_scalar_bytes(scalar)) {
+            *retyped = *param;
+            retyped->scalar = scalar;
+            retyped->components = 3;
+            return retyped;
+        }
+    }
+    return param;
+}
+
+bool buffer_is_padded(const rn_param_info *param) {
+    return param->components == 3 && param->element_bytes == 4 * rn_scalar_bytes(param->scalar);
 }
 
 /* The elements are the leading axes whose remainder is one struct, if there are such. */
@@ -38,13 +61,13 @@ void buffer_take_input(binding *self) {
              data->is_image ? "channels" : "components as the last axis", self->value,
              shape_format(&data->shape).text);
     self->elements = shape_drop_last(data->shape);
-    if (param->components == 3)
+    if (buffer_is_padded(param))
         self->padded = array_with_last_extent(data, 4, &(uint64_t){0});
 }
 
-void buffer_take_zeros(binding *self, const binding *model) {
+void buffer_take_shape(binding *self, array_shape elements) {
     const rn_param_info *param = self->param;
-    self->elements = self->output->has_shape ? self->output->shape : model->elements;
+    self->elements = elements;
     self->data.scalar = param->scalar == RN_UNTYPED ? RN_U8 : param->scalar;
     size_t inner = is_struct(param) ? param->element_bytes : param->components;
     self->data.shape = inner > 1 ? shape_append(self->elements, inner) : self->elements;
@@ -53,16 +76,18 @@ void buffer_take_zeros(binding *self, const binding *model) {
 void buffer_create(binding *self, rn_device *device) {
     const rn_param_info *param = self->param;
     rn_buffer_desc desc = {
-        .scalar = param->scalar,
         .rank = 1,
         .extent = {shape_count(&self->elements)},
         .data = binding_device_bytes(self),
     };
-    if (param->scalar != RN_UNTYPED)
+    if (param->scalar != RN_UNTYPED && (param->components != 3 || buffer_is_padded(param))) {
+        desc.scalar = param->scalar;
         desc.components = param->components;
-    else
+    } else {
+        bool is_void = param->element_bytes == 1;
         desc.element_bytes =
-            is_struct(param) ? param->element_bytes : (uint32_t)rn_scalar_bytes(self->data.scalar);
+            is_void ? (uint32_t)rn_scalar_bytes(self->data.scalar) : param->element_bytes;
+    }
 
     size_t rank = self->elements.rank;
     if (param->kind != RN_PARAM_BUFFER && rank) {

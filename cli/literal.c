@@ -88,10 +88,15 @@ bool literal_is_numbers(const char *text) {
     }
 }
 
+size_t literal_count(const char *text) {
+    size_t count = 1;
+    for (; *text; text++)
+        count += *text == ',';
+    return count;
+}
+
 array literal_numbers(const char *name, const char *text, rn_scalar scalar, size_t count) {
-    size_t given = 1, scalar_bytes = rn_scalar_bytes(scalar);
-    for (const char *at = text; *at; at++)
-        given += *at == ',';
+    size_t given = literal_count(text), scalar_bytes = rn_scalar_bytes(scalar);
     if (given != count)
         fail("%s: takes %zu number%s, but '%s' has %zu", name, count, count == 1 ? "" : "s", text,
              given);

@@ -9,6 +9,8 @@
 /* Whether the text is nothing but numbers between commas. */
 bool literal_is_numbers(const char *text);
 
+size_t literal_count(const char *text);
+
 /* Exactly `count` numbers between commas, each of which the scalar type can hold. */
 array literal_numbers(const char *name, const char *text, rn_scalar scalar, size_t count);
 

@@ -27,7 +27,7 @@ typedef struct run {
 } run;
 
 static launch_size default_global_size(const binding_list *bindings) {
-    for (size_t i = 0; i < bindings->count; i++) {
+    for (size_t i = 0; i < bindings->param_count; i++) {
         const array_shape *shape = &bindings->items[i].elements;
         if (!bindings->items[i].output)
             continue;
@@ -108,8 +108,8 @@ void command_run(const options *given) {
     double compile_seconds = now_seconds() - start;
 
     bindings_create(&self.bindings, given, self.device, self.program, self.kernel);
-    self.args = allocate(self.bindings.count, sizeof *self.args);
-    for (size_t i = 0; i < self.bindings.count; i++)
+    self.args = allocate(self.bindings.param_count, sizeof *self.args);
+    for (size_t i = 0; i < self.bindings.param_count; i++)
         self.args[i] = self.bindings.items[i].arg;
     set_launch_size(&self, given);
 

@@ -113,6 +113,26 @@ static void cuda_files_run_with_shared_memory(void **state) {
     expect_npy("o.npy", "'<i4'", "(6,)", VALUES(int32_t, -2, -1, 0, -5, -4, -3));
 }
 
+static void cuda_variables_and_vectors_of_three_have_their_types(void **state) {
+    (void)state;
+    write_text("scale.cu", "__constant__ float gains[3] = {1, 1, 5};\n"
+                           "__device__ int calls = 10;\n"
+                           "__global__ void scale(float3 *out, float3 v) {\n"
+                           "    float gain = gains[threadIdx.x];\n"
+                           "    out[threadIdx.x] = make_float3(gain * v.x, v.y, v.z);\n"
+                           "    atomicAdd(&calls, 1);\n"
+                           "}\n");
+    expect_success("run scale.cu scale v=1,2,3 gains=7,8 --local 3 --out calls=c.npy "
+                   "--out out=o.npy:3 --time");
+    expect_npy("o.npy", "'<f4'", "(3, 3)", VALUES(float, 7, 2, 3, 8, 2, 3, 5, 2, 3));
+    expect_npy("c.npy", "'<i4'", "(1,)", VALUES(int32_t, 13));
+    expect_success("run scale.cu scale v=0,0,0 calls=c.npy out=o.npy --global 1 --local 1 "
+                   "--out calls=c.npy");
+    expect_npy("c.npy", "'<i4'", "(1,)", VALUES(int32_t, 14));
+    expect_failure("run scale.cu scale v=0,0,0 gains=1,2,3,4 out=o.npy", 1,
+                   "variable has 12 bytes");
+}
+
 static void defines_and_includes_reach_the_source(void **state) {
     (void)state;
     assert_int_equal(mkdir("headers", S_IRWXU), 0);
@@ -133,6 +153,7 @@ int test_usage(void) {
         cmocka_unit_test(translate_gives_one_kernel_or_all),
         cmocka_unit_test(translate_reaches_every_api),
         cmocka_unit_test(cuda_files_run_with_shared_memory),
+        cmocka_unit_test(cuda_variables_and_vectors_of_three_have_their_types),
         cmocka_unit_test(defines_and_includes_reach_the_source),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
