@@ -1,4 +1,4 @@
-/* Hides floats from the driver's compiler, behind an XOR with a zero that it cannot know. Mesa
+/* Hides floats from the driver's compiler, by adding to their bits a zero that it cannot know. Mesa
  * folds x * 0 to 0, and without `precise` also (a + b) - b to a and a < b ? a : b to min(a, b). */
 #include "passes/passes.h"
 #include "passes/rewrite.h"
@@ -18,7 +18,12 @@ static ir_node *hidden(ir_builder *b, ir_node *x) {
     ir_kind word = ir_int_kind(ir_kind_bytes(x->type.kind));
     ir_node *zero = ir_resize(b, word, unknown_zero(b), false);
     return ir_convert(b, IR_BITCAST, x->type.kind,
-                      ir_binary(b, IR_XOR, ir_convert(b, IR_BITCAST, word, x), zero));
+                      ir_binary(b, IR_ADD, ir_convert(b, IR_BITCAST, word, x), zero));
+}
+
+/* x - x is not zero for a NaN or an infinity. */
+static bool may_cancel(const ir_node *node) {
+    return node->op == IR_SUB || ir_arg(node, 0)->op == IR_NEG || ir_arg(node, 1)->op == IR_NEG;
 }
 
 static ir_node *hidden_order(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
@@ -45,6 +50,8 @@ static bool visit(rewriter *r, ir_node *old) {
     for (uint32_t i = 0; i < args.count; i++)
         if (args.items[i]->op == IR_CONST && ir_const_float(args.items[i]) == 0)
             args.items[i] = hidden(&r->b, args.items[i]);
+    if (((hider *)r)->hides_results && may_cancel(old))
+        args.items[1] = hidden(&r->b, args.items[1]);
     ir_node *result = rewrite_copy_with(r, old, args);
     if (((hider *)r)->hides_results)
         rewrite_bind(r, old, hidden(&r->b, result));
