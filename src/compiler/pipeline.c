@@ -136,7 +136,7 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
     layout.lane.what = ids->has_groups ? IR_LOCAL_ID : IR_GLOBAL_ID;
     uint32_t row = ids->local_size[0];
     bool is_one_row = ids->rank == 1 || ids->local_size[1] * ids->local_size[2] == 1;
-    if (p->survey.uses_subgroups) {
+    if (p->survey.uses_subgroups || (p->survey.has_volatile && ids->has_groups)) {
         layout.lanes = layout.max_lanes = COMPILER_SUBGROUP_ITEMS;
         ids->is_flat = !is_one_row && (!row || row % COMPILER_SUBGROUP_ITEMS);
     } else if (row && row < MIN_GROUP_LANES) {

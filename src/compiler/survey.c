@@ -18,6 +18,7 @@ static void survey_node(kernel_survey *found, const ir_node *node) {
     bool is_query = node->op == IR_QUERY;
     bool is_local = node->op == IR_SLOT && node->object.space == IR_LOCAL;
     found->uses_subgroups = found->uses_subgroups || survey_is_about_subgroups(node);
+    found->has_volatile = found->has_volatile || (node->op == IR_STORE && node->access.is_volatile);
     traits->uses_printf = traits->uses_printf || (is_query && node->query.what == IR_PRINTF_BUFFER);
     traits->uses_groups = traits->uses_groups || found->uses_subgroups || is_local ||
                           node->op == IR_BARRIER || (is_query && is_about_groups(node->query.what));

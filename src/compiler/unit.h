@@ -30,6 +30,7 @@ ir_function *library_find(compiler_unit *unit, const char *name);
 typedef struct kernel_survey {
     compiler_traits traits;
     bool uses_subgroups;
+    bool has_volatile; /* with groups, a sign of code that counts on a warp running in step */
 } kernel_survey;
 
 kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel);

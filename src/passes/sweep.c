@@ -95,7 +95,7 @@ static void sweep_block(const sweeper *s, ir_block *block) {
 static bool has_effect(const ir_node *node) {
     if (ir_is_access(node) && ir_is_const(ir_arg(node, IR_ENABLED), 0))
         return false;
-    return ir_has_flag(node, IR_WRITES);
+    return ir_has_flag(node, IR_WRITES) || (node->op == IR_LOAD && node->access.is_volatile);
 }
 
 void pass_sweep(arena *memory, ir_function *function) {

@@ -30,6 +30,7 @@ static const expectation EXPECTATIONS[] = {
     {"scale", COMPILER_CUDA, "rn_group4_f32", NULL},
     {"brighten", COMPILER_CUDA, "rn_group4_u32", NULL},
     {"grey", COMPILER_CUDA, "rn_group4_u32", NULL},
+    {"wait_for_flag", COMPILER_CUDA, "volatile", NULL},
     {"look_up", COMPILER_CUDA, "__restrict__", "rn_group"},
 };
 
@@ -79,6 +80,12 @@ static void lanes_follow_the_contiguous_axis(void **state) {
     assert_int_equal(plan_of("rows_first", COMPILER_C_AVX2, USUAL).lane_axis, 1);
 }
 
+static void a_warp_with_volatile_stores_runs_in_step(void **state) {
+    (void)state;
+    assert_int_equal(plan_of("last_warp", COMPILER_C_GENERIC, USUAL).lanes,
+                     COMPILER_SUBGROUP_ITEMS);
+}
+
 static void gpu_threads_move_sixteen_bytes(void **state) {
     (void)state;
     assert_int_equal(plan_of("brighten", COMPILER_CUDA, USUAL).lanes, 16);
@@ -106,6 +113,7 @@ int test_shapes(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(code_has_its_shape),
         cmocka_unit_test(lanes_follow_the_contiguous_axis),
+        cmocka_unit_test(a_warp_with_volatile_stores_runs_in_step),
         cmocka_unit_test(gpu_threads_move_sixteen_bytes),
         cmocka_unit_test(output_is_deterministic),
     };

@@ -63,3 +63,19 @@ kernel void sparse_rows(global const int *starts, global const float *entries, g
 kernel void look_up(global const int *indices, global const float *table, global float *y) {
     y[get_global_id(0)] = table[indices[get_global_id(0)]];
 }
+
+kernel void wait_for_flag(volatile global int *flag, global int *x) {
+    while (!*flag) {
+    }
+    x[get_global_id(0)] = 1;
+}
+
+kernel void last_warp(global int *x) {
+    volatile local int sums[64];
+    int id = get_local_id(0);
+    sums[id] = x[id];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int step = 32; id < 32 && step; step /= 2)
+        sums[id] += sums[id + step];
+    x[id] = sums[id];
+}
