@@ -3,12 +3,18 @@ runnel_test_program(test_runtime
                             queues.c texel_model.c texels.c textures.c threads.c
                     LIBRARIES test_device Threads::Threads ${CMAKE_DL_LIBS}
                     EMBED kernels.cl textures.cl)
-set(on_any_device devices buffers programs arguments launches queues threads textures)
-runnel_test_run(runtime_cpu COMMAND test_runtime ${on_any_device} ENVIRONMENT RUNNEL_DEVICE=cpu)
+foreach(device cpu ${RUNNEL_TEST_DEVICES})
+  runnel_test_run(runtime_${device}
+                  COMMAND test_runtime devices buffers programs arguments launches queues threads
+                          textures texels
+                  ENVIRONMENT RUNNEL_DEVICE=${device})
+endforeach()
+# Every device runs the same sampling code, so the slow compilers stop at 2D.
+foreach(device cpu cuda)
+  runnel_test_run(texture_shapes_${device} COMMAND test_runtime shapes
+                  ENVIRONMENT RUNNEL_DEVICE=${device})
+endforeach()
 runnel_test_run(runtime_cache COMMAND test_runtime cache ENVIRONMENT RUNNEL_DEVICE=cpu)
-runnel_test_run(runtime_cuda COMMAND test_runtime ${on_any_device} ENVIRONMENT RUNNEL_DEVICE=cuda)
-runnel_test_run(texels_cpu COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVICE=cpu)
-runnel_test_run(texels_cuda COMMAND test_runtime texels ENVIRONMENT RUNNEL_DEVICE=cuda)
 
 runnel_test(runtime_schedules SOURCES schedules.c LIBRARIES runnel_static)
 runnel_test(runtime_nvrtc SOURCES nvrtc.c LIBRARIES runnel_static EMBED kernels.cl textures.cl)

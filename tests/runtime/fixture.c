@@ -151,6 +151,7 @@ int main(int argc, char **argv) {
         {"launches", run_launch_tests},  {"queues", run_queue_tests},
         {"threads", run_thread_tests},   {"cache", run_cache_tests},
         {"textures", run_texture_tests}, {"texels", run_texel_tests},
+        {"shapes", run_shape_tests},
     };
     fixture_device = test_open_device();
     int failures = 0, selected = 0;

@@ -18,6 +18,7 @@ int run_device_tests(void);
 int run_launch_tests(void);
 int run_program_tests(void);
 int run_queue_tests(void);
+int run_shape_tests(void);
 int run_texel_tests(void);
 int run_texture_tests(void);
 int run_thread_tests(void);

@@ -15,10 +15,10 @@ static void visit(const kernel_launch *box, uint64_t x, uint64_t y, uint64_t z) 
     visits[(z * box->global_size[1] + y) * box->global_size[0] + x]++;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a compiler_cpu_entry */
 static void cpu_entry(const unsigned char *arguments, const kernel_launch *box,
                       unsigned char *scratch) {
     (void)arguments;
+    *scratch = 1;
     if (box->begin[plan.lane_axis] % plan.lanes || (uintptr_t)scratch % 64)
         abort();
     for (uint64_t z = box->begin[2]; z < box->end[2]; z++)

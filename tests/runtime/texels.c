@@ -98,9 +98,10 @@ static double tolerance(const trial *self, rn_sampler sampler, double expected) 
     if (sampler.filter == RN_FILTER_NEAREST)
         return info->type <= RN_CHANNEL_SNORM16 && fabs(expected) != 1 ? fabs(expected) * 0x1.8p-23
                                                                        : 0;
-    const bool may_use_hardware = rn_device_describe(fixture_device)->kind == RN_DEVICE_GPU &&
-                                  sampler.filter == RN_FILTER_LINEAR &&
-                                  info->shape == RN_TEXTURE_2D && info->type == RN_CHANNEL_UNORM8;
+    const bool may_use_hardware =
+        strcmp(rn_device_describe(fixture_device)->backend, "cuda") == 0 &&
+        sampler.filter == RN_FILTER_LINEAR && info->shape == RN_TEXTURE_2D &&
+        info->type == RN_CHANNEL_UNORM8;
     return may_use_hardware ? 1.5 / 255 : 2e-5;
 }
 
@@ -220,18 +221,23 @@ static void specialised_variants(void **state) {
     end_trial(&self);
 }
 
-#define FOR_SHAPE(shape)                                                                           \
-    {                                                                                              \
-#shape, every_format_filter_and_edge, NULL, NULL, &(rn_texture_shape) {                    \
-            shape                                                                                  \
-        }                                                                                          \
-    }
-
 int run_texel_tests(void) {
+    rn_texture_shape flat = RN_TEXTURE_2D;
     const struct CMUnitTest texels[] = {
-        FOR_SHAPE(RN_TEXTURE_2D),       FOR_SHAPE(RN_TEXTURE_1D),
-        FOR_SHAPE(RN_TEXTURE_1D_ARRAY), FOR_SHAPE(RN_TEXTURE_2D_ARRAY),
-        FOR_SHAPE(RN_TEXTURE_3D),       cmocka_unit_test(specialised_variants),
+        {"2D", every_format_filter_and_edge, NULL, NULL, &flat},
+        cmocka_unit_test(specialised_variants),
     };
     return cmocka_run_group_tests(texels, NULL, NULL);
+}
+
+int run_shape_tests(void) {
+    rn_texture_shape others[] = {RN_TEXTURE_1D, RN_TEXTURE_1D_ARRAY, RN_TEXTURE_2D_ARRAY,
+                                 RN_TEXTURE_3D};
+    const struct CMUnitTest shapes[] = {
+        {"1D", every_format_filter_and_edge, NULL, NULL, &others[0]},
+        {"1D array", every_format_filter_and_edge, NULL, NULL, &others[1]},
+        {"2D array", every_format_filter_and_edge, NULL, NULL, &others[2]},
+        {"3D", every_format_filter_and_edge, NULL, NULL, &others[3]},
+    };
+    return cmocka_run_group_tests(shapes, NULL, NULL);
 }

@@ -94,7 +94,7 @@ RN_INLINE $T $NAME($A a) {
 //@ abs=fabs sqrt rsqrt floor ceil trunc rint : float => $OP($0)
 //@ fmin fmax : float => $OP($0, $1)
 //@ fma : float => fma($0, $1, $2)
-//@ acos asin atan cos exp exp10 exp2 log log10 log2 sin tan : float => $OP($0)
+//@ acos asin atan cos exp exp10 exp2 log log10 log2 sin tan : f32 => $OP($0)
 //@ native_cos native_exp native_exp10 native_exp2 native_log native_log10 native_log2 native_sin native_tan : f32 => $OP($0)
 //@ native_powr : f32 => native_powr($0, $1)
 //@ ctz : int
