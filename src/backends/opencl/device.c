@@ -40,6 +40,9 @@ static rn_status read_extensions(opencl_device *self) {
     self->base.abilities.lacks = lacks;
     self->divides_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     self->limits_registers = strstr(names, "cl_nv_compiler_options");
+    /* Cached binaries hold the build options, and nothing else of the driver's. */
+    self->base.compiler =
+        (file_identity){.inode = self->divides_exactly, .size_bytes = self->limits_registers};
     free(names);
     return RN_OK;
 }
