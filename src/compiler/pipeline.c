@@ -285,6 +285,11 @@ const dialect *pipeline_dialect(compiler_target target) {
     return dialects[target];
 }
 
+static uint32_t swapped_kinds(uint32_t lacks) {
+    return (lacks & COMPILER_LACKS_FLOAT_ATOMICS ? 1U << IR_F32 : 0) |
+           (lacks & COMPILER_LACKS_DOUBLE_ATOMICS ? 1U << IR_F64 : 0);
+}
+
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
                            const compiler_variant *variant, bool has_siblings, emitter *out) {
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
@@ -331,7 +336,8 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                         plan.is_flat,
                         has_siblings,
                         language->entry == DIALECT_ENTRY_OPENCL &&
-                            pass_spaces(p.memory, function, signature)};
+                            pass_spaces(p.memory, function, signature),
+                        swapped_kinds(variant->device.lacks)};
     plan.scratch_bytes = emit_kernel(out, &entry);
     arena_reset(p.memory);
     return plan;

@@ -183,16 +183,19 @@ static void print_atomic(emitter *e, const ir_node *atomic) {
     static const char *const names[] = {"load", "store", "exchange", "compare_exchange",
                                         "add",  "and",   "or",       "xor",
                                         "smin", "smax",  "umin",     "umax"};
+    bool is_swapped =
+        atomic->access.atomic == IR_ATOMIC_ADD && e->entry->swapped_kinds >> atomic->type.kind & 1;
     bool is_indexed = atomic->access.is_indexed;
     spelling operands[3] = {is_indexed ? array_element(e, atomic) : address_of(e, atomic, 0)};
     ir_list values = ir_access_values(atomic);
     for (uint32_t i = 0; i < values.count; i++)
         operands[i + 1] = printer_value(e, values.items[i]);
-    const char *made = call(e, atomic,
-                            arena_printf(e->memory, "%s_%s", is_indexed ? "element" : "atomic",
-                                         names[atomic->access.atomic]),
-                            operands, values.count + 1)
-                           .text;
+    const char *made =
+        call(e, atomic,
+             arena_printf(e->memory, "%s_%s", is_indexed ? "element" : "atomic",
+                          is_swapped ? "add_by_swaps" : names[atomic->access.atomic]),
+             operands, values.count + 1)
+            .text;
     if (e->values[atomic->id].uses)
         printer_declare(e, atomic, made);
     else

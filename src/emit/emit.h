@@ -18,6 +18,7 @@ typedef struct emit_entry {
     bool has_siblings; /* the file has other kernels */
     /* For OpenCL: as pass_spaces() says. */
     bool keeps_constant;
+    uint32_t swapped_kinds; /* a bit for each kind that the device cannot add atomically */
 } emit_entry;
 
 emitter *emit_begin(arena *memory, const dialect *language);

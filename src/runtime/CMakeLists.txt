@@ -21,4 +21,4 @@ set_target_properties(runnel PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINAR
                       LINK_DEPENDS ${exports})
 add_dependencies(product runnel)
 
-add_subdirectory(../backends/vulkan/glslang glslang)
+add_subdirectory(../backends/vulkan vulkan)

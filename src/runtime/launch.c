@@ -158,5 +158,10 @@ rn_status rn_kernel_compile(rn_kernel *kernel) {
     TRY(check_runnable(kernel));
     TRY(name_kernel(kernel, check_local_memory(kernel, 0)));
     backend_code *code = NULL;
-    return kernel_find_code(kernel, &(compiler_variant){0}, 1, &code);
+    TRY(kernel_find_code(kernel, &(compiler_variant){0}, 1, &code));
+    /* Where the driver compiles for each group size, it gets the smallest. */
+    backend_launch one_group = {.signature = kernel->signature, .uses_groups = true};
+    for (int axis = 0; axis < 3; axis++)
+        one_group.grid.local_size[axis] = greatest(kernel->signature->required_local_size[axis], 1);
+    return kernel_specialise(kernel, code, &one_group);
 }

@@ -85,7 +85,8 @@ static bool is_ieee(const sweep *run) {
 /* OpenCL lets a device flush a subnormal operand or result. Remainders have such steps between. */
 static bool may_be_flushed(const sweep *run, const function *tested, const arguments *given) {
     bool is_remainder = strstr(tested->name, "fmod") || strstr(tested->name, "rem");
-    return !is_ieee(run) &&
+    bool has_floats = is_float(run->type) || strstr(tested->name, "convert_float");
+    return has_floats && !(rn_device_describe(run->device)->features & RN_FEATURE_IEEE_FLOATS) &&
            ((is_remainder && fabs(given->y) < 0x1p-102) || is_tiny(given->x) || is_tiny(given->y) ||
             is_tiny(given->z) || is_tiny(function_reference(tested, run->type, given)));
 }

@@ -1,4 +1,4 @@
-/* Compiles every kernel in the given files to machine code, for `cpu` or, without a GPU, for
+/* Compiles every kernel in the given files to machine code, for a device or, without a GPU, for
  * `cuda`. Prints each failure, the slowest kernel and the counts. */
 #include "backends/cuda/nvrtc.h"
 
@@ -64,15 +64,14 @@ static void compile_file(rn_device *device, const char *path, tally *sum) {
 }
 
 int main(int argc, char **argv) {
-    bool is_cpu = argc > 2 && strcmp(argv[1], "cpu") == 0;
-    if (!is_cpu && !(argc > 2 && strcmp(argv[1], "cuda") == 0)) {
-        fprintf(stderr, "usage: %s cpu|cuda FILE...\n", argv[0]);
+    if (argc < 3) {
+        fprintf(stderr, "usage: %s DEVICE FILE...\n", argv[0]);
         return EXIT_USAGE;
     }
     rn_device *device = NULL;
     file_identity nvrtc;
-    if ((is_cpu ? rn_device_open("cpu", &device) : nvrtc_load(NVRTC_NEWEST_MAJOR, &nvrtc)) !=
-        RN_OK) {
+    if ((strcmp(argv[1], "cuda") != 0 ? rn_device_open(argv[1], &device)
+                                      : nvrtc_load(NVRTC_NEWEST_MAJOR, &nvrtc)) != RN_OK) {
         printf("SKIPPED: %s\n", rn_error_message());
         return EXIT_SKIPPED;
     }

@@ -85,13 +85,13 @@ def make_inputs(shared, folder):
 
 
 def compile_all(options):
-    """Whether every kernel compiles for both targets, or for `cpu` where NVRTC is missing."""
+    """Whether every kernel compiles for both targets, or for the device where NVRTC is missing."""
     subprocess.run(["cmake", "--build", options.build, "--target", "compile_kernels"], check=True)
-    program = options.build / "tests/outside/compile_kernels"
+    program = options.build / "compile_kernels"
     files = sorted(pathlib.Path(KERNELS).glob("*.cl"))
     environment = drivers.runnel(options).environment(options.build / "outside/runnel-cache")
     runs = [subprocess.Popen([program, target, *files], env=environment)
-            for target in ("cpu", "cuda")]
+            for target in (options.device, "cuda")]
     return all([run.wait() in (0, drivers.SKIPPED) for run in runs])
 
 
@@ -133,7 +133,7 @@ def main():
     parser.add_argument("--cold", action="store_true",
                         help="also time a first start, with empty caches; PoCL takes minutes")
     parser.add_argument("--compile", action="store_true",
-                        help="instead, compile all of darktable's kernels for cpu and cuda")
+                        help="instead, compile all of darktable's kernels for the device and cuda")
     parser.add_argument("--repeats", type=int, default=3, help="warm exports of each input")
     options = parser.parse_args()
     drivers.need_program("darktable-cli", "darktable")

@@ -22,6 +22,18 @@ static bool find_family(vulkan_adapter *self) {
     return false;
 }
 
+static bool has_extension(const vulkan_adapter *self, const char *name) {
+    uint32_t count = 0;
+    vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, NULL);
+    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
+    bool is_found = false;
+    if (all && vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, all) >= VK_SUCCESS)
+        for (uint32_t i = 0; i < count; i++)
+            is_found |= strcmp(all[i].extensionName, name) == 0;
+    free(all);
+    return is_found;
+}
+
 static void read_details(vulkan_adapter *self) {
     self->properties_12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES;
     self->properties_11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES;
@@ -33,6 +45,9 @@ static void read_details(vulkan_adapter *self) {
     self->features_12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
     self->features_11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
     self->features_11.pNext = &self->features_12;
+    self->float_atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT;
+    if (has_extension(self, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME))
+        self->features_12.pNext = &self->float_atomics;
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                           .pNext = &self->features_11};
     vk.GetPhysicalDeviceFeatures2(self->handle, &features);
@@ -98,21 +113,14 @@ rn_status adapter_find(uint32_t index, vulkan_adapter *adapter) {
     return walk(index, adapter, &(uint32_t){0});
 }
 
-static bool has_extension(const vulkan_adapter *self, const char *name) {
-    uint32_t count = 0;
-    vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, NULL);
-    VkExtensionProperties *all = calloc(count + 1, sizeof *all);
-    bool is_found = false;
-    if (all && vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, all) >= VK_SUCCESS)
-        for (uint32_t i = 0; i < count; i++)
-            is_found |= strcmp(all[i].extensionName, name) == 0;
-    free(all);
-    return is_found;
-}
-
 rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device) {
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics = {
+        .sType = adapter->float_atomics.sType,
+        .shaderBufferFloat32AtomicAdd = adapter->float_atomics.shaderBufferFloat32AtomicAdd,
+        .shaderBufferFloat64AtomicAdd = adapter->float_atomics.shaderBufferFloat64AtomicAdd};
     VkPhysicalDeviceVulkan12Features features_12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .pNext = adapter->features_12.pNext ? &float_atomics : NULL,
         .storageBuffer8BitAccess = true,
         .shaderBufferInt64Atomics = adapter->features_12.shaderBufferInt64Atomics,
         .shaderSharedInt64Atomics = adapter->features_12.shaderSharedInt64Atomics,
@@ -129,13 +137,19 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
                                            .queueFamilyIndex = adapter->family,
                                            .queueCount = 1,
                                            .pQueuePriorities = &(float){1}};
-    const char *const subset = "VK_KHR_portability_subset"; /* must be enabled where it exists */
+    /* The first must be enabled where it exists. */
+    const char *extensions[] = {"VK_KHR_portability_subset",
+                                VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME};
+    uint32_t extension_count = 0;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (has_extension(adapter, extensions[i]))
+            extensions[extension_count++] = extensions[i];
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = &features_11,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = has_extension(adapter, subset),
-                                     .ppEnabledExtensionNames = &subset,
+                                     .enabledExtensionCount = extension_count,
+                                     .ppEnabledExtensionNames = extensions,
                                      .pEnabledFeatures = &features};
     return vulkan_status(vk.CreateDevice(adapter->handle, &info, NULL, device), "open the device");
 }
@@ -154,6 +168,10 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         lacks |= COMPILER_LACKS_ATOMICS_64;
     if (!adapter->features_12.shaderSharedInt64Atomics)
         lacks |= COMPILER_LACKS_LOCAL_ATOMICS_64;
+    if (!adapter->float_atomics.shaderBufferFloat32AtomicAdd)
+        lacks |= COMPILER_LACKS_FLOAT_ATOMICS;
+    if (!adapter->float_atomics.shaderBufferFloat64AtomicAdd)
+        lacks |= COMPILER_LACKS_DOUBLE_ATOMICS;
     if (!has_subgroups(&adapter->properties_11))
         lacks |= COMPILER_LACKS_SUBGROUPS;
     /* Vulkan lets fma() round twice, and has no query for it. */

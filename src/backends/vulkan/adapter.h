@@ -14,6 +14,7 @@ typedef struct vulkan_adapter {
     VkPhysicalDeviceFeatures features;
     VkPhysicalDeviceVulkan11Features features_11;
     VkPhysicalDeviceVulkan12Features features_12;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics;
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t max_blocks[3];
 } vulkan_adapter;

@@ -136,6 +136,20 @@ VkPipeline vulkan_find_pipeline(backend_code *code, const gpu_grid *grid) {
     return VK_NULL_HANDLE;
 }
 
+VkResult vulkan_create_pipeline(const vulkan_device *device, VkShaderModule module,
+                                VkPipelineCache cache, const VkSpecializationInfo *constants,
+                                VkPipeline *pipeline) {
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = module,
+                  .pName = "main",
+                  .pSpecializationInfo = constants},
+        .layout = device->layout};
+    return vk.CreateComputePipelines(device->handle, cache, 1, &info, NULL, pipeline);
+}
+
 static VkResult create_pipeline(const vulkan_device *device, const vulkan_code *self,
                                 vulkan_pipeline *pipeline) {
     VkSpecializationMapEntry entries[sizeof(pipeline_key) / sizeof(uint32_t)];
@@ -144,16 +158,7 @@ static VkResult create_pipeline(const vulkan_device *device, const vulkan_code *
             (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
     const VkSpecializationInfo constants = {COUNT_OF(entries), entries, sizeof pipeline->key,
                                             &pipeline->key};
-    const VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .module = self->module,
-                  .pName = "main",
-                  .pSpecializationInfo = &constants},
-        .layout = device->layout};
-    return vk.CreateComputePipelines(device->handle, self->cache, 1, &info, NULL,
-                                     &pipeline->handle);
+    return vulkan_create_pipeline(device, self->module, self->cache, &constants, &pipeline->handle);
 }
 
 /* A failure here only costs the next process time. */

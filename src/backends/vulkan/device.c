@@ -45,6 +45,7 @@ static void close_device(backend_device *device) {
     if (self->heap.device) {
         stream_destroy(&self->stream, &self->heap);
         vulkan_drop_spare_events(self);
+        vk.DestroyPipeline(self->handle, self->copier, NULL);
         vulkan_destroy_layout(self);
         heap_destroy_block(&self->heap, &self->staging);
         heap_destroy(&self->heap);

@@ -132,8 +132,12 @@ rn_status vulkan_copy(backend_device *device, backend_queue *queue, const backen
     vulkan_device *self = vulkan_device_of(device);
     if (to->memory && from->memory) {
         stream_enter(&self->stream);
+        const size_t done =
+            size[1] * size[2] > 1
+                ? 0
+                : vulkan_copy_by_shader(self, site_of(to).address, site_of(from).address, size[0]);
         record_copy(&self->stream, site_of(to), &to->layout, site_of(from), &from->layout,
-                    (box_part){size, 0, size[0] * size[1] * size[2]});
+                    (box_part){size, done, size[0] * size[1] * size[2]});
         return stream_leave(&self->stream, &queue->serial);
     }
     pthread_mutex_lock(&self->staging_lock);

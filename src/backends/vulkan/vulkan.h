@@ -18,6 +18,7 @@ typedef struct vulkan_device {
     VkPipelineLayout layout;
     VkDescriptorPool set_pool;
     VkDescriptorSet set;
+    VkPipeline copier; /* made at its first use, under the stream's lock */
 
     pthread_mutex_t staging_lock;
     vulkan_block staging; /* made by the first copy to or from the host */
@@ -59,7 +60,14 @@ rn_status vulkan_copy(backend_device *device, backend_queue *queue, const backen
 rn_status vulkan_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                       size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
 
+/* copier.c. Within the stream, copies as many of the first bytes as suit it, and gives that count.
+ */
+size_t vulkan_copy_by_shader(vulkan_device *self, uint64_t to, uint64_t from, size_t size_bytes);
+
 /* code.c */
+VkResult vulkan_create_pipeline(const vulkan_device *device, VkShaderModule module,
+                                VkPipelineCache cache, const VkSpecializationInfo *constants,
+                                VkPipeline *pipeline);
 rn_status vulkan_build(backend_device *device, const compiler_output *source,
                        backend_choices choices, backend_binary *binary);
 rn_status vulkan_load(backend_device *device, const backend_binary *binary, const char *entry,

@@ -4,6 +4,7 @@
 #version 460
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_shader_atomic_float : require
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -122,7 +123,7 @@ void $NAME(ptr p, $T a) {
         rn_shared_u8(p + i).at = u8(rn_to_bits_$T(a) >> 8 * i);
 }
 
-//@ atomic_add=Add atomic_and=And atomic_or=Or atomic_xor=Xor : int => atomic$OP(rn_shared_$T($0).at, $1)
+//@ atomic_add=Add atomic_and=And atomic_or=Or atomic_xor=Xor : int float => atomic$OP(rn_shared_$T($0).at, $1)
 //@ atomic_umin=Min atomic_umax=Max atomic_exchange=Exchange : int => atomic$OP(rn_shared_$T($0).at, $1)
 //@ atomic_smin=Min atomic_smax=Max : int => $T(atomic$OP(rn_signed_$T($0).at, $S($1)))
 //@ atomic_load : int float ptr => rn_from_bits_$T(atomicLoad(rn_shared_$U($0).at, gl_ScopeDevice, 0, 0))
@@ -132,7 +133,7 @@ void $NAME(ptr p, $T a) {
 //@ signed : int
 layout(buffer_reference, buffer_reference_align = $BITS / 8) coherent buffer $NAME { $S at; };
 
-//@ atomic_add : float
+//@ atomic_add_by_swaps : float
 $T $NAME(ptr p, $T a) {
     $U seen, found = atomicLoad(rn_shared_$U(p).at, gl_ScopeDevice, 0, 0);
     do {

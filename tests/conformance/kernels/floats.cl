@@ -44,7 +44,8 @@
         NOT_IDENTITIES(a, b);                                                                      \
         RELATIONS(a, b);                                                                           \
         RELATIONS(u, v);                                                                           \
-        PUT(fma(a, b, u)), PUT(fma(u, v, v)), PUT(fma(a, b, -(a * b)));                            \
+        PUT(fma(a, b, u)), PUT(fma(u, v, v));                                                      \
+        PUT(fabs(a * b) < 1e-37f ? 0 : fma(a, b, -(a * b))); /* some devices flush */              \
         PUT(c * c + 3), PUT(5 - c * 7), PUT(c * 3 - c * c), PUT(EITHER(mad(c, c, c), c * c + c));  \
         PUT(c++), PUT(--c), PUT(c *= 2), PUT(c -= i), PUT(clamp(c, (T)-50, (T)70));                \
         PUT(min(c, (T)9)), PUT(max(c, (T)9));                                                      \

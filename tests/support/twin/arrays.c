@@ -119,7 +119,9 @@ static bool is_same(const array *data, const unsigned char *a, const unsigned ch
     if (isnan(real_at(a, size)) || isnan(real_at(b, size)))
         return isnan(real_at(a, size)) && isnan(real_at(b, size));
     double larger = fmax(fabs(real_at(a, size)), fabs(real_at(b, size)));
-    if (data->may_flush && size == sizeof(float) && larger > 0 && larger <= FLT_MIN)
+    /* A double may have been a float on its way. */
+    bool is_flushable = size == sizeof(float) || real_at(a, size) == 0 || real_at(b, size) == 0;
+    if (data->may_flush && is_flushable && larger > 0 && larger <= FLT_MIN)
         return true;
     return bits_at(a, size) - bits_at(b, size) + argument->ulps <= 2ULL * argument->ulps;
 }

@@ -1,6 +1,6 @@
 # glslang as a module beside librunnel.so, with one symbol visible.
 pkg_check_modules(GLSLANG REQUIRED glslang spirv)
-add_library(runnel_glslang MODULE module.c)
+add_library(runnel_glslang MODULE glslang/module.c)
 target_include_directories(runnel_glslang PRIVATE ${PROJECT_SOURCE_DIR}/src ${GLSLANG_INCLUDE_DIRS})
 target_link_directories(runnel_glslang PRIVATE ${GLSLANG_LIBRARY_DIRS})
 target_link_libraries(runnel_glslang PRIVATE -Wl,--start-group ${GLSLANG_LIBRARIES}
@@ -10,3 +10,13 @@ set_target_properties(runnel_glslang PROPERTIES OUTPUT_NAME runnel-glslang
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(runnel runnel_glslang)
 install(TARGETS runnel_glslang LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
+add_custom_command(
+  OUTPUT vulkan_copy_spirv.h
+  COMMAND glslangValidator --quiet --target-env vulkan1.2 --vn copy_spirv -o vulkan_copy_spirv.h
+          ${CMAKE_CURRENT_SOURCE_DIR}/copy.comp
+  DEPENDS copy.comp
+  VERBATIM)
+add_custom_target(vulkan_shaders DEPENDS vulkan_copy_spirv.h)
+add_dependencies(runnel_runtime vulkan_shaders)
+target_include_directories(runnel_runtime SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

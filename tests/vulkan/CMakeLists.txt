@@ -1,0 +1,20 @@
+runnel_test(vulkan_barriers SOURCES barriers.c LIBRARIES runnel_static)
+
+if(vulkan IN_LIST RUNNEL_TEST_DEVICES)
+  runnel_test_program(test_vulkan SOURCES device.c LIBRARIES test_device EMBED kernels.cl)
+  runnel_test_run(vulkan_device COMMAND test_vulkan)
+  runnel_test_run(vulkan_runtime COMMAND test_runtime devices buffers programs arguments launches
+                                         queues threads textures)
+  runnel_test_run(vulkan_texels COMMAND test_runtime texels)
+  runnel_test_run(vulkan_accuracy COMMAND test_accuracy)
+  runnel_test_run(vulkan_shaders COMMAND test_conformance atomics pointers subgroups aggregates)
+  set_tests_properties(vulkan_texels vulkan_accuracy PROPERTIES ENVIRONMENT RUNNEL_DEVICE=vulkan)
+  set(validation RUNNEL_DEVICE=vulkan VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+                 VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+  set_tests_properties(vulkan_device vulkan_runtime vulkan_shaders PROPERTIES
+                       ENVIRONMENT "${validation}" FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+
+  runnel_test_run(vulkan_translation
+                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/translation.sh $<TARGET_FILE:runnel_cli>
+                          ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl)
+endif()
