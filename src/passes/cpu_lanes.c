@@ -5,6 +5,7 @@ enum {
     MAX_STRAIGHT_COST = 160, /* of one without loops, times the registers that each value takes */
     MAX_LOOPING_COST = 1000, /* likewise, with loops or narrow elements */
     MAX_INTERLEAVED = 4,     /* registers for each 32-bit value */
+    LANE_LOOP_COST = 24,     /* the scalar work that it takes to make up for one */
     GATHER_COST = 3,         /* for each item, in scalar instructions that it does not save */
 };
 
@@ -15,7 +16,10 @@ typedef struct profile {
     bool has_loop, has_divergent_loop, has_gather, has_atomic, has_call;
     bool has_lane_copies;   /* of private memory, which is sized for the fewer lanes */
     bool needs_common_case; /* some index is only linear in it */
-    uint32_t walking_cost;  /* of the loops that walks_apart() */
+    uint32_t lane_loops;    /* accesses that take a loop over the lanes */
+    bool has_contest; /* a loop retries one location, where lanes in step would keep failing each
+                         other */
+    uint32_t walking_cost; /* of the loops that walks_apart() */
 } profile;
 
 /* Whether an offset is a varying start plus a uniform counter of the loop. */
@@ -62,6 +66,12 @@ static void profile_loop(profile *p, const uniformity *shapes, const ir_node *lo
         if (!uniformity_is_uniform(shapes, param))
             bytes += ir_kind_bytes(param->type.kind) == 8 ? 8 : 4;
     }
+    IR_EACH_NESTED (node, loop->blocks)
+        p->has_contest =
+            p->has_contest ||
+            (node->op == IR_ATOMIC && uniformity_of_address(shapes, node).kind == SHAPE_UNIFORM &&
+             (node->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE ||
+              node->access.atomic == IR_ATOMIC_EXCHANGE));
     p->has_loop = true;
     p->has_divergent_loop = p->has_divergent_loop || uniformity_diverges(shapes, loop);
     p->carried_bytes = bytes > p->carried_bytes ? bytes : p->carried_bytes;
@@ -73,6 +83,8 @@ static void profile_access(profile *p, const uniformity *shapes, const ir_node *
     ir_list values = ir_access_values(access);
     uint32_t bytes = ir_kind_bytes(values.items[0]->type.kind);
     p->has_gather = p->has_gather || address.kind == SHAPE_VARYING;
+    p->lane_loops +=
+        access->op == IR_STORE && address.kind == SHAPE_VARYING && bytes * values.count < 4;
     p->has_atomic = p->has_atomic || access->op == IR_ATOMIC;
     if (address.kind != SHAPE_UNIFORM && address.stride != bytes)
         p->cost += 8 * values.count; /* permutations */
@@ -119,16 +131,18 @@ lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
                              const ir_block *block) {
     profile p = profile_block(shapes, block);
     uint32_t lanes = layout->lanes;
-    bool may_choose = layout->max_lanes > lanes && !p.has_atomic;
-    if (may_choose && p.walking_cost * 4 > ir_block_cost(block))
+    uint32_t scalar_cost = ir_block_cost(block);
+    bool lanes_lose =
+        p.walking_cost * 4 > scalar_cost || p.lane_loops * LANE_LOOP_COST > scalar_cost;
+    if (layout->max_lanes > lanes && (p.has_contest || (lanes_lose && !p.has_atomic)))
         return (lane_choice){.is_scalar = true};
     if (p.has_call)
         return (lane_choice){0};
     while (pays_to_interleave(layout, &p, 2 * lanes))
         lanes *= 2;
-    bool is_worth_a_copy = lanes > layout->lanes || p.cost <= (layout->has_cheap_masks ? 1 : 4) *
-                                                                  (p.needs_common_case ? 2 : 1) *
-                                                                  MAX_COPIED_COST;
+    bool is_worth_a_copy =
+        lanes > layout->lanes || p.cost <= (layout->has_cheap_masks && !p.has_loop ? 1 : 4) *
+                                               (p.needs_common_case ? 2 : 1) * MAX_COPIED_COST;
     return (lane_choice){.common_lanes = is_worth_a_copy ? lanes : 0};
 }
 

@@ -5,7 +5,7 @@
 
 ir_type registers_type(const register_pass *p, ir_kind kind) {
     return (ir_type){kind == IR_PTR ? IR_I64 : kind,
-                     p->register_bytes / (kind == IR_BOOL ? 4 : ir_kind_bytes(kind))};
+                     p->register_bytes / (kind == IR_BOOL ? p->mask_bytes : ir_kind_bytes(kind))};
 }
 
 static ir_type piece_type(const cutter *c, ir_kind kind) {
@@ -241,8 +241,23 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
+/* The size of the elements that masks most often come from or select. */
+static uint32_t usual_mask_bytes(const ir_function *function) {
+    uint32_t votes[sizeof(uint64_t) + 1] = {0};
+    uint32_t best = 4;
+    IR_EACH_NESTED (node, &function->body)
+        if (node->type.lanes > 1 &&
+            (node->op == IR_SELECT || ir_ops[node->op].form == IR_FORM_COMPARE)) {
+            uint32_t bytes = ir_kind_bytes(ir_arg(node, 1)->type.kind);
+            votes[bytes] += node->type.lanes;
+            best = votes[bytes] > votes[best] ? bytes : best;
+        }
+    return best;
+}
+
 ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t register_bytes) {
     register_pass p = {.c = {.r.visit = visit, .piece_type = piece_type, .pieces_of = pieces_of},
-                       .register_bytes = register_bytes};
+                       .register_bytes = register_bytes,
+                       .mask_bytes = usual_mask_bytes(function)};
     return pieces_rewrite(&p.c, memory, function);
 }

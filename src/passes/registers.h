@@ -10,6 +10,7 @@
 typedef struct register_pass {
     cutter c;
     uint32_t register_bytes;
+    uint32_t mask_bytes; /* the width in which control flow carries masks */
 } register_pass;
 
 /* Pointers with lanes become I64. */

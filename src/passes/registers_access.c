@@ -243,10 +243,14 @@ static void gather_narrow(const site *s) {
     ir_list words = ir_list_new(b->memory, offsets.count);
     for (uint32_t i = 0; i < words.count; i++) {
         ir_node *offset = ir_binary(b, IR_ADD, offsets.items[i], start);
-        ir_list args = IR_LIST(base, ir_binary_const(b, IR_AND, offset, -4), masks.items[i]);
+        ir_node *within = ir_binary_const(b, IR_AND, offset, 3);
+        if (s->old->access.align_bytes <
+            s->bytes) /* then it may need the next word too, and reads across both */
+            within = ir_binary_const(b, IR_UMIN, within, 4 - s->bytes);
+        ir_list args = IR_LIST(base, ir_binary(b, IR_SUB, offset, within), masks.items[i]);
         ir_node *word =
             ir_access_node(b, IR_GATHER, access, args, offset->type, 1)->results.items[0];
-        words.items[i] = ir_binary(b, IR_USHR, word, ir_binary_const(b, IR_SHL, offset, 3));
+        words.items[i] = ir_binary(b, IR_USHR, word, ir_binary_const(b, IR_SHL, within, 3));
     }
     p->c.pieces[s->values.items[0]->id] = registers_convert(p, IR_TRUNC, s->kind, words, s->lanes);
 }

@@ -4,7 +4,7 @@
 #include "passes/passes.h"
 #include "passes/rewrite.h"
 
-/* Rows of 2^n items would all fall into the same cache sets. */
+/* Padding gives disabled lanes a copy, and keeps rows of 2^n items out of the same cache sets. */
 enum {
     PADDING_ITEMS = 16,
     MAX_SPREAD_BYTES = 1 << 30
@@ -67,8 +67,10 @@ static bool is_per_item(const spreader *s, const ir_node *slot) {
 static uint32_t copy_count(const spreader *s, const ir_node *slot) {
     const id_rules *ids = &s->layout->ids;
     uint32_t items = ids->local_size[0] * ids->local_size[1] * ids->local_size[2];
-    return is_per_item(s, slot) ? (items ? items : ids->max_group_items) + PADDING_ITEMS
-                                : s->layout->lanes;
+    return is_per_item(s, slot)
+               ? (items ? items : ids->max_group_items) +
+                     (s->layout->lanes > PADDING_ITEMS ? s->layout->lanes : PADDING_ITEMS)
+               : s->layout->lanes;
 }
 
 static uint32_t copy_bytes(const ir_node *slot) {
@@ -108,7 +110,7 @@ static void interleave_access(spreader *s, const ir_node *old) {
     ir_builder *b = &r->b;
     const ir_node *slot = ir_arg(old, IR_POINTER);
     uint32_t bytes = s->usages[slot->id].element_bytes;
-    ir_access access = {.space = IR_PRIVATE, .align_bytes = bytes};
+    ir_access access = {.space = IR_PRIVATE, .align_bytes = bytes, .is_interleaved = true};
     ir_list values = ir_access_values(old);
     for (uint32_t i = 0; i < values.count; i++) {
         ir_node *offset = ir_binary_const(b, IR_ADD, rewrite_value(r, ir_arg(old, IR_OFFSET)),

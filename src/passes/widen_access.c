@@ -80,13 +80,18 @@ static bool can_gather(const widener *w, const ir_node *old) {
         uniformity_is_uniform(&w->f.shapes, offset) ||
         !uniformity_is_uniform(&w->f.shapes, ir_arg(old, IR_POINTER)))
         return false;
-    bool is_in_one_word = old->op == IR_LOAD && offset->type.kind == IR_I32 &&
-                          old->access.align_bytes >= element_bytes(old);
+    bool is_in_one_word =
+        old->op == IR_LOAD && offset->type.kind == IR_I32 && element_bytes(old) <= 2;
     return element_bytes(old) >= ir_kind_bytes(offset->type.kind) || is_in_one_word;
 }
 
 static uint32_t row_bytes(const ir_node *old) {
     return ir_access_values(old).count * (uint32_t)element_bytes(old);
+}
+
+static ir_node *unless(ir_builder *b, ir_node *usual) {
+    ir_node *unusual = ir_unary(b, IR_NOT, usual);
+    return unusual->op == IR_CONST ? unusual : ir_unary(b, IR_UNLIKELY, unusual);
 }
 
 static void copy_rows_unless(widener *w, const ir_node *old, ir_node *is_dense) {
@@ -95,7 +100,7 @@ static void copy_rows_unless(widener *w, const ir_node *old, ir_node *is_dense) 
                      .type = ir_scalar(IR_VOID),
                      .access = old->access};
     model.access.stride_bytes = (int32_t)row_bytes(old);
-    ir_begin_if(&r->b, ir_unary(&r->b, IR_NOT, is_dense));
+    ir_begin_if(&r->b, unless(&r->b, is_dense));
     model.args = IR_LIST(rewrite_value(r, ir_arg(old, IR_POINTER)),
                          widen_vector(w, ir_arg(old, IR_OFFSET)), w->f.mask, w->rows);
     ir_emit(&r->b, &model);
@@ -138,6 +143,25 @@ static ir_list access_each(widener *w, const ir_node *old) {
     return access_through_rows(w, old, ir_int(&w->f.r.b, IR_BOOL, 0));
 }
 
+/* Every lane has its own copy of a private slot, enabled or not. Whole registers are faster there,
+ * because a load cannot take its value from a masked store that is still under way. */
+static ir_list access_own_copies(widener *w, const ir_node *old) {
+    ir_builder *b = &w->f.r.b;
+    ir_node *all = ir_const(b, w->f.mask->type, 1);
+    if (old->op == IR_LOAD || w->f.mask == all)
+        return emit_access(w, old, ADDRESS_STRIDED, all);
+    ir_access access = old->access;
+    access.stride_bytes = (int32_t)element_bytes(old);
+    ir_list args = access_args(w, old, ADDRESS_STRIDED, widen_first(w, ir_arg(old, IR_POINTER)),
+                               widen_first(w, ir_arg(old, IR_OFFSET)), all);
+    ir_node **value = &args.items[IR_FIRST_VALUE];
+    ir_node *before =
+        ir_access_node(b, IR_LOAD, access, (ir_list){args.items, IR_FIRST_VALUE}, (*value)->type, 1)
+            ->results.items[0];
+    *value = ir_ternary(b, IR_SELECT, w->f.mask, *value, before);
+    return emit_with(w, old, access, args, w->f.lanes);
+}
+
 static ir_list widened_values(widener *w, const ir_node *old) {
     ir_builder *b = &w->f.r.b;
     shape address = uniformity_of_address(&w->f.shapes, old);
@@ -145,6 +169,9 @@ static ir_list widened_values(widener *w, const ir_node *old) {
     ir_node *mask = w->f.mask;
     if (how == ADDRESS_EACH)
         return access_each(w, old);
+
+    if (old->access.is_interleaved && !address.is_guarded && address.stride == element_bytes(old))
+        return access_own_copies(w, old);
 
     ir_node *is_safe =
         address.is_guarded ? w->guards[ir_arg(old, IR_OFFSET)->id] : ir_int(b, IR_BOOL, 1);
@@ -158,9 +185,9 @@ static ir_list widened_values(widener *w, const ir_node *old) {
         return is_safe->bits ? emit_access(w, old, how, used_mask) : access_each(w, old);
     if (ir_access_values(old).count > 1 && address.stride == row_bytes(old))
         return access_through_rows(w, old, is_safe);
-    ir_begin_if(b, is_safe);
-    ir_else(b, emit_access(w, old, how, used_mask));
-    return ir_end_if(b, access_each(w, old));
+    ir_begin_if(b, unless(b, is_safe));
+    ir_else(b, access_each(w, old));
+    return ir_end_if(b, emit_access(w, old, how, used_mask));
 }
 
 void widen_access(widener *w, const ir_node *old) {

@@ -12,6 +12,7 @@ typedef _Bool bool;
 //@ abs=fabs sqrt floor ceil trunc rint : f64 => __builtin_$OP($0)
 //@ fma : f32 => __builtin_fmaf($0, $1, $2)
 //@ fma : f64 => __builtin_fma($0, $1, $2)
+//@ unlikely : bool => __builtin_expect($0, 0)
 //@ rarely : float vfloat => ($0)
 //@ rsqrt : f32 => 1 / __builtin_sqrtf($0)
 //@ rsqrt : f64 => 1 / __builtin_sqrt($0)

@@ -91,3 +91,12 @@ kernel void blind_additions(global uint *few, global uint *many, global const ui
         atomic_sub(&many[x * 2654435761u % 5000], x >> 3);
 }
 CASE(blind_additions, "1 33 257 40009", OUT(uint, 8), OUT(uint, 5000), IN(uint, n))
+
+/* Every item retries the same word. */
+kernel void contested_word(global uint *total, global const uint *in) {
+    uint seen;
+    do
+        seen = atomic_add(total, 0);
+    while (atomic_cmpxchg(total, seen, seen + in[get_global_id(0)]) != seen);
+}
+CASE(contested_word, "1 33 257", OUT(uint, 1), IN(uint, n))

@@ -220,3 +220,9 @@ kernel void row_walks(global uint *out, global const uint *words, global const u
 }
 CASE(row_walks, "1 33 257 34 35 36 37 38 39 40 41 42", OUT(uint, 2 * n), IN(uint, n * (2 * run + 1)),
      IN(uchar, n * (2 * run + 1)), VALUE(int, -4), VALUE(int, 2 * run + 1))
+
+kernel void gathered_pairs(global int *out, global const uint *places, global const uchar *bytes) {
+    int i = get_global_id(0), at = i < 30 ? i : places[i] % 30;
+    PUT(bytes[at] + 1000 * bytes[at + 1]);
+}
+CASE(gathered_pairs, "1 33 257", OUT(int, n), IN(uint, n), IN(uchar, 31))
