@@ -42,6 +42,13 @@ function(runnel_test name)
   runnel_test_run(${name} COMMAND test_${name})
 endfunction()
 
+# CTest reads this file first, so no test touches the user's caches. PoCL would otherwise compile
+# a kernel again for each local size.
+file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
+     "set(ENV{RUNNEL_CACHE_DIR} \"${PROJECT_BINARY_DIR}/kernel-cache\")\n"
+     "set(ENV{POCL_CACHE_DIR} \"${PROJECT_BINARY_DIR}/pocl-cache\")\n"
+     "set(ENV{POCL_WORK_GROUP_SPECIALIZATION} 0)\n")
+
 # CTest hides the output of tests that did not fail, so this repeats the reasons for skips.
 file(APPEND ${PROJECT_BINARY_DIR}/CTestCustom.cmake
      "set(CTEST_CUSTOM_POST_TEST \"${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/support/list_skips.cmake\")\n")

@@ -45,8 +45,10 @@ static void fit_block(const backend_device *device, const backend_code *code,
                          code->max_group_items >= 2 * device->best_group_items &&
                          wanted[0] * wanted[1] * wanted[2] >=
                              (uint64_t)device->info.compute_units * 2 * device->best_group_items;
-    const uint64_t total = (doubles ? 2 : 1) * device->best_group_items;
-    const uint64_t row = power_of_two_for(wanted[0], WARP_THREADS);
+    uint64_t total = (doubles ? 2 : 1) * device->best_group_items;
+    while (total > code->max_group_items && total > 1)
+        total /= 2;
+    const uint64_t row = power_of_two_for(wanted[0], least(total, WARP_THREADS));
     threads[1] = power_of_two_for(wanted[1], total / row);
     threads[0] = power_of_two_for(wanted[0], total / threads[1]);
     threads[2] = power_of_two_for(

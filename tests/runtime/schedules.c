@@ -108,7 +108,8 @@ static void cuda_grids_cover_the_launch_within_the_limits(void **state) {
     cuda_device device = {.base = {.info.max_local_size[2] = 64, .best_group_items = 256}};
     for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
         plan = (compiler_plan){.lanes = i % 2 ? 16 : 1, .anchor_bytes = 1};
-        expect_one_visit_each(&cuda_backend, &device.base, &(cuda_code){0}.base, sizes[i / 2]);
+        expect_one_visit_each(&cuda_backend, &device.base,
+                              &(cuda_code){.base.max_group_items = 256}.base, sizes[i / 2]);
     }
     assert_int_equal(contexts_pushed, 0);
 }

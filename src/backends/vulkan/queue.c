@@ -111,7 +111,8 @@ rn_status vulkan_queue_wait(backend_device *device, backend_queue *queue, backen
     vulkan_stream *stream = &vulkan_device_of(device)->stream;
     stream_enter(stream);
     queue->serial = greatest(queue->serial, event->serial);
-    return stream_leave(stream, &(_Atomic uint64_t){0});
+    _Atomic uint64_t unused = 0;
+    return stream_leave(stream, &unused);
 }
 
 rn_status vulkan_check_event(backend_device *device, backend_event *event, bool blocks,
