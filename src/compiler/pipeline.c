@@ -251,7 +251,8 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
                               rules.has_only_arrays};
     if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
-        function = RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules);
+        function = promoted(
+            memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
     if (rules.has_only_arrays || lacks & COMPILER_LACKS_EXACT_ZEROS)
         function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
     function = with_whole_barriers(memory, function);

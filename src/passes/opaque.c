@@ -1,11 +1,13 @@
 /* Hides floats from the driver's compiler, by adding to their bits a zero that it cannot know. Mesa
- * folds x * 0 to 0, and without `precise` also (a + b) - b to a and a < b ? a : b to min(a, b). */
+ * folds x * 0 to 0, and without `precise` also (a + b) - b to a and a < b ? a : b to min(a, b).
+ * NVIDIA's GLSL compiler loses NaN when it negates the comparison that ends a loop. */
 #include "passes/passes.h"
 #include "passes/rewrite.h"
 
 typedef struct hider {
     rewriter r;
     bool hides_results;
+    bool *decides; /* by id: a BOOL that a branch or a break depends on */
 } hider;
 
 static ir_node *unknown_zero(ir_builder *b) {
@@ -38,7 +40,7 @@ static ir_node *hidden_order(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
 static bool visit(rewriter *r, ir_node *old) {
     bool orders =
         old->op == IR_FLT || old->op == IR_FLE || old->op == IR_LESSER || old->op == IR_GREATER;
-    if (orders && ((hider *)r)->hides_results) {
+    if (orders && (((hider *)r)->hides_results || ((hider *)r)->decides[old->id])) {
         ir_node **args = rewrite_values(r, old->args).items;
         rewrite_bind(r, old, hidden_order(&r->b, old->op, args[0], args[1]));
         return true;
@@ -58,6 +60,18 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
+static void mark_deciding(hider *h, const ir_node *condition) {
+    if (condition->type.kind != IR_BOOL || h->decides[condition->id])
+        return;
+    h->decides[condition->id] = true;
+    for (uint32_t i = 0; i < condition->args.count; i++)
+        mark_deciding(h, ir_arg(condition, i));
+}
+
 ir_function *pass_opaque(arena *memory, const ir_function *function, bool hides_results) {
-    return rewrite_function(&(hider){{.visit = visit}, hides_results}.r, memory, function);
+    hider h = {{.visit = visit}, hides_results, ARENA_ARRAY(memory, bool, function->node_count)};
+    IR_EACH_NESTED (node, &function->body)
+        if (node->op == IR_IF || node->op == IR_BREAK_IF)
+            mark_deciding(&h, ir_arg(node, 0));
+    return rewrite_function(&h.r, memory, function);
 }

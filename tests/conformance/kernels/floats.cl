@@ -65,3 +65,25 @@ kernel void reinterpret(global long *out, global const float *in, global const l
     IF_DOUBLE(PUT(as_long((double)a)), PUT(as_ulong(as_double(finite) * 2)));
 }
 CASE(reinterpret, "1 33 257", OUT(long, 6 * n), IN(float, n), IN(long, n))
+
+/* A comparison with NaN is false, so it ends a loop. NVIDIA's GLSL compiler turned `!(k <= a)` into
+ * `k > a`; the counters keep such a loop finite. */
+kernel void loops_end_at_nan(global int *out, global const float *in) {
+    int i = get_global_id(0), trips = 0, halvings = 0;
+    float a = i % 3 ? in[i] : NAN, rest = a;
+    for (float k = 1; k <= a; k++) {
+        out[i] = trips;
+        if (++trips == 50)
+            break;
+    }
+    while (rest >= 1) {
+        rest *= 0.5f;
+        out[i] = halvings;
+        if (++halvings == 50)
+            break;
+    }
+    PUT(trips), PUT(halvings);
+    if (!(a < 1))
+        PUT(7);
+}
+CASE(loops_end_at_nan, "1 257", OUT(int, 3 * n), IN(float, n))

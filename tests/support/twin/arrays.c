@@ -121,7 +121,7 @@ static bool is_same(const array *data, const unsigned char *a, const unsigned ch
     double larger = fmax(fabs(real_at(a, size)), fabs(real_at(b, size)));
     /* A double may have been a float on its way. */
     bool is_flushable = size == sizeof(float) || real_at(a, size) == 0 || real_at(b, size) == 0;
-    if (data->may_flush && is_flushable && larger > 0 && larger <= FLT_MIN)
+    if (data->may_flush && is_flushable && larger <= FLT_MIN)
         return true;
     return bits_at(a, size) - bits_at(b, size) + argument->ulps <= 2ULL * argument->ulps;
 }

@@ -12,7 +12,8 @@ typedef struct array_origin {
 typedef struct array {
     const case_argument *argument;
     size_t size_bytes;
-    bool may_flush; /* the device, subnormal floats: none is given, and any may come out as zero */
+    bool may_flush; /* the device, subnormal floats: none is given, and any may come out as either
+                       zero */
     /* Null for an argument without memory of its own. */
     unsigned char *initial, *expected, *actual;
     array_origin *origins;
