@@ -95,13 +95,12 @@ static void *watch_thread(void *event) {
     return NULL;
 }
 
-/* Sees to it that an issued event's remaining callbacks are called, even if no one asks again. */
+/* Sees to it that an issued event's remaining callbacks are called, even if no one asks again.
+ * Takes over a reference. */
 static void watch(cl_event event) {
-    if (refresh(event, false) <= CL_COMPLETE)
-        return;
     pthread_t thread;
-    clRetainEvent(event);
-    if (pthread_create(&thread, NULL, watch_thread, event) == 0)
+    if (refresh(event, false) > CL_COMPLETE &&
+        pthread_create(&thread, NULL, watch_thread, event) == 0)
         pthread_detach(thread);
     else
         watch_thread(event);
@@ -118,7 +117,8 @@ bool event_issue(cl_event event, cl_int status) {
     }
     if (unlock_and_notify(event))
         watch(event);
-    clReleaseEvent(event);
+    else
+        clReleaseEvent(event);
     return is_first;
 }
 
@@ -171,7 +171,9 @@ cl_int clSetEventCallback(cl_event event, cl_int type, event_function *notify, v
     bool is_issued = event->is_issued;
     if (unlock_and_notify(event) && is_issued)
         watch(event);
-    return clReleaseEvent(event);
+    else
+        clReleaseEvent(event);
+    return CL_SUCCESS;
 }
 
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
