@@ -105,7 +105,7 @@ static void cuda_grids_cover_the_launch_within_the_limits(void **state) {
     cuda = (cuda_driver){.cuLaunchKernel = launch_grid,
                          .cuCtxPushCurrent = push_context,
                          .cuCtxPopCurrent = pop_context};
-    cuda_device device = {.base = {.info.max_local_size[2] = 64, .best_group_items = 256}};
+    cuda_device device = {.base = {.info.max_local_size[2] = 64, .best_group_items = 512}};
     for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
         plan = (compiler_plan){.lanes = i % 2 ? 16 : 1, .anchor_bytes = 1};
         expect_one_visit_each(&cuda_backend, &device.base,
