@@ -108,17 +108,11 @@ ir_node *ir_const(ir_builder *b, ir_type type, uint64_t bits) {
     return *place;
 }
 
-static uint32_t pure_depth(const ir_builder *b, const ir_node *model) {
-    if (model->op == IR_QUERY || model->op == IR_DATA)
-        return 0;
-    uint32_t depth = current_depth(b);
-    uint32_t operand_depth = 0;
-    for (uint32_t i = 0; i < model->args.count; i++)
-        operand_depth =
-            ir_arg(model, i)->depth > operand_depth ? ir_arg(model, i)->depth : operand_depth;
-    while (b->hoists && depth > operand_depth && b->open.items[depth]->owner->op == IR_LOOP)
-        depth--;
-    return depth;
+/* Some nodes belong to the whole function, wherever they are made. */
+static uint32_t depth_for(const ir_builder *b, const ir_node *model) {
+    bool is_function_wide = model->op == IR_QUERY || model->op == IR_DATA || model->op == IR_SLOT ||
+                            model->op == IR_VAR || ir_is_argument_load(model);
+    return is_function_wide ? 0 : current_depth(b);
 }
 
 static ir_node *fold(ir_builder *b, const ir_node *model) {
@@ -143,7 +137,7 @@ static void normalise_operands(ir_builder *b, ir_node *model) {
         model->type.lanes = args[i]->type.lanes > 1 ? args[i]->type.lanes : model->type.lanes;
     for (uint32_t i = 0; i < model->args.count; i++)
         args[i] = ir_splat(b, args[i], model->type.lanes);
-    if (ir_has_flag(model, IR_COMMUTES) && args[0]->op == IR_CONST) {
+    if (model->args.count == 2 && ir_has_flag(model, IR_COMMUTES) && args[0]->op == IR_CONST) {
         ir_node *constant = args[0];
         args[0] = args[1];
         args[1] = constant;
@@ -167,7 +161,7 @@ static ir_node *emit_pure(ir_builder *b, ir_node model) {
         return known;
     ir_node **place = ir_share_place(b, &model);
     if (!*place) {
-        *place = link_node(new_node(b, &model, pure_depth(b, &model)));
+        *place = link_node(new_node(b, &model, depth_for(b, &model)));
         (*place)->facts = facts;
     }
     return *place;
@@ -190,9 +184,7 @@ static void normalise_address(ir_builder *b, ir_node *model) {
 }
 
 static ir_node *emit_effect(ir_builder *b, const ir_node *model) {
-    bool is_function_wide =
-        model->op == IR_SLOT || model->op == IR_VAR || ir_is_argument_load(model);
-    ir_node *node = link_node(new_node(b, model, is_function_wide ? 0 : current_depth(b)));
+    ir_node *node = link_node(new_node(b, model, depth_for(b, model)));
     node->results = new_parts(b, IR_RESULT, node, model->results, node->depth);
     if (node->op == IR_STORE || node->op == IR_SCATTER)
         ir_share_clobber(b, node->access.space);

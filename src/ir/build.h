@@ -13,7 +13,6 @@ typedef struct ir_builder {
     const source_place *place; /* given to new nodes; must outlive them */
     bool may_contract;         /* given to new float arithmetic */
     VEC(ir_block *) open;      /* the blocks under construction, outermost first */
-    bool hoists;               /* moves what does not change out of the loops directly around it */
     uint32_t expected_nodes;   /* a hint */
     ir_shared *shared;
 } ir_builder;

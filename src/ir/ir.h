@@ -219,9 +219,11 @@ struct ir_function {
     ir_function *prepared; /* the passes' cache */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare `node` */
 #define IR_EACH(node, block) for (ir_node *node = (block)->first; node; node = node->next)
-#define IR_EACH_REVERSE(node, block)                                                               \
-    for (ir_node *node = (block)->last; node; node = node->previous)
+#define IR_EACH_NESTED(node, block)                                                                \
+    for (ir_node *node = (block)->first; node; node = ir_walk_next(node, block))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline ir_type ir_scalar(ir_kind kind) {
     return (ir_type){kind, 1};
@@ -307,8 +309,6 @@ ir_list ir_access_values(const ir_node *access);
 
 /* The node after `node` in a walk over everything in `root`, outer nodes first. */
 ir_node *ir_walk_next(const ir_node *node, const ir_block *root);
-#define IR_EACH_NESTED(node, block)                                                                \
-    for (ir_node *node = (block)->first; node; node = ir_walk_next(node, block))
 
 /* Whether a kernel surely never writes through this parameter, nor waits for others to. */
 bool ir_is_read_only(const ir_function *function, const ir_node *param);

@@ -1,6 +1,8 @@
 /* Checks visibility, types and structure, so that a faulty pass is caught where it ran. */
 #include "ir/ir.h"
 
+#include <assert.h>
+
 typedef struct validator {
     arena *memory;
     const ir_function *function;
@@ -18,6 +20,7 @@ static void check_uses(const validator *v, const ir_node *user, ir_list values) 
     for (uint32_t i = 0; i < values.count; i++) {
         const ir_node *value = values.items[i];
         require(v, user, value && value->id < v->function->node_count, "an operand is missing");
+        assert(value);
         require(v, user, value->op == IR_CONST || v->visible[value->id] == value,
                 "an operand is not visible");
         require(v, user, value->type.kind != IR_VOID, "an operand has no value");

@@ -4,6 +4,8 @@
 #include "passes/passes.h"
 #include "passes/registers.h"
 
+#include <assert.h>
+
 typedef struct site {
     register_pass *p;
     const ir_node *old;
@@ -183,6 +185,7 @@ static void store_strided(const site *s) {
             move_chunk(s, i * c.size, c.size, NULL, whole.items[i]);
         return;
     }
+    assert(s->values.count);
     ir_list *components = ARENA_ARRAY(s->p->c.r.b.memory, ir_list, s->values.count);
     for (uint32_t i = 0; i < s->values.count; i++)
         components[i] = component_pieces(s, i);

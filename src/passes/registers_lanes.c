@@ -4,6 +4,8 @@
 #include "passes/counted.h"
 #include "passes/registers.h"
 
+#include <assert.h>
+
 typedef struct lane_array {
     ir_node *slot; /* or the value itself, if it has no lanes */
     ir_type type;
@@ -69,6 +71,7 @@ static ir_node *atomic_result(ir_builder *b, ir_atomic atomic, ir_node *before, 
         [IR_ATOMIC_ADD] = IR_ADD,   [IR_ATOMIC_AND] = IR_AND,   [IR_ATOMIC_OR] = IR_OR,
         [IR_ATOMIC_XOR] = IR_XOR,   [IR_ATOMIC_SMIN] = IR_SMIN, [IR_ATOMIC_SMAX] = IR_SMAX,
         [IR_ATOMIC_UMIN] = IR_UMIN, [IR_ATOMIC_UMAX] = IR_UMAX};
+    assert(operands.count == (atomic == IR_ATOMIC_COMPARE_EXCHANGE ? 2 : 1));
     if (atomic >= IR_ATOMIC_ADD)
         return ir_binary(b, ops[atomic], before, operands.items[0]);
     if (atomic != IR_ATOMIC_COMPARE_EXCHANGE)

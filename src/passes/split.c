@@ -199,7 +199,7 @@ static ir_list values_of(ir_node **node) {
 static void end_region(splitter *s, ir_node *first, const ir_node *end, transfer out) {
     rewriter *r = &s->r;
     ir_list moved = ir_list_new(r->b.memory, out.targets.count); /* read all, then write all */
-    for (uint32_t i = 0; i < moved.count; i++)
+    for (uint32_t i = 0; i < out.targets.count; i++)
         if (!is_uniform(s, out.targets.items[i]) &&
             home_owner(s, out.values.items[i]) != home_owner(s, out.targets.items[i]))
             moved.items[i] = rewrite_value(r, out.values.items[i]);
@@ -214,7 +214,7 @@ static void end_region(splitter *s, ir_node *first, const ir_node *end, transfer
             if (s->lives[values.items[i]->id].outlives && !s->lives[values.items[i]->id].depth)
                 write_home(s, values.items[i], rewrite_value(r, values.items[i]));
     }
-    for (uint32_t i = 0; i < moved.count; i++)
+    for (uint32_t i = 0; i < out.targets.count; i++)
         if (moved.items[i])
             write_home(s, out.targets.items[i], moved.items[i]);
     ir_end_items(&r->b);

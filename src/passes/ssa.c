@@ -24,9 +24,10 @@ static ir_list assigned_vars(ssa *s, const ir_node *construct) {
 /* The new values of `old`, then the current values of `vars`. */
 static ir_list with_vars(ssa *s, ir_list old, ir_list vars) {
     ir_list values = ir_list_new(s->r.b.memory, old.count + vars.count);
-    for (uint32_t i = 0; i < values.count; i++)
-        values.items[i] =
-            rewrite_value(&s->r, i < old.count ? old.items[i] : vars.items[i - old.count]);
+    for (uint32_t i = 0; i < old.count; i++)
+        values.items[i] = rewrite_value(&s->r, old.items[i]);
+    for (uint32_t i = 0; i < vars.count; i++)
+        values.items[old.count + i] = rewrite_value(&s->r, vars.items[i]);
     return values;
 }
 
