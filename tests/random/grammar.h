@@ -28,7 +28,7 @@ typedef enum grammar_fact {
     MAY_CALL_LEAF = 1 << 10,
     MAY_CALL_ANY = 1 << 11,
     APART = 1 << 12,    /* the opposite of TOGETHER */
-    MAY_ROAM = 1 << 13, /* loops and any address; without them a GPU thread takes several items */
+    MAY_ROAM = 1 << 13, /* divergent loops, any address; else a GPU thread takes several items */
 } grammar_fact;
 
 typedef enum grammar_body {
