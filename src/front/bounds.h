@@ -19,6 +19,7 @@ enum {
     MAX_INSTANCES = 4096, /* of templates */
     MAX_FAILURES = 4096,  /* CUDA declarations that are tried and do not parse */
     MAX_KERNELS = 4096,   /* in a CUDA file */
+    MAX_NAMESPACES = 1024,
     MAX_CASES = 4096,
     MAX_TYPE_MIB = 1024,
     MAX_OBJECT_MIB = 16, /* one variable */

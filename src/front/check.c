@@ -63,6 +63,8 @@ bool check_is_null(parser *p, const expr *e) {
 }
 
 expr *check_value(parser *p, expr *e) {
+    if (e->type == &cuda_braces)
+        FAIL(p, e->at, "braces cannot stand here");
     if (e->type->kind == TYPE_ARRAY)
         return check_decay(p, e);
     if (e->type->kind == TYPE_RECORD && !type_is_complete(e->type))
@@ -108,6 +110,8 @@ static _Noreturn void fail_conversion(parser *p, const token *at, const type *fr
 }
 
 expr *check_convert(parser *p, expr *e, const type *to) {
+    if (e->type == &cuda_braces)
+        e = cuda_parse_braces(p, e, to);
     if (to->is_reference)
         return cuda_bind_reference(p, e, to);
     e = check_value(p, e);

@@ -38,6 +38,8 @@ static fit argument_fit(parser *p, expr *value, const type *to) {
         return qualifier_fit(value->type, to->base) == FIT_NONE ? FIT_NONE : FIT_EXACT;
     if (to->is_reference)
         return cuda_takes_temporary(to) ? argument_fit(p, value, to->base) : FIT_NONE;
+    if (value->type == &cuda_braces)
+        return to->record ? FIT_CONVERTED : to->kind == TYPE_NUMBER ? FIT_SPREAD : FIT_NONE;
     if (value->type->kind == TYPE_ARRAY) {
         const type *element = type_element(p->memory, value->type);
         value =

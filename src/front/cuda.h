@@ -50,6 +50,11 @@ typedef struct cuda_instance {
 
 typedef struct cuda_name {
     cuda_declarations objects, functions, type_templates; /* objects: types and variables */
+    /* If several namespaces declare it as an object: its distinct name in each, but the global. */
+    VEC(const token *) homes;
+    uint16_t first_scope;
+    bool is_declared, is_global, is_shared_by_namespaces;
+    bool is_used; /* by `using N::name`, anywhere in the file */
     bool is_namespace, is_host_only, is_held_back;
     const char *error;
 } cuda_name;
@@ -63,8 +68,15 @@ typedef struct cuda_function {
     const function *reached_from; /* the latest kernel to reach it */
 } cuda_function;
 
+typedef struct cuda_namespace {
+    const symbol *name;
+    uint16_t parent;
+    bool is_used; /* by `using namespace`, anywhere in the file */
+} cuda_namespace;
+
 typedef struct cuda {
-    const token *tokens;
+    token *tokens;
+    VEC(cuda_namespace) namespaces; /* 0 is the global one */
     cuda_declarations kernels, variables;
     uint32_t instance_count, failure_count;
 } cuda;
@@ -83,6 +95,20 @@ const token *cuda_skip_angles(const token *t);
 /* Stops at a ',' or ';', or at a closing bracket that it did not open. */
 const token *cuda_skip_item(const token *t);
 void cuda_skip_statement(parser *p);
+
+/* cuda_namespace.c */
+uint16_t cuda_enter_namespace(parser *p, uint16_t outer, const token *name);
+/* 0 for one that the file does not define, such as an alias. */
+uint16_t cuda_find_namespace(const parser *p, uint16_t from, const symbol *name);
+/* 0 unless `home` is or encloses `use`; then greater for an inner one. */
+uint32_t cuda_nearness(const parser *p, uint16_t use, uint16_t home);
+/* `t` follows `using`. */
+void cuda_note_using(parser *p, const token *t);
+/* As cuda_nearness(), but a namespace that is in view by `using` counts as the global one. */
+uint32_t cuda_visibility(const parser *p, const token *name, uint16_t home);
+const token *cuda_distinct_name(parser *p, const token *name);
+/* The symbol under which the type or variable that this name means is declared. */
+symbol *cuda_resolve(parser *p, const token *name);
 
 /* cuda_index.c */
 void cuda_index(parser *p);
@@ -140,6 +166,10 @@ expr *cuda_parse_member_call(parser *p, expr *object, const token *name);
 /* cuda_expression.c. The first two give null where the ordinary rules apply. */
 expr *cuda_parse_primary(parser *p);
 expr *cuda_check_cast(parser *p, const token *at, expr *e, const type *to);
+/* An argument in braces is skipped, and parsed once it is known what it converts to. */
+extern const type cuda_braces;
+expr *cuda_skip_braces(parser *p);
+expr *cuda_parse_braces(parser *p, const expr *braces, const type *to);
 /* Whether the type that starts at `t` is followed by the arguments of a value of it. */
 bool cuda_is_construction(const token *t);
 expr *cuda_parse_construction(parser *p, const token *at, const type *t);

@@ -7,6 +7,7 @@ typedef struct call {
     const token *name;
     expr_list values; /* with a sampler after each texture object */
     VEC(function *) candidates;
+    uint32_t nearness;
     const char *error; /* of an overload whose signature does not parse */
 } call;
 
@@ -15,7 +16,9 @@ static _Noreturn void fail_arguments(const call *c, const char *problem) {
     for (uint32_t i = 0; i < c->values.count; i++)
         if (c->values.items[i]->type->kind != TYPE_SAMPLER)
             text_printf(&types, "%s%s", i ? ", " : "", SPELL(c->p, c->values.items[i]->type));
-    FAIL(c->p, c->name, "'%s' %s (%s)", c->name->symbol->name, problem, text_string(&types));
+    const char *name = c->name->symbol->name;
+    skip_prefix(&name, "__member_");
+    FAIL(c->p, c->name, "'%s' %s (%s)", name, problem, text_string(&types));
 }
 
 static expr_list with_samplers(parser *p, expr_list values) {
@@ -33,6 +36,20 @@ static expr_list with_samplers(parser *p, expr_list values) {
     return all;
 }
 
+/* Those of the nearest namespace hide the rest. A struct among the arguments brings any namespace
+ * into view, as its own would be in C++. */
+static void add_candidate(call *c, function *f) {
+    uint32_t nearness = cuda_visibility(c->p, c->name, f->at->scope);
+    for (uint32_t i = 0; i < c->values.count && !nearness && !c->name->is_qualified; i++)
+        nearness = c->values.items[i]->type->record != NULL;
+    if (nearness > c->nearness) {
+        c->nearness = nearness;
+        c->candidates.count = 0;
+    }
+    if (nearness == c->nearness)
+        VEC_PUSH(c->p->memory, &c->candidates, f);
+}
+
 static void find_candidates(call *c, const template_arguments *given, expr_list values) {
     const cuda_name *listed = c->name->symbol->cuda;
     if (listed && listed->functions.count > MAX_OVERLOADS)
@@ -45,7 +62,7 @@ static void find_candidates(call *c, const template_arguments *given, expr_list 
             continue;
         function *f = cuda_instantiate(c->p, d, known, &c->error);
         if (f && check_worst_fit(c->p, f, c->values) != FIT_NONE)
-            VEC_PUSH(c->p->memory, &c->candidates, f);
+            add_candidate(c, f);
     }
 }
 

@@ -39,7 +39,7 @@ bool cuda_skip_member(parser *p, const token *tag) {
     return !is_data;
 }
 
-/* using: 'using' name '=' type-name ';'. Other forms only concern namespaces, which are all one. */
+/* using: 'using' name '=' type-name ';'. The other forms were noted beforehand. */
 void cuda_parse_using(parser *p) {
     bool is_alias = parser_take(p)->kind == TOKEN_USING && parser_at(p, TOKEN_NAME) &&
                     p->next[1].kind == TOKEN_ASSIGN;

@@ -4,6 +4,22 @@
 #include "front/cuda.h"
 #include "front/literal.h"
 
+const type cuda_braces = {.kind = TYPE_VOID, .alias = "{...}"};
+
+expr *cuda_skip_braces(parser *p) {
+    expr *e = expr_must_run(expr_constant(p, p->next, &cuda_braces, 0));
+    p->next = cuda_skip_group(p->next);
+    return e;
+}
+
+expr *cuda_parse_braces(parser *p, const expr *braces, const type *to) {
+    const token *resume = p->next;
+    p->next = braces->at;
+    expr *e = parse_value_for(p, to->is_reference ? to->base : to);
+    p->next = resume;
+    return e;
+}
+
 const type *cuda_reference_to(parser *p, const token *at, const type *base) {
     if (base->is_reference)
         return base;

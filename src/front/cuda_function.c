@@ -92,7 +92,8 @@ static function *find_among(parser *p, const function *f, bool wants_specializat
     for (uint32_t i = 0; i < listed->count; i++) {
         cuda_declaration *d = listed->items[i];
         const char *error = NULL;
-        if (!d->has_body || d->is_specialization != wants_specialization ||
+        if (!d->has_body || d->name->scope != f->at->scope ||
+            d->is_specialization != wants_specialization ||
             (!wants_specialization && d->parameters.count != own->arguments.count))
             continue;
         function *other = cuda_instantiate(p, d, own->arguments, &error);

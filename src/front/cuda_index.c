@@ -11,6 +11,8 @@ typedef struct scan {
     bool is_device, is_constexpr, is_typedef, is_extern, is_shared, is_forward;
 } scan;
 
+typedef VEC(scan) scan_list;
+
 static const token *skip_attributes(const token *t) {
     while (t->kind == TOKEN_ATTRIBUTE)
         t = cuda_skip_group(t + 1);
@@ -125,7 +127,7 @@ static void list_function(scan *s) {
 static void list_objects(scan *s) {
     cuda_declaration *d = s->d;
     bool is_template = d->is_template || d->is_specialization;
-    if ((s->is_extern && !s->is_shared) || (is_template && s->is_forward))
+    if (!s->names.count || (is_template && s->is_forward))
         return;
     for (uint32_t i = 0; i < s->names.count; i++) {
         cuda_name *listed = cuda_name_of(s->p, s->names.items[i]->symbol);
@@ -140,7 +142,7 @@ static void list_objects(scan *s) {
         VEC_PUSH(s->p->memory, &s->p->cuda->variables, d);
 }
 
-static const token *scan_declaration(parser *p, const token *t) {
+static scan scan_declaration(parser *p, const token *t) {
     scan s = {.p = p, .d = ARENA_NEW(p->memory, cuda_declaration), .t = t};
     const char *file = t->place.file->name;
     s.d->is_prelude = skip_prefix(&file, CUDA_PRELUDE_FOLDER);
@@ -153,14 +155,50 @@ static const token *scan_declaration(parser *p, const token *t) {
     s.d->start = s.t;
     while (scan_piece(&s))
         continue;
-    if (!is_mention && s.function_name)
-        list_function(&s);
-    else if (!is_mention)
-        list_objects(&s);
+    if (is_mention)
+        s.function_name = NULL;
+    if (is_mention || s.function_name || (s.is_extern && !s.is_shared))
+        s.names.count = 0;
+    return s;
+}
+
+static void note_homes(const scan *s) {
+    for (uint32_t i = 0; i < s->names.count; i++) {
+        const token *name = s->names.items[i];
+        cuda_name *listed = cuda_name_of(s->p, name->symbol);
+        if (!listed->is_declared)
+            listed->first_scope = name->scope;
+        listed->is_declared = true;
+        listed->is_global |= !name->scope;
+        listed->is_shared_by_namespaces |= listed->first_scope != name->scope;
+    }
+}
+
+/* Where namespaces share a name, each declares its own under a distinct one. */
+static void separate_homes(scan *s) {
+    parser *p = s->p;
+    for (uint32_t i = 0; i < s->names.count && !s->d->is_template; i++) {
+        const token *name = s->names.items[i];
+        cuda_name *listed = name->symbol->cuda;
+        if (!listed->is_shared_by_namespaces || !name->scope || strstr(name->symbol->name, "::"))
+            continue;
+        const token *distinct = cuda_distinct_name(p, name);
+        if (!distinct->symbol->cuda)
+            VEC_PUSH(p->memory, &listed->homes, distinct);
+        cuda_name_of(p, distinct->symbol);
+        p->cuda->tokens[name - p->cuda->tokens] = *distinct;
+    }
+}
+
+static const token *scan_next(parser *p, const token *t, scan_list *scans) {
+    scan s = scan_declaration(p, t);
+    note_homes(&s);
+    VEC_PUSH(p->memory, scans, s);
     return s.t;
 }
 
 void cuda_index(parser *p) {
+    scan_list scans = {0};
     const token *t = p->cuda->tokens;
     while (t->kind != TOKEN_END) {
         if (t->kind == TOKEN_NAMESPACE) /* with its name, or its alias and what that stands for */
@@ -170,6 +208,13 @@ void cuda_index(parser *p) {
                  t->kind == TOKEN_CLOSE_BRACE)
             t++;
         else
-            t = scan_declaration(p, t);
+            t = scan_next(p, t, &scans);
+    }
+    for (uint32_t i = 0; i < scans.count; i++) {
+        separate_homes(&scans.items[i]);
+        if (scans.items[i].function_name)
+            list_function(&scans.items[i]);
+        else
+            list_objects(&scans.items[i]);
     }
 }

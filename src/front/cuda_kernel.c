@@ -45,8 +45,6 @@ static const type *pointer_into(parser *p, const token *at, const type *base, ui
 
 static const type *outer_type(parser *p, variable *param) {
     const type *t = param->type;
-    if (t->is_reference)
-        FAIL(p, param->at, "a kernel's parameter cannot be a reference");
     if (t->kind == TYPE_POINTER)
         return type_qualified(p->memory, pointer_into(p, param->at, t->base, QUALIFIER_GLOBAL),
                               t->qualifiers);
@@ -161,9 +159,8 @@ static void run_mention(parser *p, cuda_task *task) {
 static void run_no_instance(parser *p, cuda_task *task) {
     const char *name = task->declaration->name->symbol->name;
     FAIL(p, task->declaration->name,
-         "the template '%s' has no instance; name one, as in 'template __global__ void "
-         "%s<...>(...);'",
-         name, name);
+         "the template '%s' has no instance; name one with -D 'RUNNEL_INSTANCES=%s<...>'", name,
+         name);
 }
 
 /* A template's instances are those that the file spells out anywhere, host code included. */

@@ -120,24 +120,21 @@ void cuda_load_name(parser *p, symbol *name) {
     cuda_pass_on(p, load_all(p, name));
 }
 
-static const binding *visible(const token *name) {
-    const binding *b = name->symbol->ordinary;
-    while (b && name->is_qualified && b->scope_depth)
+static const binding *at_file_scope(const symbol *name) {
+    const binding *b = name->ordinary;
+    while (b && b->scope_depth)
         b = b->shadowed;
     return b;
 }
 
 const binding *cuda_lookup(parser *p, const token *name) {
-    const binding *b = visible(name);
-    if (b && !b->scope_depth && name->symbol->cuda)
-        cuda_pass_on(p, name->symbol->cuda->error);
-    if (b || !name->symbol->cuda)
-        return b;
-    if (!name->symbol->cuda->objects.count)
-        return NULL;
-    /* What is loaded goes under any local of this name, which is hidden meanwhile. */
-    cuda_load_name(p, name->symbol);
-    return visible(name);
+    const binding *local = name->symbol->ordinary;
+    if (local && local->scope_depth && !name->is_qualified)
+        return local;
+    symbol *meant = cuda_resolve(p, name);
+    if (meant->cuda && (meant->cuda->error || !at_file_scope(meant)))
+        cuda_load_name(p, meant);
+    return at_file_scope(meant);
 }
 
 void cuda_explain_unknown(parser *p, const token *name) {
@@ -147,6 +144,9 @@ void cuda_explain_unknown(parser *p, const token *name) {
     if (token_is_named(name, "asm") || token_is_named(name, "__asm__") ||
         token_is_named(name, "__asm"))
         FAIL(p, name, "inline PTX is not supported; use an intrinsic or plain C");
+    if (p->symbols.missing_include && !strstr(spelling, "::"))
+        FAIL(p, name, "'%s' is not declared; it may be in \"%s\", which was not found", spelling,
+             p->symbols.missing_include);
     if (strstr(spelling, "::"))
         FAIL(p, name,
              "'%s' is not known here: C++ libraries and classes are not supported; use "

@@ -177,7 +177,8 @@ bool cuda_deduce(parser *p, const cuda_declaration *d, expr_list values,
     const token *t = d->name + 1;
     for (uint32_t i = 0; i < values.count && t->kind == (i ? TOKEN_COMMA : TOKEN_OPEN_PAREN); i++) {
         const token *end = cuda_skip_item(t + 1);
-        deduce_parameter(&e, t + 1, end, values.items[i]->type);
+        if (values.items[i]->type != &cuda_braces)
+            deduce_parameter(&e, t + 1, end, values.items[i]->type);
         t = end;
     }
     for (uint32_t i = 0; i < d->parameters.count; i++)
@@ -249,6 +250,8 @@ bool cuda_begin_instance(parser *p, cuda_task *task) {
 
 bool cuda_names_type_template(const token *t) {
     return t->kind == TOKEN_NAME && t->symbol->cuda && t->symbol->cuda->type_templates.count &&
+           !(t->symbol->ordinary && t->symbol->ordinary->kind != BINDING_TYPE) &&
+           !t->symbol->cuda->functions.count && !t->symbol->cuda->objects.count &&
            t[1].kind == TOKEN_LESS;
 }
 

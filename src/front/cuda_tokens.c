@@ -102,26 +102,48 @@ static bool is_scope_operator(const token *t) {
     return t->kind == TOKEN_COLON && t[1].kind == TOKEN_COLON && !t[1].follows_space;
 }
 
-static void note_namespaces(parser *p, const token *tokens) {
-    for (const token *t = tokens; t->kind != TOKEN_END; t++) {
-        if (t->kind != TOKEN_NAMESPACE)
-            continue;
-        for (const token *name = t + 1; name->kind == TOKEN_NAME; name += 3) {
-            cuda_name_of(p, name->symbol)->is_namespace = true;
-            if (!is_scope_operator(name + 1))
-                break;
+/* namespace: 'namespace' [name {'::' name}]. Gives the one that it opens. */
+static uint16_t read_namespace(parser *p, const token *t, uint16_t outer) {
+    if (t[1].kind == TOKEN_NAME && t[2].kind == TOKEN_ASSIGN) {
+        cuda_name_of(p, t[1].symbol)->is_namespace = true;
+        return outer;
+    }
+    for (t++; t->kind == TOKEN_NAME; t += 3) {
+        outer = cuda_enter_namespace(p, outer, t);
+        if (!is_scope_operator(t + 1))
+            break;
+    }
+    return outer;
+}
+
+static void note_scopes(parser *p, token *tokens) {
+    VEC(uint16_t) outer = {0}; /* for each open brace */
+    uint16_t scope = 0;
+    uint16_t opening = 0;
+    for (token *t = tokens; t->kind != TOKEN_END; t++) {
+        t->scope = scope;
+        if (t->kind == TOKEN_NAMESPACE && (t == tokens || t[-1].kind != TOKEN_USING)) {
+            opening = read_namespace(p, t, scope);
+        } else if (t->kind == TOKEN_OPEN_BRACE) {
+            VEC_PUSH(p->memory, &outer, scope);
+            scope = opening;
+        } else if (t->kind == TOKEN_CLOSE_BRACE && outer.count) {
+            opening = scope = outer.items[--outer.count];
         }
     }
 }
 
-/* Makes one token of the name at `*from`. Namespaces are all one, so they are dropped. */
+/* Makes one token of the name at `*from`. An enum's or a class's name stays in it. */
 static token read_name(parser *p, token **from) {
     token name = *(*from)++;
     while (is_scope_operator(*from) && (*from)[2].kind == TOKEN_NAME) {
         const token *inner = *from + 2;
         *from += 3;
         bool is_namespace = name.symbol->cuda && name.symbol->cuda->is_namespace;
+        uint16_t scope =
+            is_namespace ? cuda_find_namespace(p, name.scope, name.symbol) : name.scope;
         name = is_namespace ? *inner : *cuda_qualified(p, &name, inner);
+        name.scope = scope;
         name.is_qualified = true;
     }
     if (token_is_named(&name, "operator") && token_kind_spelling((*from)->kind) && !opens(*from))
@@ -149,7 +171,7 @@ static void name_limit(parser *p, token *name, token **from) {
 
 /* Takes out `extern "C"` and [[attributes]], and makes each name one token. */
 void cuda_simplify_tokens(parser *p, token *tokens) {
-    note_namespaces(p, tokens);
+    note_scopes(p, tokens);
     token *to = tokens;
     token *from = tokens;
     while (from->kind != TOKEN_END) {
@@ -161,6 +183,7 @@ void cuda_simplify_tokens(parser *p, token *tokens) {
                    (to == tokens || to[-1].kind != TOKEN_GREATER || from->follows_space)) {
             from += 2;
             from->is_qualified = true;
+            from->scope = 0;
         } else if (from->kind == TOKEN_NAME) {
             token name = read_name(p, &from);
             if (from->kind == TOKEN_LESS && token_is_named(&name, "numeric_limits"))
@@ -171,4 +194,7 @@ void cuda_simplify_tokens(parser *p, token *tokens) {
         }
     }
     *to = *from;
+    for (const token *t = tokens; t < to; t++)
+        if (t->kind == TOKEN_USING || (t->kind == TOKEN_INLINE && t[1].kind == TOKEN_NAMESPACE))
+            cuda_note_using(p, t + 1);
 }

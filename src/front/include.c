@@ -166,6 +166,14 @@ static bool is_given_header(const front_source *source, const char *name) {
     return false;
 }
 
+/* The toolkit's and the system's own headers would undo CUDA's prelude. */
+static bool holds_host_headers(preprocessor *pp, const char *folder) {
+    struct stat facts;
+    return !pp->source->is_sealed &&
+           (stat(arena_printf(pp->memory, "%s/cuda_runtime_api.h", folder), &facts) == 0 ||
+            stat(arena_printf(pp->memory, "%s/stdio.h", folder), &facts) == 0);
+}
+
 static source_file find(preprocessor *pp, const token *at, const char *name, bool is_quoted) {
     const front_source *source = pp->source;
     if (name[0] == '/' || is_given_header(source, name))
@@ -180,7 +188,9 @@ static source_file find(preprocessor *pp, const token *at, const char *name, boo
         found = find_at(pp, at, slash ? path : arena_printf(pp->memory, "./%s", name));
     }
     for (uint32_t i = 0; i < source->include_dir_count && !found.bytes; i++)
-        found = find_at(pp, at, arena_printf(pp->memory, "%s/%s", source->include_dirs[i], name));
+        if (!pp->symbols->is_cuda || !holds_host_headers(pp, source->include_dirs[i]))
+            found =
+                find_at(pp, at, arena_printf(pp->memory, "%s/%s", source->include_dirs[i], name));
     return found;
 }
 
@@ -191,8 +201,11 @@ void include_file(preprocessor *pp, const token *at, const char *name, bool is_q
         FAIL_AT(pp->memory, at, "there are more than the limit of %d includes", MAX_INCLUDES);
     source_file found = find(pp, at, name, is_quoted);
     /* CUDA's own headers are built in, and the system's serve host code, which is skipped. */
-    if (!found.bytes && pp->symbols->is_cuda)
+    if (!found.bytes && pp->symbols->is_cuda) {
+        if (is_quoted && !pp->symbols->missing_include && !strstr(name, "cuda"))
+            pp->symbols->missing_include = name;
         return;
+    }
     if (!found.bytes)
         FAIL_AT(pp->memory, at, "cannot find the include file '%s'", name);
     push_file(pp, found);

@@ -64,7 +64,8 @@ expr_list parse_arguments(parser *p) {
     if (parser_accept(p, TOKEN_CLOSE_PAREN))
         return arguments;
     do {
-        expr *argument = parse_assignment(p);
+        expr *argument =
+            p->cuda && parser_at(p, TOKEN_OPEN_BRACE) ? cuda_skip_braces(p) : parse_assignment(p);
         if (!p->cuda) /* where a reference can take an array */
             argument = check_value(p, argument);
         VEC_PUSH(p->memory, &arguments, argument);

@@ -88,9 +88,13 @@ static void parse_member_declaration(parser *p, record *r) {
 /* The type that a tag already names, if this mention of it means that type. */
 static const type *known_tag(parser *p, const token *keyword, const token *tag) {
     bool declares = parser_at(p, TOKEN_OPEN_BRACE) || parser_at(p, TOKEN_SEMICOLON);
-    if (p->cuda && tag && !tag->symbol->tag && !declares)
-        cuda_load_name(p, tag->symbol);
-    const binding *b = tag ? tag->symbol->tag : NULL;
+    symbol *name = tag ? tag->symbol : NULL;
+    if (p->cuda && name && !declares && !(name->tag && name->tag->scope_depth)) {
+        name = cuda_resolve(p, tag);
+        if (!name->tag)
+            cuda_load_name(p, name);
+    }
+    const binding *b = name ? name->tag : NULL;
     if (!b || (declares && !parser_is_in_scope(p, b)))
         return NULL;
     const record *r = b->type->record;

@@ -256,13 +256,19 @@ token *preprocess(arena *memory, const front_source *source, symbol_table *symbo
     preprocessor pp = {.memory = memory, .source = source, .symbols = symbols, .inputs = inputs};
     predefined_install(&pp);
     /* The prelude comes before the caller's macros, which might change it. */
-    for (size_t i = 0; symbols->is_cuda && i < COUNT_OF(cuda_prelude); i++) {
+    bool has_prelude = symbols->is_cuda && !source->is_library;
+    for (size_t i = 0; has_prelude && i < COUNT_OF(cuda_prelude); i++) {
         include_embedded(&pp, cuda_prelude[i]);
         emit_file(&pp);
     }
     predefined_add_options(&pp);
     pp.may_contract = !source->is_library;
     include_main_file(&pp);
-    preprocess_emit(&pp, emit_file(&pp));
+    token end = emit_file(&pp);
+    if (has_prelude) {
+        include_embedded(&pp, CUDA_PRELUDE_FOLDER "instances.cuh");
+        emit_file(&pp);
+    }
+    preprocess_emit(&pp, end);
     return pp.output.items;
 }

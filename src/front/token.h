@@ -36,6 +36,7 @@ typedef struct symbol_table {
     name_table names;
     VEC(symbol *) symbols;
     bool is_cuda;
+    const char *missing_include; /* the first quoted one that CUDA passed over */
 } symbol_table;
 
 typedef struct token {
@@ -50,6 +51,7 @@ typedef struct token {
     bool never_expands : 1; /* a macro's name, met within that macro */
     bool may_contract : 1;  /* FP_CONTRACT is on here */
     bool is_qualified : 1;  /* a namespace stood before this name */
+    uint16_t scope;         /* CUDA: the namespace that a name stands in, or is qualified by */
 } token;
 
 typedef VEC(token) token_list;

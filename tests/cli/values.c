@@ -17,6 +17,26 @@ static void integers_arrive_exactly(void **state) {
                VALUES(int64_t, -128, 255, 10, -1, INT64_MIN, -1, 2, 32767));
 }
 
+static void cuda_variables_and_shared_memory_are_set(void **state) {
+    (void)state;
+    static const char source[] = "__constant__ int table[4]; __device__ int scale = 1, calls = 5;\n"
+                                 "__global__ void k(int *out) {\n"
+                                 "    extern __shared__ int cells[];\n"
+                                 "    cells[threadIdx.x] = table[threadIdx.x] * scale;\n"
+                                 "    __syncthreads();\n"
+                                 "    out[threadIdx.x] = cells[2 - threadIdx.x];\n"
+                                 "    atomicAdd(&calls, 1);\n"
+                                 "}\n";
+    write_file("k.cu", source, strlen(source));
+    write_npy("t.npy", "'<i4'", "(2,)", VALUES(int32_t, 1, 2));
+    expect_success("run k.cu k table=t.npy scale=10 --out out=o.npy:3 --out calls=c.npy --local 3 "
+                   "--shared 12");
+    expect_npy("o.npy", "'<i4'", "(3,)", VALUES(int32_t, 0, 20, 10));
+    expect_npy("c.npy", "'<i4'", "(1,)", VALUES(int32_t, 8));
+    expect_failure("run k.cu k --out out=o.npy:3", 1, "needs a size for its extern __shared__");
+    expect_failure("run k.cu k scale=t.npy --out out=o.npy:3", 1, "has 4 bytes, but is given 8");
+}
+
 static void reals_round_to_nearest(void **state) {
     (void)state;
     expect_success(REALS "a=0.1 b=-1e300 c=65504,2047.6,6e-8,-inf");
@@ -94,6 +114,7 @@ static void a_stray_pointer_is_an_error(void **state) {
 int test_values(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_arrive_exactly),
+        cmocka_unit_test(cuda_variables_and_shared_memory_are_set),
         cmocka_unit_test(reals_round_to_nearest),
         cmocka_unit_test(a_value_that_does_not_fit_is_refused),
         cmocka_unit_test(the_global_size_is_the_output_shape_reversed),

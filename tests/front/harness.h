@@ -28,6 +28,7 @@ int harness_release(void **state);
 
 #define HARNESS_RUN(tests) cmocka_run_group_tests_name(__func__, tests, NULL, harness_release)
 
+int test_cuda(void);
 int test_errors(void);
 int test_includes(void);
 int test_limits(void);

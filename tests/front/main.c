@@ -9,5 +9,6 @@ int main(void) {
     failures += test_lowering();
     failures += test_printf();
     failures += test_limits();
+    failures += test_cuda();
     return failures != 0;
 }

@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void lower_everything(arena *memory, front_unit *unit) {
     for (uint32_t i = 0; i < front_kernel_count(unit); i++)
-        ir_validate(memory, front_lower_kernel(unit, i), "the front end");
+        if (!front_kernel_signature(unit, i)->error)
+            ir_validate(memory, front_lower_kernel(unit, i), "the front end");
     for (uint32_t i = 0; i < unit->functions.count; i++) {
         function *f = unit->functions.items[i];
         if (!f->is_defined)
@@ -43,6 +44,11 @@ static void compile(arena *memory, const uint8_t *data, size_t size) {
     /* The input can include itself, and nothing else. */
     source_file file = {.name = "self.h", .bytes = (const char *)data, .length = (uint32_t)size};
     front_source source = {.file = file, .headers = &file, .header_count = 1, .is_sealed = true};
+    /* CUDA's prelude takes far longer than the input, so it comes only when asked for. */
+    if (memmem(data, size, "__global__", strlen("__global__"))) {
+        source.file.name = "self.cu";
+        source.is_library = !memmem(data, size, "cuda_runtime", strlen("cuda_runtime"));
+    }
     source.fast_math = source.single_precision_constants = size % 2;
     front_unit *unit = front_parse(memory, &source, 1);
     render_formats(unit, data, size);

@@ -102,3 +102,9 @@ FETCH(tex2DLayered, image2d_array_t, (t_sampler, (__cl_float4)(x, y, layer, 0)),
       int layer)
 #undef LIST
 #undef FETCH
+
+/* C++'s other spellings come last, because the prelude pastes such words. */
+#define and &&
+#define or ||
+#define not !
+#define xor ^

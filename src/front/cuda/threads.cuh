@@ -127,5 +127,35 @@ __device__ unsigned __member_ballot(thread_group tile, int holds) {
 }
 __device__ int __member_any(thread_group tile, int holds) { return tile.ballot(holds) != 0; }
 __device__ int __member_all(thread_group tile, int holds) { return tile.ballot(!holds) == 0; }
-template <class Group> __device__ unsigned __member_num_threads(Group group) { return group.size(); }
+
+#define OPERATION(name, result)                                                                    \
+    template <class T> struct name {};                                                             \
+    template <class T> __device__ T __apply(name<T> operation, T a, T b) { return result; }
+OPERATION(plus, a + b) OPERATION(less, b < a ? b : a) OPERATION(greater, a < b ? b : a)
+OPERATION(bit_and, a & b) OPERATION(bit_or, a | b) OPERATION(bit_xor, a ^ b)
+#undef OPERATION
+template <class T, class Operation>
+__device__ T reduce(thread_group tile, T value, Operation operation) {
+    for (unsigned distance = tile.width / 2; distance; distance /= 2)
+        value = __apply(operation, value, tile.shfl_xor(value, distance));
+    return value;
+}
+
+/* A grid can be asked about, but not synchronised. */
+struct grid_group {};
+__device__ grid_group this_grid() { return {}; }
+__device__ size_t __member_block_rank(grid_group grid) {
+    return ((size_t)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+__device__ size_t __member_num_blocks(grid_group grid) {
+    return (size_t)gridDim.z * gridDim.y * gridDim.x;
+}
+__device__ size_t __member_size(grid_group grid) {
+    return grid.num_blocks() * this_thread_block().size();
+}
+__device__ size_t __member_thread_rank(grid_group grid) {
+    return grid.block_rank() * this_thread_block().size() + this_thread_block().thread_rank();
+}
+
+template <class Group> __device__ auto __member_num_threads(Group group) { return group.size(); }
 template <class Group> __device__ void sync(Group group) { group.sync(); }

@@ -12,6 +12,10 @@
 #define CUDART_VERSION 12000
 #define __cplusplus 201703L
 #define __linux__ 1
+#define __LP64__ 1
+#define __GNUC__ 12
+#define __GNUC_MINOR__ 0
+#define __GNUC_PATCHLEVEL__ 0
 
 #define __host__
 #define __managed__ __device__
@@ -53,9 +57,10 @@
 #define CUDART_NAN ((double)NAN)
 #define CUDART_PI M_PI
 
-namespace std {}
-namespace cuda {}
-namespace cooperative_groups {}
+/* What these hold is global here. */
+namespace std = global;
+namespace cuda = global;
+namespace cooperative_groups = global;
 
 typedef signed char int8_t;
 typedef unsigned char uint8_t, u_char;

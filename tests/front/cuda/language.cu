@@ -51,6 +51,36 @@ using Length = float;
 __device__ Length perimeter(Length side) { return flat::corners * side; }
 } // namespace shapes
 
+namespace small {
+const int SIZE = 2;
+struct Box { char bytes[SIZE]; };
+__device__ int measure(int) { return sizeof(Box); }
+__device__ float sqrt(float x) { return ::sqrt(x) + 1; }
+} // namespace small
+namespace large {
+const int SIZE = 8 * small::SIZE;
+typedef std::int32_t int32_t;
+struct Box { int32_t words[SIZE]; };
+__device__ int measure(float) { return sizeof(struct Box); }
+__device__ int twice_over() { return 2 * measure(0); }
+} // namespace large
+namespace unused {
+__device__ int max(int, int) { return 0; }
+const int DEPTH = 1;
+} // namespace unused
+namespace used {
+__device__ int popcount(int) { return 7; }
+const int DEPTH = 2;
+} // namespace used
+using namespace used;
+
+KERNEL(namespaces) {
+    CHECK(small::measure(0.0f) == 2 and large::twice_over() == 128 and small::sqrt(4) == 3);
+    CHECK(max(1, 2) == 2 && unused::max(1, 2) == 0 && popcount(0) == 7 && DEPTH == 2);
+    int less = large::SIZE;
+    CHECK(less < 17 && sizeof(large::Box) == 64 && ::sqrt(4.0f) == 2);
+}
+
 KERNEL(types) {
     static_assert(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(float4) == 16, "");
     static_assert(sizeof(Ray) == 24 && sizeof(Padded) == 16 && sizeof(Side) == 1, "");
@@ -89,7 +119,7 @@ KERNEL(references) {
     alias++;
     const double &converted = copy;
     CHECK(values[2] == 8 && copy == 7 && converted == 7.0 && length(values) == 5);
-    CHECK(total(make_float3(1, 2, 3)) == 6);
+    CHECK(total(make_float3(1, 2, 3)) == 6 && total({1, v.x, 1}) == 4);
     float one = 1;
     CHECK(reinterpret_cast<unsigned &>(one) == 0x3f800000 && *(int *)&one == 0x3f800000);
 }
@@ -169,7 +199,7 @@ extern "C" {
 
 int main() {
     Logger{usage}.say(twice(1), scale(1));
-    RUN(types), RUN(references), RUN(overloads), RUN(linkage);
+    RUN(namespaces), RUN(types), RUN(references), RUN(overloads), RUN(linkage);
     RUN(templates<float, 4>), RUN(templates<unsigned char, 2>);
     return failures;
 }

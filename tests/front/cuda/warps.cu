@@ -2,6 +2,7 @@
 #include "check.cuh"
 
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 
 namespace cg = cooperative_groups;
 const unsigned ALL = 0xffffffff;
@@ -48,6 +49,9 @@ KERNEL(groups) {
         sum += tile.shfl_xor(sum, distance);
     CHECK(sum == 16 && tile.thread_rank() == rank % 16 && tile.meta_group_rank() == rank / 16);
     CHECK(tile.ballot(rank % 16 == rank / 16) == 1u << rank / 16);
+    CHECK(cg::reduce(tile, rank, cg::greater<int>()) == (rank | 15));
+    cg::grid_group grid = cg::this_grid();
+    CHECK(grid.thread_rank() == blockIdx.x * 64 + rank && grid.size() == 128);
     block.sync();
 }
 
