@@ -174,7 +174,7 @@ struct function {
      * the work-group. */
     const token *beyond_streams;
 
-    bool uses_subgroups;
+    bool uses_subgroups, stores_volatile;
     VEC(provided) provided; /* after linking: what it and its callees need */
     struct cuda_function *cuda;
     uint32_t height; /* of its tallest expression */

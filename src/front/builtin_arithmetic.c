@@ -73,13 +73,24 @@ ir_node *builtin_upsample(const builtin_call *c, scalar s, ir_node *const *x) {
     return ir_binary(c->b, IR_OR, high, ir_resize(c->b, kind, x[1], false));
 }
 
-/* Halves go through double, because through float they would be rounded twice. */
+/* A product of halves is exact as a float. The sum's error is found too, to round it only once. */
 ir_node *builtin_fma(const builtin_call *c, scalar s, ir_node *const *x) {
-    scalar wide = s == SCALAR_HALF ? SCALAR_DOUBLE : s;
+    ir_builder *b = c->b;
+    if (s != SCALAR_HALF)
+        return ir_ternary(b, IR_FMA, x[0], x[1], x[2]);
     ir_node *y[3];
     for (uint32_t i = 0; i < COUNT_OF(y); i++)
-        y[i] = scalar_convert(c->l, x[i], s, wide);
-    return scalar_convert(c->l, ir_ternary(c->b, IR_FMA, y[0], y[1], y[2]), wide, s);
+        y[i] = scalar_convert(c->l, x[i], s, SCALAR_FLOAT);
+    b->may_contract = false;
+    ir_node *product = ir_binary(b, IR_MUL, y[0], y[1]);
+    ir_node *sum = ir_binary(b, IR_ADD, product, y[2]);
+    ir_node *added = ir_binary(b, IR_SUB, sum, product);
+    ir_node *lost = ir_binary(b, IR_SUB, product, ir_binary(b, IR_SUB, sum, added));
+    lost = ir_binary(b, IR_ADD, lost, ir_binary(b, IR_SUB, y[2], added));
+    ir_node *is_inexact = ir_binary(b, IR_FLT, ir_float(b, IR_F32, 0), ir_unary(b, IR_ABS, lost));
+    ir_node *is_negative = scalar_sign_bit(c->l, sum);
+    ir_node *grew = ir_binary(b, IR_XOR, is_negative, scalar_sign_bit(c->l, lost));
+    return scalar_half_from_rounded(c->l, sum, is_inexact, ir_binary(b, IR_AND, is_inexact, grew));
 }
 
 ir_node *builtin_recip(const builtin_call *c, scalar s, ir_node *const *x) {

@@ -204,6 +204,9 @@ void check_assignable(parser *p, const token *at, const expr *target) {
         FAIL(p, at, "cannot assign through a pointer to read-only data");
     if (repeats_a_component(target))
         FAIL(p, at, "cannot assign to a swizzle that repeats a component");
+    if (p->function && (t->qualifiers & QUALIFIER_VOLATILE) &&
+        (t->qualifiers & (QUALIFIER_LOCAL | QUALIFIER_GENERIC)))
+        p->function->stores_volatile = true;
     if (root)
         root->is_assigned = true;
 }

@@ -86,14 +86,14 @@ static variable *fixed_target(front_unit *unit, const expr *e, uint64_t *offset_
         bool is_part = e->kind == EXPR_MEMBER || e->kind == EXPR_ELEMENT;
         if (is_object && e->kind == EXPR_VARIABLE)
             return e->variable;
+        bool is_step = e->kind == EXPR_ELEMENT || e->kind == EXPR_POINTER_STEP;
         if (e->kind == (is_object ? EXPR_DEREFERENCE : EXPR_ADDRESS))
             is_object = !is_object;
-        else if (is_object ? !is_part : e->kind != EXPR_CONVERT && e->kind != EXPR_POINTER_STEP)
+        else if ((is_object ? !is_part : e->kind != EXPR_CONVERT && e->kind != EXPR_POINTER_STEP) ||
+                 (is_step && !add_step(unit, e, offset_bytes)))
             return NULL;
         else if (e->kind == EXPR_MEMBER)
             *offset_bytes += e->offset_bytes;
-        else if (e->kind != EXPR_CONVERT && !add_step(unit, e, offset_bytes))
-            return NULL;
     }
 }
 

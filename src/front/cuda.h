@@ -185,8 +185,8 @@ void cuda_declare_variable(parser *p, const specifiers *given, const declarator 
 const type *cuda_deduce_auto(parser *p, const type *declared, expr *value);
 bool cuda_at_direct_initializer(parser *p, const declarator *d);
 void cuda_parse_using(parser *p);
-/* Skips a member that takes no room, if one is next. */
-bool cuda_skip_member(parser *p, const token *tag);
+/* Takes a member that needs no room, if one is next. */
+bool cuda_parse_other_member(parser *p, const token *tag);
 _Noreturn void cuda_fail_class(parser *p, const token *at);
 
 #endif

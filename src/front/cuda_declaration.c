@@ -9,12 +9,25 @@ void cuda_fail_class(parser *p, const token *at) {
          "functions that take it");
 }
 
+static bool has_initializer(const token *t) {
+    while (t->kind != TOKEN_ASSIGN && t->kind != TOKEN_SEMICOLON && t->kind != TOKEN_OPEN_PAREN &&
+           t->kind != TOKEN_END)
+        t++;
+    return t->kind == TOKEN_ASSIGN;
+}
+
 /* A member function that is never called does no harm. One that C++ would call by itself, or a
  * member's default value, would change results if it were ignored. */
-bool cuda_skip_member(parser *p, const token *tag) {
+bool cuda_parse_other_member(parser *p, const token *tag) {
     const token *t = p->next;
     if (t->kind == TOKEN_NAME && t[1].kind == TOKEN_COLON) { /* public: */
         p->next += 2;
+        return true;
+    }
+    bool is_constant =
+        t->kind == TOKEN_STATIC && (t[1].kind == TOKEN_CONST || t[1].kind == TOKEN_CONSTEXPR);
+    if (t->kind == TOKEN_TYPEDEF || t->kind == TOKEN_USING || (is_constant && has_initializer(t))) {
+        parse_declaration(p, NULL);
         return true;
     }
     bool is_data = true;
@@ -27,8 +40,8 @@ bool cuda_skip_member(parser *p, const token *tag) {
         if (is_default || (is_function && tag && t->symbol == tag->symbol) ||
             token_is_named(t, "virtual") || token_is_named(t, "operator="))
             cuda_fail_class(p, t);
-        is_data &= !is_function && t->kind != TOKEN_STATIC && t->kind != TOKEN_TYPEDEF &&
-                   t->kind != TOKEN_USING && t->kind != TOKEN_DEVICE && t->kind != TOKEN_TEMPLATE;
+        is_data &= !is_function && t->kind != TOKEN_STATIC && t->kind != TOKEN_DEVICE &&
+                   t->kind != TOKEN_TEMPLATE;
         if (!is_data && t->kind == TOKEN_OPEN_BRACE) {
             t = cuda_skip_group(t);
             break;

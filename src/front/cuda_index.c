@@ -106,8 +106,10 @@ static bool scan_piece(scan *s) {
     } else {
         s->d->has_body = kind == TOKEN_OPEN_BRACE && s->function_name;
         s->t = cuda_skip_group(s->t);
+        if (kind == TOKEN_OPEN_BRACE) /* a body, unless more variables follow an initialiser */
+            return !s->d->has_body && s->t->kind == TOKEN_COMMA;
     }
-    return !s->d->has_body;
+    return true;
 }
 
 static void list_function(scan *s) {

@@ -93,6 +93,14 @@ static void add_hidden_params(parser *p) {
     }
 }
 
+/* Older code writes to volatile shared memory with no barrier, trusting a warp to keep in step. */
+static bool may_count_on_lockstep(const function *f) {
+    for (uint32_t i = 0; f->stores_volatile && i < f->provided.count; i++)
+        if (f->provided.items[i].variable->provision != PROVIDED_BY_PROGRAM)
+            return true;
+    return false;
+}
+
 static void run_kernel(parser *p, cuda_task *task) {
     function *inner = cuda_find_definition(p, task->instance->function);
     function *outer = task->function;
@@ -105,7 +113,7 @@ static void run_kernel(parser *p, cuda_task *task) {
     add_hidden_params(p);
     kernel_signature signature = signature_describe(p->memory, outer);
     signature.hidden_count = outer->params.count - inner->params.count;
-    signature.needs_warps = outer->uses_subgroups;
+    signature.needs_warps = outer->uses_subgroups || may_count_on_lockstep(outer);
     VEC_PUSH(p->memory, &p->unit->kernels, (kernel_definition){outer, signature, NULL});
 }
 

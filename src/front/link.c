@@ -111,7 +111,7 @@ static void check_reach(front_unit *unit, function *f, uint32_t depth) {
             provide(unit, f, mention->variable);
             continue;
         }
-        bool is_defined = mention->function ? callee || f->is_library : !!mention->variable->data;
+        bool is_defined = mention->variable ? !!mention->variable->data : callee || f->is_library;
         if (!is_defined && !f->is_partial)
             fail_undefined(unit, mention->at);
         f->lacks_definitions |= !is_defined;
@@ -127,6 +127,7 @@ static void check_reach(front_unit *unit, function *f, uint32_t depth) {
                     MAX_CALL_DEPTH);
         deepest = callee->call_depth > deepest ? callee->call_depth : deepest;
         f->lacks_definitions |= callee->lacks_definitions;
+        f->stores_volatile |= callee->stores_volatile;
         f->uses_subgroups |= callee->uses_subgroups;
         for (uint32_t j = 0; j < callee->provided.count; j++)
             provide(unit, f, callee->provided.items[j].variable);

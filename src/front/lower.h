@@ -112,6 +112,9 @@ ir_list constant_interpret_call(lowering *l, const expr *e);
 ir_node *scalar_convert(lowering *l, ir_node *x, scalar from, scalar to);
 ir_node *scalar_convert_as(lowering *l, ir_node *x, scalar from, scalar to, rounding mode,
                            bool saturates);
+/* The half nearest to a number, from the nearest float and whether that grew in magnitude. */
+ir_node *scalar_half_from_rounded(lowering *l, ir_node *nearest, ir_node *is_inexact,
+                                  ir_node *grew);
 ir_node *scalar_unary(lowering *l, token_kind op, scalar s, ir_node *x);
 /* A comparison gives a BOOL. */
 ir_node *scalar_binary(lowering *l, token_kind op, scalar s, ir_node *x, ir_node *y);

@@ -28,17 +28,23 @@ ir_node *scalar_truth(lowering *l, ir_node *condition, const type *t) {
     return ir_resize(l->b, scalars[t->scalar].kind, condition, type_is_vector(t));
 }
 
-/* Rounds to odd on the way, so that rounding twice gives what rounding once would. */
+/* Makes the float's rounding one to odd, so that rounding twice gives what rounding once would. */
+ir_node *scalar_half_from_rounded(lowering *l, ir_node *nearest, ir_node *is_inexact,
+                                  ir_node *grew) {
+    ir_builder *b = l->b;
+    ir_node *bits = scalar_bits(l, nearest);
+    bits = ir_binary(b, IR_SUB, bits, ir_resize(b, IR_I32, grew, false));
+    bits = ir_binary(b, IR_OR, bits, ir_resize(b, IR_I32, is_inexact, false));
+    return ir_convert(b, IR_TO_HALF, IR_I16, ir_convert(b, IR_BITCAST, IR_F32, bits));
+}
+
 static ir_node *half_from_double(lowering *l, ir_node *x) {
     ir_builder *b = l->b;
     ir_node *nearest = ir_convert(b, IR_F_TO_F, IR_F32, x);
     ir_node *back = ir_convert(b, IR_F_TO_F, IR_F64, nearest);
-    ir_node *grew = ir_binary(b, IR_FLT, ir_unary(b, IR_ABS, x), ir_unary(b, IR_ABS, back));
-    ir_node *is_inexact = ir_binary(b, IR_NE, x, back);
-    ir_node *bits =
-        ir_binary(b, IR_SUB, scalar_bits(l, nearest), ir_resize(b, IR_I32, grew, false));
-    bits = ir_binary(b, IR_OR, bits, ir_resize(b, IR_I32, is_inexact, false));
-    return ir_convert(b, IR_TO_HALF, IR_I16, ir_convert(b, IR_BITCAST, IR_F32, bits));
+    ir_node *size = ir_unary(b, IR_ABS, x);
+    ir_node *grew = ir_binary(b, IR_FLT, size, ir_unary(b, IR_ABS, back));
+    return scalar_half_from_rounded(l, nearest, ir_binary(b, IR_NE, x, back), grew);
 }
 
 ir_node *scalar_convert(lowering *l, ir_node *x, scalar from, scalar to) {

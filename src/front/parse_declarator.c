@@ -189,12 +189,11 @@ static void parse_suffixes(parser *p, declarator *d, derivation_list *steps) {
         if (parser_at(p, TOKEN_OPEN_BRACKET)) {
             derivation array = parse_array_suffix(p);
             VEC_PUSH(p->memory, steps, array);
-        } else if (p->cuda && cuda_at_direct_initializer(p, d)) {
-            return;
         } else if (p->cuda && parser_at(p, TOKEN_LESS) && d->name && !d->is_function) {
             d->template_arguments = p->next;
             p->next = cuda_skip_angles(p->next);
-        } else if (parser_at(p, TOKEN_OPEN_PAREN)) {
+        } else if (parser_at(p, TOKEN_OPEN_PAREN) &&
+                   !(p->cuda && cuda_at_direct_initializer(p, d))) {
             if (steps->count || d->is_function)
                 FAIL(p, p->next, "function pointers are not supported");
             d->is_function = true;

@@ -140,12 +140,17 @@ static const type *parse_record(parser *p) {
     if (!parser_accept(p, TOKEN_OPEN_BRACE))
         return t;
     t->record->is_being_defined = true;
+    if (p->cuda) /* C++ keeps what a struct declares to itself */
+        parser_open_scope(p);
     while (!parser_accept(p, TOKEN_CLOSE_BRACE)) {
         if (parser_at(p, TOKEN_STATIC_ASSERT))
             parse_static_assert(p);
-        else if (!parser_accept(p, TOKEN_SEMICOLON) && !(p->cuda && cuda_skip_member(p, tag)))
+        else if (!parser_accept(p, TOKEN_SEMICOLON) &&
+                 !(p->cuda && cuda_parse_other_member(p, tag)))
             parse_member_declaration(p, t->record);
     }
+    if (p->cuda)
+        parser_close_scope(p);
     parse_attributes(p, &found);
     if (p->cuda && !t->record->members.count) /* C++ gives every struct a size */
         t->record->size_bytes = 1;

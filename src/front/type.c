@@ -301,7 +301,7 @@ static void spell(text *out, const type *t, bool shows_qualifiers) {
         spell(out, element, shows_qualifiers);
         for (; t != element; t = t->base)
             text_printf(out, "[%.0u]", t->count);
-    } else if (t->kind == TYPE_RECORD) {
+    } else if (t->record) {
         text_printf(out, "%s %s", t->record->is_union ? "union" : "struct",
                     t->record->tag ? t->record->tag->name : "(unnamed)");
     } else if (t->kind == TYPE_NUMBER) {

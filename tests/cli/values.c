@@ -34,7 +34,7 @@ static void cuda_variables_and_shared_memory_are_set(void **state) {
     expect_npy("o.npy", "'<i4'", "(3,)", VALUES(int32_t, 0, 20, 10));
     expect_npy("c.npy", "'<i4'", "(1,)", VALUES(int32_t, 8));
     expect_failure("run k.cu k --out out=o.npy:3", 1, "needs a size for its extern __shared__");
-    expect_failure("run k.cu k scale=t.npy --out out=o.npy:3", 1, "has 4 bytes, but is given 8");
+    expect_failure("run k.cu k scale=t.npy --out out=o.npy:3", 1, "has 4 bytes, but t.npy has 8");
 }
 
 static void reals_round_to_nearest(void **state) {

@@ -30,6 +30,7 @@ SAME((float2)(0.0f, NAN) || 0, (int2)(0, -1));
 CHECK(BITS(1.0h + 1) == 0x4000 && BITS(-HALF_MIN) == 0x8400 && BITS(65520) == 0x7c00);
 CHECK(BITS(1 + 0x1p-11 + 0x1p-40) == 0x3c01 && BITS(1 + 0x1p-11) == 0x3c00 && BITS(1e300) == 0x7c00);
 CHECK(BITS(fma(0x1.008p0h, 0x1.4p0h, 0x1p-24h)) == 0x3d03);
+CHECK(BITS(fma(0x1.018p0h, 0x1.4p0h, -0x1p-24h)) == 0x3d07 && isinf(fma(1.0h, (half)INFINITY, 1.0h)));
 CHECK(!isnormal(0x1p-15h) && isnormal(0x1p-15f) && signbit(-0.0h));
 
 CHECK(convert_uchar_sat(-1) == 0 && convert_uchar_sat(256u) == 255 && convert_char_sat(-200L) == -128);

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static rn_device *device;
@@ -60,7 +61,7 @@ static void kernels_pass_their_checks(void **state) {
     assert_true(rn_program_kernel_count(program) >= 4);
     for (size_t i = 0; i < rn_program_kernel_count(program); i++)
         if (!check_kernel(rn_program_kernel(program, i)))
-            strncat(lacking, rn_error_message(), sizeof lacking - 1 - strlen(lacking));
+            snprintf(lacking, sizeof lacking, "%s", rn_error_message());
     rn_program_release(program);
     if (lacking[0])
         test_skip("%s", lacking);

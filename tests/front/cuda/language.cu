@@ -27,9 +27,12 @@ struct Node_ {
     int value;
     Node *next;
 };
+const int axes = 1;
 struct Ray {
-    float3 from, along;
     static const int axes = 3;
+    typedef float3 Point;
+    Point from, along;
+    char signs[axes + 2];
     void print() const { std::printf("%f", from.x); }
 } host_ray;
 struct alignas(16) Padded {
@@ -83,7 +86,7 @@ KERNEL(namespaces) {
 
 KERNEL(types) {
     static_assert(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(float4) == 16, "");
-    static_assert(sizeof(Ray) == 24 && sizeof(Padded) == 16 && sizeof(Side) == 1, "");
+    static_assert(sizeof(Ray) == 32 && axes == 1 && sizeof(Padded) == 16 && sizeof(Side) == 1, "");
     static_assert(sizeof(1 < 2) == 1 && sizeof('a') == 1 && alignof(double4) == 16, "");
     static_assert(sizeof(Row<Pair<short>, 3>) == 12 && sizeof(Row<Row<char>>) == 4, "");
     Node last = {2, nullptr}, first{1, &last};

@@ -35,6 +35,22 @@ KERNEL(votes) {
     CHECK(!__syncthreads_and(t != 63));
 }
 
+/* The old way, with no barrier between the steps. Within a warp each reads before any writes. */
+__device__ void sum_in_step(volatile int *cells, int t) {
+    for (int distance = 32; distance; distance /= 2)
+        cells[t] += cells[t + distance];
+}
+
+KERNEL(lockstep) {
+    __shared__ int cells[64];
+    cells[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x < 32)
+        sum_in_step(cells, threadIdx.x);
+    __syncthreads();
+    CHECK(cells[0] == 2016);
+}
+
 KERNEL(groups) {
     __shared__ int cells[64];
     cg::thread_block block = cg::this_thread_block();
@@ -56,6 +72,6 @@ KERNEL(groups) {
 }
 
 int main() {
-    RUN(shuffles), RUN(shuffles_at_the_edges), RUN(votes), RUN(groups);
+    RUN(shuffles), RUN(shuffles_at_the_edges), RUN(votes), RUN(lockstep), RUN(groups);
     return failures;
 }
