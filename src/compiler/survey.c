@@ -34,7 +34,6 @@ kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     if (signature->error) /* in the scratch arena, so that the other kernels stay usable */
         arena_fail(&unit->scratch, RN_ERROR_SOURCE, "%s", signature->error);
-    found.uses_subgroups = signature->needs_warps;
     for (uint32_t i = 0; i < signature->param_count; i++)
         found.traits.uses_groups =
             found.traits.uses_groups || signature->params[i].role == KERNEL_LOCAL;
