@@ -17,10 +17,15 @@ static entry made(int n) {
     return (entry){n, {[1] = n + 1}};
 }
 
-kernel void initialisers(global long *out, global const int *in) {
+kernel void constant_addresses(global long *out, global const int *in) {
     int i = get_global_id(0), k = in[i] & 1, j = (uint)in[i] % 3;
     PUT(names[j][k]), PUT(links[k].whole->count + *links[k].part);
     PUT(links[k].whole == &entries[1]);
+}
+CASE(constant_addresses, "1 33", OUT(long, 3 * n), IN(int, n))
+
+kernel void initialisers(global long *out, global const int *in) {
+    int i = get_global_id(0), k = in[i] & 1, j = (uint)in[i] % 3;
     const int table[] = {3, 1, 4};
     entry rows[2] = {1, in[i], 3, [1].values = {k}, [0].count = j};
     char text[6] = "ab";
@@ -39,4 +44,4 @@ kernel void initialisers(global long *out, global const int *in) {
         }).values[0];
     PUT(sum);
 }
-CASE(initialisers, "1 33", OUT(long, 6 * n), IN(int, n))
+CASE(initialisers, "1 33", OUT(long, 3 * n), IN(int, n))
