@@ -8,7 +8,7 @@ set(self_checking intrinsics language memory warps)
 list(TRANSFORM self_checking REPLACE .+ cuda/\\0.cu OUTPUT_VARIABLE self_checking_files)
 runnel_test_program(test_cuda_dialect SOURCES cuda_run.c LIBRARIES test_device
                     EMBED cuda/check.cuh cuda/host.cu ${self_checking_files})
-foreach(device IN LISTS RUNNEL_TEST_DEVICES)
+foreach(device cpu ${RUNNEL_TEST_DEVICES})
   runnel_test_run(cuda_dialect_${device} COMMAND test_cuda_dialect ENVIRONMENT RUNNEL_DEVICE=${device})
 endforeach()
 
