@@ -22,7 +22,9 @@ static block_set joined(block_set a, block_set b) {
 static block_set block_of(const alias_pass *p, const ir_node *node) {
     const ir_node *array = ir_is_access(node) ? ir_arg(node, IR_POINTER) : node;
     uint64_t bit = 0;
-    for (uint32_t i = 0; array->op == IR_PARAM && i < p->block->buffer_count; i++)
+    for (uint32_t i = 0;
+         array->op == IR_PARAM && i < p->block->buffer_count && i < COUNT_OF(p->block->buffers);
+         i++)
         bit |= (uint64_t)(p->block->buffers[i] == array->part.index) << i;
     return bit && ir_access_values(node).count == 4 ? (block_set){0, bit} : (block_set){bit, 0};
 }
