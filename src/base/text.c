@@ -31,7 +31,8 @@ void text_vprintf(text *out, const char *format, va_list arguments) {
         reserve(out, length);
         va_list copy;
         va_copy(copy, arguments);
-        length = (size_t)vsnprintf(out->bytes + out->length, out->capacity - out->length, format, copy);
+        length =
+            (size_t)vsnprintf(out->bytes + out->length, out->capacity - out->length, format, copy);
         va_end(copy);
     } while (out->length + length >= out->capacity);
     out->length += length;

@@ -7,21 +7,19 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+/* clang-format off */
 #define OPENCL_FUNCTIONS(X)                                                                        \
-    X(clGetPlatformIDs)                                                                            \
-    X(clGetPlatformInfo)                                                                           \
-    X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                    \
-        X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFlush) X(clFinish)                    \
-            X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) X(clWaitForEvents)      \
-                X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent) X(clCreateBuffer)   \
-                    X(clReleaseMemObject) X(clEnqueueFillBuffer) X(clEnqueueReadBuffer)            \
-                        X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueReadBufferRect)  \
-                            X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect)                 \
-                                X(clCreateProgramWithSource) X(clBuildProgram)                     \
-                                    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) \
-                                        X(clGetKernelInfo) X(clGetKernelWorkGroupInfo)             \
-                                            X(clSetKernelArg) X(clEnqueueNDRangeKernel)            \
-                                                X(clReleaseKernel)
+    X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)                  \
+    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue)        \
+    X(clFlush) X(clFinish) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)          \
+    X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)              \
+    X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueFillBuffer) X(clEnqueueReadBuffer)          \
+    X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueReadBufferRect)                      \
+    X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) X(clCreateProgramWithSource)            \
+    X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel)               \
+    X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel)     \
+    X(clReleaseKernel)
+/* clang-format on */
 
 #define OPENCL_FIELD(name) __typeof__(name) *(name);
 
