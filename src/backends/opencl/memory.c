@@ -64,23 +64,26 @@ static cl_int copy_rectangle(cl_command_queue queue, const backend_place *to, si
                                           from_pitch, 0, to_pitch, 0, 0, NULL, NULL);
 }
 
-/* OpenCL restricts slice pitches, and rectangles within one buffer, so those go piece by piece. */
+/* OpenCL restricts rectangles within one buffer, so those go row by row. So does every last row:
+ * NVIDIA's driver wants a whole pitch after a rectangle's last row to lie in the buffer. */
+static cl_int copy_slice(cl_command_queue queue, const backend_place *to, const backend_place *from,
+                         const size_t size[3], size_t z) {
+    size_t y = size[1] > 2 && to->memory != from->memory ? size[1] - 1 : 0;
+    cl_int result = y ? copy_rectangle(queue, to, backend_row_offset(to, 0, z), from,
+                                       backend_row_offset(from, 0, z), (size_t[]){size[0], y, 1})
+                      : CL_SUCCESS;
+    for (; y < size[1] && !result; y++)
+        result = copy_row(queue, to, backend_row_offset(to, y, z), from,
+                          backend_row_offset(from, y, z), size[0]);
+    return result;
+}
+
 rn_status opencl_copy(backend_device *device, backend_queue *queue, const backend_place *to,
                       const backend_place *from, const size_t size[3]) {
     (void)device;
-    const bool is_by_row = size[1] == 1 || to->memory == from->memory;
-    cl_int result = CL_SUCCESS;
-    for (size_t z = 0; z < size[2] && !result; z++) {
-        for (size_t y = 0; y < (is_by_row ? size[1] : 1) && !result; y++) {
-            const size_t to_bytes = backend_row_offset(to, y, z),
-                         from_bytes = backend_row_offset(from, y, z);
-            result =
-                is_by_row
-                    ? copy_row(opencl_queue_of(queue), to, to_bytes, from, from_bytes, size[0])
-                    : copy_rectangle(opencl_queue_of(queue), to, to_bytes, from, from_bytes, size);
-        }
-    }
-    return opencl_status(result, "copy");
+    for (size_t z = 0; z < size[2]; z++)
+        TRY(opencl_status(copy_slice(opencl_queue_of(queue), to, from, size, z), "copy"));
+    return RN_OK;
 }
 
 rn_status opencl_fill(backend_device *device, backend_queue *queue, const backend_place *to,
