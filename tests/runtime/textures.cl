@@ -43,7 +43,8 @@ void read_one(READ_PARAMS) {
                            : READ(class, image, sampler, at[i].AXES);
 }
 
-#define WRITE_PARAMS write_only IMAGE image, int class, global const int4 *at, global const uint4 *colors
+#define WRITE_PARAMS                                                                               \
+    write_only IMAGE image, int class, global const int4 *at, global const uint4 *colors
 
 void write_one(WRITE_PARAMS) {
     size_t i = get_global_id(0);
