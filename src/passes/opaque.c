@@ -10,7 +10,7 @@ typedef struct hider {
     bool *decides; /* by id: a BOOL that a branch or a break depends on */
 } hider;
 
-static ir_node *unknown_zero(ir_builder *b) {
+ir_node *opaque_zero(ir_builder *b) {
     ir_node *rank = ir_emit(
         b, &(ir_node){.op = IR_QUERY, .type = ir_scalar(IR_I32), .query = {IR_WORK_DIM, 0}});
     return ir_binary_const(b, IR_USHR, rank, 2);
@@ -18,7 +18,7 @@ static ir_node *unknown_zero(ir_builder *b) {
 
 static ir_node *hidden(ir_builder *b, ir_node *x) {
     ir_kind word = ir_int_kind(ir_kind_bytes(x->type.kind));
-    ir_node *zero = ir_resize(b, word, unknown_zero(b), false);
+    ir_node *zero = ir_resize(b, word, opaque_zero(b), false);
     return ir_convert(b, IR_BITCAST, x->type.kind,
                       ir_binary(b, IR_ADD, ir_convert(b, IR_BITCAST, word, x), zero));
 }
@@ -33,7 +33,7 @@ static ir_node *hidden_order(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
         return ir_ternary(b, IR_SELECT, hidden_order(b, IR_FLT, x, y), x, y);
     if (op == IR_GREATER)
         return ir_ternary(b, IR_SELECT, hidden_order(b, IR_FLT, y, x), x, y);
-    ir_node *never = ir_binary_const(b, IR_NE, unknown_zero(b), 0);
+    ir_node *never = ir_binary_const(b, IR_NE, opaque_zero(b), 0);
     return ir_binary(b, IR_XOR, ir_binary(b, op, x, y), never);
 }
 

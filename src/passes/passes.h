@@ -4,6 +4,7 @@
 #ifndef RUNNEL_PASSES_PASSES_H
 #define RUNNEL_PASSES_PASSES_H
 
+#include "ir/build.h"
 #include "ir/kernel.h"
 
 enum {
@@ -165,6 +166,10 @@ kernel_footprint footprint_of(arena *memory, const kernel_signature *signature,
 
 /* Keeps the driver from simplifying arithmetic on floats with zero, or with `hides_results` any. */
 ir_function *pass_opaque(arena *memory, const ir_function *function, bool hides_results);
+/* An I32 that is zero, but not to a driver's compiler. */
+ir_node *opaque_zero(ir_builder *b);
+/* Hides the counts of uniform shifts by whole bytes. */
+ir_function *pass_byte_shifts(arena *memory, const ir_function *function);
 
 typedef struct array_rules {
     const kernel_signature *signature;

@@ -137,8 +137,10 @@ static shape strided_shape(const uniformity *u, const ir_node *node) {
 static shape query_shape(const uniformity *u, const ir_node *node) {
     ir_query what = node->query.what;
     if (u->is_group_wide)
-        return what == IR_LOCAL_ID || what == IR_GLOBAL_ID || what == IR_LANE ? VARYING
-                                                                              : (shape){0};
+        return what == IR_LOCAL_ID || what == IR_GLOBAL_ID || what == IR_THREAD_ID ||
+                       what == IR_LANE
+                   ? VARYING
+                   : (shape){0};
     bool is_lane = what == IR_LANE || (what == u->lane.what && node->query.axis == u->lane.axis);
     return is_lane ? linear(node, 1, TEST_NONE) : (shape){0};
 }

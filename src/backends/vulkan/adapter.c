@@ -172,6 +172,8 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         lacks |= COMPILER_LACKS_FLOAT_ATOMICS;
     if (!adapter->float_atomics.shaderBufferFloat64AtomicAdd)
         lacks |= COMPILER_LACKS_DOUBLE_ATOMICS;
+    if (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
+        lacks |= COMPILER_LACKS_UNIFORM_BYTE_SHIFTS;
     if (!has_subgroups(&adapter->properties_11))
         lacks |= COMPILER_LACKS_SUBGROUPS;
     /* Vulkan lets fma() round twice, and has no query for it. */
