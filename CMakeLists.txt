@@ -46,7 +46,8 @@ add_custom_command(
 
 # The compiler stands alone: it needs no runtime and no device.
 file(GLOB compiler_sources CONFIGURE_DEPENDS
-     src/base/*.c src/ir/*.c src/front/*.c src/passes/*.c src/emit/*.c src/compiler/*.c)
+     src/base/*.c src/ir/*.c src/front/*.c src/passes/*.c src/passes/*/*.c
+     src/emit/*.c src/compiler/*.c)
 add_library(runnel_compiler STATIC ${compiler_sources} embedded_files.c)
 target_include_directories(runnel_compiler PUBLIC include src)
 target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads m)

@@ -26,7 +26,7 @@ void gpu_grid_add_facts(const backend_launch *launch, compiler_variant *variant)
         const bool is_index = param->role == KERNEL_VALUE && param->element.components == 1 &&
                               param->element.scalar >= KERNEL_I32 &&
                               param->element.scalar <= KERNEL_U64;
-        if (is_index && launch->arguments[param->offset_bytes] % 16 == 0)
+        if (is_index && launch->arguments[param->offset_bytes] % KERNEL_ROUND_MULTIPLE == 0)
             variant->round_values |= 1U << i;
     }
 }

@@ -6,6 +6,7 @@
 #include "ir/ir.h"
 
 enum {
+    KERNEL_ROUND_MULTIPLE = 16, /* of the arguments in compiler_variant.round_values */
     KERNEL_MAX_ARGUMENT_BYTES = 4096,
     KERNEL_MAX_BUFFERS = 64 /* that a shader binds */
 };

@@ -115,8 +115,9 @@ ir_function *pass_inline(arena *memory, const ir_function *function, const inlin
             rewrite_bind(&in.r, param, ir_int(&in.r.b, IR_I32, *rules->known_words[i]));
         else if (rules->signature && i < 32 &&
                  rules->round_values >> i & 1) /* changes nothing, but shows the zeros */
-            rewrite_bind(&in.r, param,
-                         ir_binary_const(&in.r.b, IR_AND, in.r.map[param->id], -GPU_ACCESS_BYTES));
+            rewrite_bind(
+                &in.r, param,
+                ir_binary_const(&in.r.b, IR_AND, in.r.map[param->id], -KERNEL_ROUND_MULTIPLE));
     }
     rewrite_block(&in.r, &function->body);
     return rewrite_end(&in.r, function);

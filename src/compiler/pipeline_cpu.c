@@ -1,0 +1,58 @@
+/* The order of the passes for a CPU. */
+#include "compiler/pipeline.h"
+#include "passes/cpu/cpu.h"
+
+enum {
+    MIN_GROUP_LANES = 8
+};
+
+/* Lanes run along the rows of a group, unless those are too short or would split subgroups. */
+static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
+    cpu_layout layout = {.ids = pipeline_id_rules(p),
+                         .register_bytes = language->register_bytes,
+                         .register_count = language->register_bytes == 64 ? 32 : 16,
+                         .has_cheap_masks = language->register_bytes == 64,
+                         .lanes = language->register_bytes / 4,
+                         .max_lanes = MAX_LANES};
+    id_rules *ids = &layout.ids;
+    layout.lane.what = ids->has_groups ? IR_LOCAL_ID : IR_GLOBAL_ID;
+    uint32_t row = ids->local_size[0];
+    bool is_one_row = ids->rank == 1 || ids->local_size[1] * ids->local_size[2] == 1;
+    if (p->survey.uses_subgroups || (p->survey.has_volatile && ids->has_groups)) {
+        layout.lanes = layout.max_lanes = COMPILER_SUBGROUP_ITEMS;
+        ids->is_flat = !is_one_row && (!row || row % COMPILER_SUBGROUP_ITEMS);
+    } else if (row && row < MIN_GROUP_LANES) {
+        ids->is_flat = !is_one_row;
+    } else if (row == MIN_GROUP_LANES && layout.lanes > row) {
+        layout.lanes = row;
+    }
+    return layout;
+}
+
+ir_function *pipeline_for_cpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    arena *memory = p->memory;
+    bool is_small = p->variant->is_small;
+    cpu_layout layout = cpu_layout_of(p, p->language);
+    function = pipeline_unroll(memory, RUN(ids, memory, function, &layout.ids));
+    if (ir_block_contains(&function->body, IR_LOOP))
+        function = RUN(induction, memory, function);
+    plan->item_cost = pipeline_item_cost(&function->body);
+    if (ir_block_contains(&function->body, IR_BARRIER))
+        function = RUN(converge, memory, function);
+    function = RUN(split, memory, function);
+    if (ir_block_contains(&function->body, IR_SLOT))
+        function = RUN(spread, memory, function, &layout);
+    function = RUN(address, memory, function, is_small);
+    if (!layout.ids.has_groups)
+        cpu_choose_order(memory, function, &layout);
+    ir_function *batched = RUN(walks, memory, function, layout.lane);
+    if (batched)
+        function = RUN(address, memory, batched, is_small);
+    function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
+    function =
+        RUN(address, memory, RUN(cpu_loops, memory, function, &layout, &plan->lanes), is_small);
+    function = RUN(narrow, memory, function, layout.register_bytes);
+    plan->lane_axis = layout.lane.axis;
+    function = RUN(registers, memory, function, layout.register_bytes);
+    return p->variant->is_disjoint ? RUN(defer, memory, function) : function;
+}

@@ -1,0 +1,120 @@
+/* The order of the passes for a GPU. Each API starts as CUDA does, and then lowers what it lacks.
+ */
+#include "compiler/pipeline.h"
+#include "passes/gpu/gpu.h"
+#include "passes/shader/shader.h"
+
+enum {
+    DEFAULT_GROUP_ITEMS = 64,
+    DEFAULT_BUFFERS = 16
+};
+
+/* Null if one item a thread is better. Rows need subgroups, to share the work at their ends. */
+static ir_function *widened_for_gpu(const pipeline *p, ir_function *function, gpu_layout layout,
+                                    compiler_plan *plan) {
+    arena *memory = p->memory;
+    if (layout.uses_groups ||
+        !(layout.rank == 1 || (layout.rank && layout.is_large && layout.subgroup_items)))
+        return NULL;
+    function = RUN(address, memory, pipeline_unroll(memory, function), layout.is_small);
+    function = RUN(combine, memory, function, (lane_id){IR_GLOBAL_ID, 0}, p->variant->is_disjoint);
+    gpu_choose_lanes(memory, function, &layout);
+    if (layout.lanes == 1)
+        return NULL;
+    function = RUN(address, memory, RUN(gpu_threads, memory, function, &layout), layout.is_small);
+    if (!gpu_accesses_are_wide(function, &layout))
+        return NULL;
+    plan->lanes = layout.lanes;
+    plan->anchor_param = layout.anchor_param;
+    plan->anchor_bytes = layout.anchor_bytes;
+    return function;
+}
+
+static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    arena *memory = p->memory;
+    const compiler_variant *variant = p->variant;
+    id_rules ids = pipeline_id_rules(p);
+    ids.is_flat = plan->is_flat;
+    gpu_layout layout = {.rank = variant->rank,
+                         .uses_groups = ids.has_groups,
+                         .is_whole = variant->is_whole,
+                         .is_aligned = variant->is_aligned,
+                         .has_no_offset = variant->has_no_offset,
+                         .is_small = variant->is_small,
+                         .is_large = variant->is_large,
+                         .subgroup_items = (variant->device.lacks & COMPILER_LACKS_SUBGROUPS) ||
+                                                   ids.subgroup_items > 32
+                                               ? 0
+                                               : ids.subgroup_items,
+                         .lanes = 1,
+                         .anchor_param = -1};
+    function = RUN(ids, memory, function, &ids);
+    plan->item_cost = pipeline_item_cost(&function->body);
+    ir_function *threads = widened_for_gpu(p, function, layout, plan);
+    if (!threads) {
+        plan->lanes = 1;
+        plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
+        threads = RUN(gpu_threads, memory,
+                      variant->is_small ? RUN(strength, memory, function) : function, &layout);
+    }
+    return RUN(scalars, memory, threads, variant->is_aligned);
+}
+
+/* For targets on which every item of a group must reach each barrier. */
+static ir_function *with_whole_barriers(arena *memory, ir_function *function) {
+    if (!ir_block_contains(&function->body, IR_BARRIER))
+        return function;
+    return RUN(votes, memory, RUN(converge, memory, function));
+}
+
+/* A shader's subgroups need not follow the order of a group that has several rows. */
+static ir_function *for_shader(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    arena *memory = p->memory;
+    plan->is_flat = p->survey.uses_subgroups;
+    array_rules rules = {.signature = p->signature,
+                         .has_only_arrays = !p->language->has_addresses,
+                         .buffer_count = p->variant->device.buffer_count
+                                             ? p->variant->device.buffer_count
+                                             : DEFAULT_BUFFERS,
+                         .is_flat = plan->is_flat,
+                         .is_disjoint = p->variant->is_disjoint,
+                         .push_bytes = p->language->push_bytes};
+    const uint32_t lacks = p->variant->device.lacks;
+    function = for_threads(p, function, plan);
+    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
+                              rules.has_only_arrays};
+    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
+        function = pipeline_promote(
+            memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
+    if (lacks & COMPILER_LACKS_UNIFORM_BYTE_SHIFTS)
+        function = RUN(byte_shifts, memory, function);
+    if (rules.has_only_arrays || lacks & COMPILER_LACKS_EXACT_ZEROS)
+        function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
+    function = with_whole_barriers(memory, function);
+    plan->footprint = footprint_of(memory, p->signature, function);
+    if (lacks & COMPILER_LACKS_LONG_LOOPS)
+        function = RUN(loop_check, memory, function);
+    return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));
+}
+
+static ir_function *for_es(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    const compiler_variant *variant = p->variant;
+    function =
+        RUN(aliases, p->memory, for_shader(p, function, plan), &plan->block, variant->is_disjoint);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        plan->group_size[axis] = variant->local_size[0] ? variant->local_size[axis]
+                                 : axis                 ? 1
+                                                        : DEFAULT_GROUP_ITEMS;
+    plan->dynamic_local_bytes = variant->dynamic_local_bytes;
+    return RUN(short_integers, p->memory, RUN(long_integers, p->memory, function));
+}
+
+ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    switch (p->language->entry) {
+    case DIALECT_ENTRY_OPENCL:
+        return with_whole_barriers(p->memory, for_threads(p, function, plan));
+    case DIALECT_ENTRY_SHADER:
+        return (p->language->has_addresses ? for_shader : for_es)(p, function, plan);
+    default: return for_threads(p, function, plan);
+    }
+}

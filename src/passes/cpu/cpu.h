@@ -1,0 +1,41 @@
+/* The passes that fit a kernel to a CPU's threads and vector registers. */
+#ifndef RUNNEL_PASSES_CPU_H
+#define RUNNEL_PASSES_CPU_H
+
+#include "passes/passes.h"
+
+/* Unrolls loops along a row for each item, for pass_combine(). Null if there is none. */
+ir_function *pass_walks(arena *memory, const ir_function *function, lane_id lane);
+/* Cuts a converged function at its barriers into ITEMS blocks, and keeps what crosses them in
+ * slots. What is left around the blocks runs once for the group. */
+ir_function *pass_split(arena *memory, const ir_function *function);
+
+/* How a CPU thread runs the items of a launch. */
+typedef struct cpu_layout {
+    id_rules ids;
+    lane_id lane; /* a local id if it runs groups, else a global id */
+    uint32_t register_bytes, register_count;
+    bool has_cheap_masks;
+    bool
+        has_strips; /* all rows are run for a short stretch before the next, as a transpose needs */
+    uint32_t lanes; /* of the code that is right for any items */
+    uint32_t max_lanes; /* of the code for the common case */
+} cpu_layout;
+/* For a kernel without groups: sets the axis along which most accesses are contiguous, and strips.
+ */
+void cpu_choose_order(arena *memory, const ir_function *function, cpu_layout *layout);
+/* Gives each private slot a copy for every item that can need one at the same time. */
+ir_function *pass_spread(arena *memory, const ir_function *function, const cpu_layout *layout);
+/* Turns ITEMS blocks into loops over widened code, and sets the most lanes that any of it has. */
+ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout,
+                            uint32_t *most_lanes);
+
+/* Does arithmetic on lanes in the narrowest integers that give the same result. */
+ir_function *pass_narrow(arena *memory, const ir_function *function, uint32_t register_bytes);
+
+/* Cuts values with lanes into whole registers. */
+ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t register_bytes);
+/* Keeps a thread's atomic additions in a private table until it ends. Needs disjoint arguments. */
+ir_function *pass_defer(arena *memory, ir_function *function);
+
+#endif

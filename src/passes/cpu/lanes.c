@@ -1,0 +1,201 @@
+#include "passes/cpu/lanes.h"
+#include "passes/cpu/cpu.h"
+
+enum {
+    MAX_COPIED_COST = 40,    /* of a block that gains little from a copy */
+    MAX_STRAIGHT_COST = 160, /* of one without loops, times the registers that each value takes */
+    MAX_LOOPING_COST = 1000, /* likewise, with loops or narrow elements */
+    MAX_INTERLEAVED = 4,     /* registers for each 32-bit value */
+    LANE_LOOP_COST = 24,     /* the scalar work that it takes to make up for one */
+    GATHER_COST = 3,         /* for each item, in scalar instructions that it does not save */
+};
+
+typedef struct profile {
+    uint32_t cost;            /* of what has lanes */
+    uint32_t carried_bytes;   /* for each lane, in the loop that carries most */
+    uint32_t narrowest_bytes; /* of a contiguous access */
+    bool has_loop, has_divergent_loop, has_gather, has_atomic, has_call;
+    bool has_lane_copies;   /* of private memory, which is sized for the fewer lanes */
+    bool needs_common_case; /* some index is only linear in it */
+    uint32_t lane_loops;    /* accesses that take a loop over the lanes */
+    bool has_contest; /* a loop retries one location, where lanes in step would keep failing each
+                         other */
+    uint32_t walking_cost; /* of the loops that walks_apart() */
+} profile;
+
+/* Whether an offset is a varying start plus a uniform counter of the loop. */
+static bool follows_counter(const uniformity *shapes, const ir_node *offset, const ir_node *loop,
+                            uint32_t depth) {
+    if (offset->op == IR_PARAM)
+        return offset->part.owner == loop && uniformity_is_uniform(shapes, offset);
+    bool is_affine = offset->op == IR_ADD || offset->op == IR_SEXT || offset->op == IR_ZEXT ||
+                     (offset->op == IR_MUL && ir_arg(offset, 1)->op == IR_CONST);
+    for (uint32_t i = 0; is_affine && depth && i < offset->args.count; i++)
+        if (follows_counter(shapes, ir_arg(offset, i), loop, depth - 1))
+            return true;
+    return false;
+}
+
+static bool is_gather(const uniformity *shapes, const ir_node *node) {
+    return ir_is_access(node) && uniformity_of_address(shapes, node).kind == SHAPE_VARYING;
+}
+
+bool cpu_walks_rows(const uniformity *shapes, const ir_node *loop) {
+    IR_EACH_NESTED (node, loop->blocks)
+        if (is_gather(shapes, node) && follows_counter(shapes, ir_arg(node, IR_OFFSET), loop, 6))
+            return true;
+    return false;
+}
+
+/* Whether each item walks its own range, of its own length, and does little else: a sparse row.
+ * Lanes would gather, wait for the longest range and defeat the prefetcher. */
+static bool walks_apart(const uniformity *shapes, const ir_node *loop) {
+    uint32_t gathers = 0, other_cost = 0;
+    IR_EACH_NESTED (node, loop->blocks) {
+        bool is_index = ir_is_int(node->type.kind) && (node->op == IR_ADD || node->op == IR_MUL);
+        gathers += is_gather(shapes, node);
+        other_cost += is_gather(shapes, node) || is_index ? 0 : ir_ops[node->op].cost;
+    }
+    return gathers * GATHER_COST >= other_cost && uniformity_diverges(shapes, loop) &&
+           cpu_walks_rows(shapes, loop);
+}
+
+static void profile_loop(profile *p, const uniformity *shapes, const ir_node *loop) {
+    uint32_t bytes = 0;
+    for (uint32_t i = 0; i < loop->blocks->params.count; i++) {
+        const ir_node *param = loop->blocks->params.items[i];
+        if (!uniformity_is_uniform(shapes, param))
+            bytes += ir_kind_bytes(param->type.kind) == 8 ? 8 : 4;
+    }
+    IR_EACH_NESTED (node, loop->blocks)
+        p->has_contest =
+            p->has_contest ||
+            (node->op == IR_ATOMIC && uniformity_of_address(shapes, node).kind == SHAPE_UNIFORM &&
+             (node->access.atomic == IR_ATOMIC_COMPARE_EXCHANGE ||
+              node->access.atomic == IR_ATOMIC_EXCHANGE));
+    p->has_loop = true;
+    p->has_divergent_loop = p->has_divergent_loop || uniformity_diverges(shapes, loop);
+    p->carried_bytes = bytes > p->carried_bytes ? bytes : p->carried_bytes;
+    p->walking_cost += walks_apart(shapes, loop) ? ir_block_cost(loop->blocks) : 0;
+}
+
+static void profile_access(profile *p, const uniformity *shapes, const ir_node *access) {
+    shape address = uniformity_of_address(shapes, access);
+    ir_list values = ir_access_values(access);
+    uint32_t bytes = ir_kind_bytes(values.items[0]->type.kind);
+    p->has_gather = p->has_gather || address.kind == SHAPE_VARYING;
+    p->lane_loops +=
+        access->op == IR_STORE && address.kind == SHAPE_VARYING && bytes * values.count < 4;
+    p->has_atomic = p->has_atomic || access->op == IR_ATOMIC;
+    if (address.kind != SHAPE_UNIFORM && address.stride != bytes)
+        p->cost += 8 * values.count; /* permutations */
+    if (address.stride && bytes < p->narrowest_bytes)
+        p->narrowest_bytes = bytes;
+}
+
+static profile profile_block(const uniformity *shapes, const ir_block *block) {
+    profile p = {.narrowest_bytes = 8};
+    IR_EACH_NESTED (node, block) {
+        shape s = uniformity_shape(shapes, node);
+        p.cost += s.kind == SHAPE_VARYING ? ir_ops[node->op].cost : 0;
+        p.needs_common_case = p.needs_common_case || (s.is_assumed && node->type.kind != IR_BOOL);
+        for (uint32_t i = 0; i < node->args.count; i++) {
+            const ir_node *operand = ir_arg(node, i);
+            p.has_lane_copies =
+                p.has_lane_copies ||
+                (operand->op == IR_QUERY && operand->query.what == IR_LANE && !operand->query.axis);
+        }
+        p.has_call = p.has_call || node->op == IR_CALL;
+        if (node->op == IR_LOOP)
+            profile_loop(&p, shapes, node);
+        else if (ir_is_access(node))
+            profile_access(&p, shapes, node);
+    }
+    return p;
+}
+
+/* More lanes than a register has hide the latency of loops, fill registers with narrow elements,
+ * and share the scalar work. They cost registers and compile time. */
+static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint32_t lanes) {
+    uint32_t registers = lanes * 4 / layout->register_bytes;
+    bool fills_register = lanes * p->narrowest_bytes <= layout->register_bytes;
+    if (lanes > layout->max_lanes || registers > MAX_INTERLEAVED || p->has_lane_copies ||
+        (p->has_gather && !fills_register && !p->has_atomic &&
+         (registers > 2 || !p->has_divergent_loop)))
+        return false;
+    return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
+           p->cost * registers <=
+               (p->has_loop || fills_register ? MAX_LOOPING_COST : MAX_STRAIGHT_COST);
+}
+
+lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
+                             const ir_block *block) {
+    profile p = profile_block(shapes, block);
+    uint32_t lanes = layout->lanes;
+    uint32_t scalar_cost = ir_block_cost(block);
+    bool lanes_lose =
+        p.walking_cost * 4 > scalar_cost || p.lane_loops * LANE_LOOP_COST > scalar_cost;
+    if (layout->max_lanes > lanes && (p.has_contest || (lanes_lose && !p.has_atomic)))
+        return (lane_choice){.is_scalar = true};
+    if (p.has_call)
+        return (lane_choice){0};
+    while (pays_to_interleave(layout, &p, 2 * lanes))
+        lanes *= 2;
+    bool is_worth_a_copy =
+        lanes > layout->lanes || p.cost <= (layout->has_cheap_masks && !p.has_loop ? 1 : 4) *
+                                               (p.needs_common_case ? 2 : 1) * MAX_COPIED_COST;
+    return (lane_choice){.common_lanes = is_worth_a_copy ? lanes : 0};
+}
+
+static uint64_t scattered_weight(arena *memory, const ir_function *function, uint32_t axis) {
+    uniformity shapes = {.lane = {IR_GLOBAL_ID, axis}};
+    uniformity_begin(&shapes, memory, function);
+    uniformity_analyse(&shapes, &function->body);
+    uint64_t weight = 0;
+    IR_EACH_NESTED (node, &function->body) {
+        if (!ir_is_access(node))
+            continue;
+        shape address = uniformity_of_address(&shapes, node);
+        uint64_t trips = 1;
+        for (const ir_node *outer = node->parent->owner; outer && trips < 1 << 20;
+             outer = outer->parent->owner)
+            trips *= outer->op == IR_LOOP ? 8 : 1;
+        weight += address.kind == SHAPE_VARYING || address.stride > 64 ? trips : 0;
+    }
+    return weight;
+}
+
+static bool asks_for_id(const ir_function *function, uint32_t axis) {
+    IR_EACH (node, &function->body)
+        if (node->op == IR_QUERY && node->query.what == IR_GLOBAL_ID && node->query.axis == axis)
+            return true;
+    return false;
+}
+
+/* Whether an access that is scattered across lanes is contiguous from row to row. */
+static bool transposes(arena *memory, const ir_function *function, uint32_t axis) {
+    uniformity along = {.lane = {IR_GLOBAL_ID, axis}}, across = {.lane = {IR_GLOBAL_ID, !axis}};
+    uniformity_begin(&along, memory, function);
+    uniformity_analyse(&along, &function->body);
+    uniformity_begin(&across, memory, function);
+    uniformity_analyse(&across, &function->body);
+    IR_EACH_NESTED (node, &function->body)
+        if (ir_is_access(node) && uniformity_of_address(&along, node).kind == SHAPE_VARYING &&
+            uniformity_of_address(&across, node).stride)
+            return true;
+    return false;
+}
+
+void cpu_choose_order(arena *memory, const ir_function *function, cpu_layout *layout) {
+    uint32_t rank = layout->ids.rank;
+    uint64_t least = rank > 1 ? scattered_weight(memory, function, 0) : 0;
+    for (uint32_t axis = 1; axis < rank && least; axis++) {
+        uint64_t weight =
+            asks_for_id(function, axis) ? scattered_weight(memory, function, axis) : least;
+        if (weight * 2 < least) {
+            least = weight;
+            layout->lane.axis = axis;
+        }
+    }
+    layout->has_strips = rank == 2 && least && transposes(memory, function, layout->lane.axis);
+}
