@@ -18,7 +18,7 @@ if(NVCC)
   foreach(name IN LISTS self_checking)
     add_custom_command(
       OUTPUT nvcc_${name}
-      COMMAND ${NVCC} -std=c++17 --expt-relaxed-constexpr -w -o nvcc_${name}
+      COMMAND ${NVCC} -arch=sm_80 -std=c++17 --expt-relaxed-constexpr -w -o nvcc_${name}
               ${CMAKE_CURRENT_SOURCE_DIR}/cuda/${name}.cu
       DEPENDS cuda/${name}.cu cuda/check.cuh
       VERBATIM)
