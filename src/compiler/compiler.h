@@ -54,11 +54,11 @@ enum compiler_lack {
     COMPILER_LACKS_ATOMICS_64 = 1 << 1,
     COMPILER_LACKS_LOCAL_ATOMICS_64 = 1 << 2,
     COMPILER_LACKS_SUBGROUPS = 1 << 3,
-    COMPILER_LACKS_FMA = 1 << 4,                 /* the target's own may round twice */
-    COMPILER_LACKS_LONG_LOOPS = 1 << 5,          /* see pass_loop_check() */
-    COMPILER_LACKS_EXACT_ZEROS = 1 << 6,         /* see pass_opaque() */
-    COMPILER_LACKS_UNIFORM_BYTE_SHIFTS = 1 << 7, /* see pass_byte_shifts() */
-    COMPILER_LACKS_FLOAT_ATOMICS = 1 << 20,      /* these two are then made of exchanges */
+    COMPILER_LACKS_FMA = 1 << 4,                /* the target's own may round twice */
+    COMPILER_LACKS_LONG_LOOPS = 1 << 5,         /* see pass_loop_check() */
+    COMPILER_LACKS_EXACT_ZEROS = 1 << 6,        /* see pass_opaque() */
+    COMPILER_LACKS_SOUND_UNIFORM_PATH = 1 << 7, /* see pass_uniform_path() */
+    COMPILER_LACKS_FLOAT_ATOMICS = 1 << 20,     /* these two are then made of exchanges */
     COMPILER_LACKS_DOUBLE_ATOMICS = 1 << 21,
     COMPILER_LACKS_ADDRESSES = 1 << 8,    /* a kernel reaches only its arguments' buffers */
     COMPILER_LACKS_PRECISE = 1 << 9,      /* see pass_opaque() */

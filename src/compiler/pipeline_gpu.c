@@ -86,8 +86,8 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
         function = pipeline_promote(
             memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
-    if (lacks & COMPILER_LACKS_UNIFORM_BYTE_SHIFTS)
-        function = RUN(byte_shifts, memory, function);
+    if (lacks & COMPILER_LACKS_SOUND_UNIFORM_PATH)
+        function = RUN(uniform_path, memory, function);
     if (rules.has_only_arrays || lacks & COMPILER_LACKS_EXACT_ZEROS)
         function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
     function = with_whole_barriers(memory, function);

@@ -173,7 +173,7 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
     if (!adapter->float_atomics.shaderBufferFloat64AtomicAdd)
         lacks |= COMPILER_LACKS_DOUBLE_ATOMICS;
     if (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
-        lacks |= COMPILER_LACKS_UNIFORM_BYTE_SHIFTS;
+        lacks |= COMPILER_LACKS_SOUND_UNIFORM_PATH;
     if (!has_subgroups(&adapter->properties_11))
         lacks |= COMPILER_LACKS_SUBGROUPS;
     /* Vulkan lets fma() round twice, and has no query for it. */

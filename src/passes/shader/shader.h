@@ -33,8 +33,8 @@ kernel_footprint footprint_of(arena *memory, const kernel_signature *signature,
 ir_function *pass_opaque(arena *memory, const ir_function *function, bool hides_results);
 /* An I32 that is zero, but not to a driver's compiler. */
 ir_node *opaque_zero(ir_builder *b);
-/* Hides the counts of uniform shifts by whole bytes. */
-ir_function *pass_byte_shifts(arena *memory, const ir_function *function);
+/* Avoids what one driver gets wrong in values that a whole warp shares. */
+ir_function *pass_uniform_path(arena *memory, const ir_function *function);
 
 typedef struct array_rules {
     const kernel_signature *signature;

@@ -137,3 +137,10 @@ kernel void double_through_float(global double *out, global const double *in) {
         out[0] = first, out[1] = second;
 }
 CASE(double_through_float, "1 33", OUT(double, 2 + n), IN(double, 2 + n))
+
+/* Every item computes the same swapped bytes. */
+kernel void uniform_byte_swap(global ushort *out, constant ushort *in) {
+    for (int k = 0; k < 8; k++)
+        out[8 * get_global_id(0) + k] = (in[k] & 0xff) << 8 | (in[k] & 0xff00) >> 8;
+}
+CASE(uniform_byte_swap, "1 33", OUT(ushort, 8 * n), IN(ushort, 8))
