@@ -2,18 +2,19 @@
 #include "passes/cpu/cpu.h"
 
 enum {
-    MAX_COPIED_COST = 40,    /* of a block that gains little from a copy */
-    MAX_STRAIGHT_COST = 160, /* of one without loops, times the registers that each value takes */
-    MAX_LOOPING_COST = 1000, /* likewise, with loops or narrow elements */
-    MAX_INTERLEAVED = 4,     /* registers for each 32-bit value */
-    LANE_LOOP_COST = 24,     /* the scalar work that it takes to make up for one */
-    GATHER_COST = 3,         /* for each item, in scalar instructions that it does not save */
+    MAX_COPIED_COST = 40,      /* of a block that gains little from a copy */
+    MAX_REPEATED_COST = 1000,  /* of a block, times the registers that each value takes */
+    MAX_COMPONENTS_COST = 160, /* likewise, where components already give independent work */
+    MAX_INTERLEAVED = 4,       /* registers for each 32-bit value */
+    LANE_LOOP_COST = 24,       /* the scalar work that it takes to make up for one */
+    GATHER_COST = 3,           /* for each item, in scalar instructions that it does not save */
 };
 
 typedef struct profile {
     uint32_t cost;            /* of what has lanes */
     uint32_t carried_bytes;   /* for each lane, in the loop that carries most */
     uint32_t narrowest_bytes; /* of a contiguous access */
+    bool has_components;
     bool has_loop, has_divergent_loop, has_gather, has_atomic, has_call;
     bool has_lane_copies;   /* of private memory, which is sized for the fewer lanes */
     bool needs_common_case; /* some index is only linear in it */
@@ -86,6 +87,7 @@ static void profile_access(profile *p, const uniformity *shapes, const ir_node *
     p->has_gather = p->has_gather || address.kind == SHAPE_VARYING;
     p->lane_loops +=
         access->op == IR_STORE && address.kind == SHAPE_VARYING && bytes * values.count < 4;
+    p->has_components = p->has_components || (address.kind != SHAPE_UNIFORM && values.count > 1);
     p->has_atomic = p->has_atomic || access->op == IR_ATOMIC;
     if (address.kind != SHAPE_UNIFORM && address.stride != bytes)
         p->cost += 8 * values.count; /* permutations */
@@ -114,8 +116,8 @@ static profile profile_block(const uniformity *shapes, const ir_block *block) {
     return p;
 }
 
-/* More lanes than a register has hide the latency of loops, fill registers with narrow elements,
- * and share the scalar work. They cost registers and compile time. */
+/* More lanes than a register has hide the latency of long chains, fill registers with narrow
+ * elements, and share the scalar work. They cost registers and compile time. */
 static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint32_t lanes) {
     uint32_t registers = lanes * 4 / layout->register_bytes;
     bool fills_register = lanes * p->narrowest_bytes <= layout->register_bytes;
@@ -124,8 +126,9 @@ static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint3
          (registers > 2 || !p->has_divergent_loop)))
         return false;
     return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
-           p->cost * registers <=
-               (p->has_loop || fills_register ? MAX_LOOPING_COST : MAX_STRAIGHT_COST);
+           p->cost * registers <= (p->has_loop || fills_register || !p->has_components
+                                       ? MAX_REPEATED_COST
+                                       : MAX_COMPONENTS_COST);
 }
 
 lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
