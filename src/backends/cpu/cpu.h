@@ -8,10 +8,20 @@
 
 #include <limits.h>
 
+enum {
+    CPU_SPARE_BLOCKS = 4
+};
+
+/* The start of a released mapping that is kept for the next buffer of its size. */
+typedef struct spare_block {
+    size_t size_bytes;
+} spare_block;
+
 typedef struct cpu_device {
     backend_device base;
     pool *threads;
-    _Atomic uint32_t large_buffer_count;
+    _Atomic uint32_t large_buffer_count, spare_turn;
+    spare_block *_Atomic spares[CPU_SPARE_BLOCKS];
     char model[49], vendor[13];
     char compiler_path[PATH_MAX]; /* just the name if it was not found */
 } cpu_device;
@@ -34,6 +44,7 @@ rn_status cpu_identify(cpu_device *device);
 rn_status cpu_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
                        backend_memory *memory);
 rn_status cpu_wrap(backend_device *device, void *host, size_t size_bytes, backend_memory *memory);
+void cpu_free_spares(cpu_device *device);
 void cpu_free(backend_device *device, backend_memory *memory);
 rn_status cpu_copy(backend_device *device, backend_queue *queue, const backend_place *to,
                    const backend_place *from, const size_t size[3]);

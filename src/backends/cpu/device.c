@@ -54,6 +54,7 @@ static rn_status open_device(uint32_t index, backend_device **device) {
 }
 
 static void close_device(backend_device *device) {
+    cpu_free_spares(cpu_device_of(device));
     pool_destroy(cpu_device_of(device)->threads);
     free(device);
 }

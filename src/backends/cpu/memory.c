@@ -1,6 +1,7 @@
 /* Buffers in host memory, and copies and fills that use all threads when they are large. */
 #include "backends/cpu/cpu.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,6 +13,8 @@ enum {
     PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20,
     MAPPED_FROM_BYTES = 64 << 10,
+    MAX_STAGGER_BYTES = 8 * PAGE_BYTES,
+    MAX_SPARE_BYTES = 64 << 20,
     SHARE_BYTES = 256 << 10, /* the least that is worth a thread */
     CHUNKS_PER_THREAD = 4,
     FILL_BLOCK_BYTES = 8192,
@@ -29,18 +32,50 @@ static unsigned char *aligned(void *block, size_t align_bytes) {
     return (unsigned char *)block + (-(uintptr_t)block & (align_bytes - 1));
 }
 
+/* Puts `block`, which may be null, in a place for spares, and unmaps what was there. */
+static void replace_spare(cpu_device *device, size_t place, spare_block *block) {
+    spare_block *old = atomic_exchange(&device->spares[place], block);
+    if (old)
+        munmap(old, old->size_bytes);
+}
+
+void cpu_free_spares(cpu_device *device) {
+    for (size_t i = 0; i < CPU_SPARE_BLOCKS; i++)
+        replace_spare(device, i, NULL);
+}
+
+/* Image pipelines make and release buffers of one size all the time, and clearing one costs less
+ * than faulting in new pages. */
+static spare_block *take_spare(cpu_device *device, size_t size_bytes) {
+    for (size_t i = 0; i < CPU_SPARE_BLOCKS; i++) {
+        spare_block *block = atomic_exchange(&device->spares[i], NULL);
+        if (block && block->size_bytes == size_bytes)
+            return block;
+        if (block)
+            replace_spare(device, i, block);
+    }
+    return NULL;
+}
+
 /* Pages that are never touched, before and after the buffer, take no memory. */
 static unsigned char *map_pages(cpu_device *device, size_t size_bytes, backend_memory *memory) {
     const size_t stagger_bytes = next_stagger_bytes(device);
     const size_t align_bytes = size_bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES;
-    memory->block_bytes = align_bytes + stagger_bytes + size_bytes;
+    memory->block_bytes = align_bytes + MAX_STAGGER_BYTES + size_bytes;
+    memory->block = take_spare(device, memory->block_bytes);
+    if (memory->block) {
+        unsigned char *start = aligned(memory->block, align_bytes) + stagger_bytes;
+        cpu_fill(&device->base, NULL, &(backend_place){.host = start}, size_bytes,
+                 (const unsigned char[]){0}, 1);
+        return start;
+    }
     memory->block =
         mmap(NULL, memory->block_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory->block == MAP_FAILED)
         return NULL;
     unsigned char *start = aligned(memory->block, align_bytes);
     if (align_bytes == HUGE_PAGE_BYTES)
-        madvise(start, stagger_bytes + size_bytes, MADV_HUGEPAGE);
+        madvise(start, MAX_STAGGER_BYTES + size_bytes, MADV_HUGEPAGE);
     return start + stagger_bytes;
 }
 
@@ -69,11 +104,16 @@ rn_status cpu_wrap(backend_device *device, void *host, size_t size_bytes, backen
 }
 
 void cpu_free(backend_device *device, backend_memory *memory) {
-    (void)device;
-    if (memory->block_bytes)
-        munmap(memory->block, memory->block_bytes);
-    else
+    cpu_device *self = cpu_device_of(device);
+    if (!memory->block_bytes) {
         free(memory->block);
+    } else if (memory->block_bytes > MAX_SPARE_BYTES) {
+        munmap(memory->block, memory->block_bytes);
+    } else {
+        spare_block *block = memory->block;
+        block->size_bytes = memory->block_bytes;
+        replace_spare(self, self->spare_turn++ % CPU_SPARE_BLOCKS, block);
+    }
 }
 
 /* Rows of a box, counted through all slices; a source with no pitches repeats its one row. */
