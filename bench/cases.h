@@ -19,6 +19,8 @@ typedef enum bench_size {
 
 typedef enum bench_family {
     FAMILY_ORDINARY, /* every contender runs KERNEL.cl */
+    FAMILY_NARROW,   /* likewise, on 8- or 16-bit data */
+    FAMILY_WORDS,    /* likewise, streaming 32-bit data */
     FAMILY_STREAM,   /* Runnel runs KERNEL.br, which lacks the last argument, the length */
     FAMILY_TEXTURE,  /* as ordinary, with RGBA8 textures; on the CPU only */
     FAMILY_COPY,     /* the device's own copy of one buffer to another; on a GPU only */
@@ -29,6 +31,9 @@ typedef enum bench_family {
 typedef enum bench_type {
     TYPE_UCHAR,
     TYPE_UCHAR4,
+    TYPE_CHAR,
+    TYPE_SHORT,
+    TYPE_HALF, /* compared by its bits */
     TYPE_INT,
     TYPE_UINT,
     TYPE_FLOAT,

@@ -48,7 +48,10 @@ static size_t scalar_count(const planned_arg *arg) {
 static double get_scalar(bench_type type, const void *scalars, size_t index) {
     switch (type) {
     case TYPE_UCHAR:
+    case TYPE_CHAR:
     case TYPE_UCHAR4: return ((const uint8_t *)scalars)[index];
+    case TYPE_HALF:
+    case TYPE_SHORT: return ((const int16_t *)scalars)[index];
     case TYPE_INT: return ((const int32_t *)scalars)[index];
     case TYPE_UINT: return ((const uint32_t *)scalars)[index];
     case TYPE_FLOAT:
@@ -60,7 +63,10 @@ static double get_scalar(bench_type type, const void *scalars, size_t index) {
 static void set_scalar(bench_type type, void *scalars, size_t index, double value) {
     switch (type) {
     case TYPE_UCHAR:
+    case TYPE_CHAR:
     case TYPE_UCHAR4: ((uint8_t *)scalars)[index] = (uint8_t)value; break;
+    case TYPE_HALF:
+    case TYPE_SHORT: ((int16_t *)scalars)[index] = (int16_t)value; break;
     case TYPE_INT: ((int32_t *)scalars)[index] = (int32_t)value; break;
     case TYPE_UINT: ((uint32_t *)scalars)[index] = (uint32_t)value; break;
     case TYPE_FLOAT:

@@ -28,12 +28,12 @@ static contender runnel_on(const char *name) {
     return runnel;
 }
 
-/* `needed_file` tells whether the peer is installed, and `advice` how to get it. */
+/* `needed_file`, if any, tells whether the peer is installed, and `advice` how to get it. */
 static void add_peer(contest *all, const bench_options *options, const contender *peer,
                      const char *needed_file, const char *advice) {
     if (options->peers && !strcasestr(options->peers, peer->name))
         return;
-    if (access(needed_file, R_OK) == 0)
+    if (!needed_file || access(needed_file, R_OK) == 0)
         all->contenders[all->peer_count++] = *peer;
     else
         printf("%s is left out, as there is no %s: %s\n", peer->name, needed_file, advice);
@@ -51,12 +51,17 @@ static void add_cpu_peers(contest *all, const bench_options *options) {
     add_peer(all, options, &intel, intel.opencl_driver, "run scripts/install-intel-opencl");
 }
 
-static void add_gpu_peer(contest *all, const bench_options *options, const char *model) {
+static void add_gpu_peers(contest *all, const bench_options *options, const char *model) {
     contender nvcc = {"nvcc", "nvcc", .is_gpu = true};
     SET_TEXT(nvcc.model, "%s", model);
     char *program = path_beside_program("workers/nvcc");
     add_peer(all, options, &nvcc, program, "build the benchmark with nvcc on the PATH");
     free(program);
+
+    contender opencl = {"OpenCL", "opencl", .is_gpu = true};
+    SET_TEXT(opencl.model, "%s", model);
+    if (rn_device_count("opencl"))
+        add_peer(all, options, &opencl, NULL, NULL);
 }
 
 void lineup_choose(contest *all, const bench_options *options) {
@@ -66,7 +71,7 @@ void lineup_choose(contest *all, const bench_options *options) {
         devices[all->device_count] = runnel_on(options->devices[all->device_count]);
     all->is_gpu = devices[0].is_gpu;
     if (all->is_gpu)
-        add_gpu_peer(all, options, devices[0].model);
+        add_gpu_peers(all, options, devices[0].model);
     else
         add_cpu_peers(all, options);
     memcpy(all->contenders + all->peer_count, devices, all->device_count * sizeof *devices);

@@ -11,8 +11,9 @@
 #include <string.h>
 
 static const char *const family_titles[FAMILY_COUNT] = {
-    [FAMILY_ORDINARY] = "Ordinary kernels", [FAMILY_STREAM] = "Byte stream kernels",
-    [FAMILY_TEXTURE] = "Texture kernels",   [FAMILY_COPY] = "Device copy",
+    [FAMILY_NARROW] = "8- and 16-bit kernels", [FAMILY_WORDS] = "32-bit streaming kernels",
+    [FAMILY_ORDINARY] = "Other kernels",       [FAMILY_STREAM] = "Byte stream kernels",
+    [FAMILY_TEXTURE] = "Texture kernels",      [FAMILY_COPY] = "Device copy",
     [FAMILY_LAUNCH] = "Launch and wait",
 };
 
@@ -53,7 +54,7 @@ static void run_family(contest *all, report_table *table, const bench_options *o
             table->copy_bytes_per_second =
                 fmax(table->copy_bytes_per_second, bytes / times.seconds[k]);
     }
-    report_summary(table);
+    report_summary(all, "geometric mean", table->means);
 }
 
 /* Each of these returns the number of failures. */
@@ -62,7 +63,11 @@ static size_t run_kernels(contest *all, const bench_options *options) {
     report_table table = {.contest = all};
     if (all->is_gpu)
         run_family(all, &table, options, FAMILY_COPY);
+    memset(table.totals, 0, sizeof table.totals);
+    run_family(all, &table, options, FAMILY_NARROW);
+    run_family(all, &table, options, FAMILY_WORDS);
     run_family(all, &table, options, FAMILY_ORDINARY);
+    report_summary(all, "all three tables", table.totals);
     run_family(all, &table, options, FAMILY_STREAM);
     if (!all->is_gpu)
         run_family(all, &table, options, FAMILY_TEXTURE);

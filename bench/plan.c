@@ -7,8 +7,8 @@ enum {
 };
 
 static const size_t type_bytes[] = {
-    [TYPE_UCHAR] = 1, [TYPE_UCHAR4] = 4,  [TYPE_INT] = 4,    [TYPE_UINT] = 4,
-    [TYPE_FLOAT] = 4, [TYPE_FLOAT4] = 16, [TYPE_DOUBLE] = 8,
+    [TYPE_UCHAR] = 1, [TYPE_UCHAR4] = 4, [TYPE_CHAR] = 1,  [TYPE_SHORT] = 2,   [TYPE_HALF] = 2,
+    [TYPE_INT] = 4,   [TYPE_UINT] = 4,   [TYPE_FLOAT] = 4, [TYPE_FLOAT4] = 16, [TYPE_DOUBLE] = 8,
 };
 
 static size_t round_up(size_t value, size_t step) {

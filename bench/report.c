@@ -68,6 +68,13 @@ static bool print_ratios(const contest *all, const double ratios[RATIO_COUNT]) {
     return is_complete;
 }
 
+static void add_row(report_means *means, const double ratios[RATIO_COUNT]) {
+    means->row_count++;
+    means->loss_count += ratios[RATIO_BEST] < 1;
+    for (size_t i = 0; i < RATIO_COUNT; i++)
+        means->log_ratio_sums[i] += log(ratios[i]);
+}
+
 static void report_row(report_table *table, size_t device, const timings *times,
                        double moved_bytes) {
     const contest *all = table->contest;
@@ -82,11 +89,8 @@ static void report_row(report_table *table, size_t device, const timings *times,
         ratios[RATIO_BEST] = fmin(ratios[RATIO_BEST], ratios[i]);
     }
     if (print_ratios(all, ratios)) {
-        report_means *means = &table->means[device];
-        means->row_count++;
-        means->loss_count += ratios[RATIO_BEST] < 1;
-        for (size_t i = 0; i < RATIO_COUNT; i++)
-            means->log_ratio_sums[i] += log(ratios[i]);
+        add_row(&table->means[device], ratios);
+        add_row(&table->totals[device], ratios);
     }
     if (moved_bytes > 0 && isfinite(own)) {
         printf("%8.0f", moved_bytes / own * 1e-9);
@@ -111,21 +115,20 @@ void report_case(report_table *table, const char *name, const timings *times, do
         table->failure_count += isnan(times->seconds[i]) != 0;
 }
 
-void report_summary(report_table *table) {
-    const contest *all = table->contest;
+void report_summary(const contest *all, const char *title, report_means sums[MAX_DEVICES]) {
     for (size_t device = 0; device < all->device_count; device++) {
-        const report_means *means = &table->means[device];
+        const report_means *means = &sums[device];
         if (means->row_count < 2 || contest_size(all) < 2)
             continue;
         double ratios[RATIO_COUNT];
         for (size_t i = 0; i < RATIO_COUNT; i++)
             ratios[i] = exp(means->log_ratio_sums[i] / (double)means->row_count);
-        start_row(all, "geometric mean", device);
+        start_row(all, title, device);
         printf("%*s", TIME_COLUMNS + (int)all->peer_count * (TIME_COLUMNS + LOCAL_COLUMNS), "");
         print_ratios(all, ratios);
         if (all->peer_count)
             printf("  (a peer wins %zu of %zu)", means->loss_count, means->row_count);
         putchar('\n');
     }
-    memset(table->means, 0, sizeof table->means);
+    memset(sums, 0, MAX_DEVICES * sizeof *sums);
 }

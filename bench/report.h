@@ -20,8 +20,8 @@ typedef struct report_means {
 
 typedef struct report_table {
     const contest *contest;
-    double copy_bytes_per_second; /* zero if unknown */
-    report_means means[MAX_DEVICES];
+    double copy_bytes_per_second;                         /* zero if unknown */
+    report_means means[MAX_DEVICES], totals[MAX_DEVICES]; /* of one table, and of several */
     size_t failure_count;
 } report_table;
 
@@ -30,7 +30,7 @@ void report_heading(const report_table *table, const char *title);
 /* `moved_bytes` is zero unless the kernel streams through memory. */
 void report_case(report_table *table, const char *name, const timings *times, double moved_bytes);
 
-/* Prints the geometric means of the rows since the last summary. */
-void report_summary(report_table *table);
+/* Prints the geometric means of each device's rows, and clears them. */
+void report_summary(const contest *all, const char *title, report_means sums[MAX_DEVICES]);
 
 #endif

@@ -8,6 +8,7 @@ extern "C" {
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <cuda_fp16.h>
 #include <err.h>
 
 #include "opencl_as_cuda.cuh"

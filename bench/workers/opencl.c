@@ -1,10 +1,11 @@
-/* The engine that runs cases on another OpenCL driver, timed by the host's clock.
+/* The engine that runs cases on another OpenCL driver.
  *
  * A sub-buffer cannot start at an odd offset, so in place of views these peers get whole, aligned
  * buffers: the easier job. */
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include "../paths.h"
+#include "../protocol.h"
 #include "engine.h"
 #include "stopwatch.h"
 
@@ -22,8 +23,9 @@ enum {
 
 static struct {
     cl_device_id device;
+    cl_device_type type;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue, timed_queue;
     const bench_plan *plan;
     cl_kernel kernel;
     cl_mem objects[MAX_ARGS];
@@ -61,7 +63,12 @@ void engine_open(const char *name, const char *model) {
     engine.device = find_device(model);
     engine.context = clCreateContext(NULL, 1, &engine.device, NULL, NULL, &status);
     check(status, "making a context");
+    check(clGetDeviceInfo(engine.device, CL_DEVICE_TYPE, sizeof engine.type, &engine.type, NULL),
+          "asking for the device's type");
     engine.queue = clCreateCommandQueue(engine.context, engine.device, 0, &status);
+    check(status, "making a queue");
+    engine.timed_queue =
+        clCreateCommandQueue(engine.context, engine.device, CL_QUEUE_PROFILING_ENABLE, &status);
     check(status, "making a queue");
 }
 
@@ -100,6 +107,8 @@ static cl_mem make_object(const planned_arg *arg, unsigned char *data) {
 }
 
 void engine_load(const bench_plan *plan, unsigned char *initial) {
+    if (plan->spec->family == FAMILY_COPY)
+        exit(EXIT_UNABLE);
     engine.plan = plan;
     engine.kernel = build_kernel(plan->kernel);
     for (cl_uint i = 0; i < plan->arg_count; i++) {
@@ -119,18 +128,38 @@ void engine_unload(void) {
     clReleaseKernel(engine.kernel);
 }
 
+static cl_int enqueue(cl_command_queue queue, const size_t global_size[2],
+                      const size_t local_size[2], cl_event *event) {
+    return clEnqueueNDRangeKernel(queue, engine.kernel, engine.plan->rank, NULL, global_size,
+                                  local_size[0] ? local_size : NULL, 0, NULL, event);
+}
+
+static double time_on_device(const size_t global_size[2], const size_t local_size[2]) {
+    cl_event event = NULL;
+    cl_ulong start = 0, end = 0;
+    check(enqueue(engine.timed_queue, global_size, local_size, &event), "launching");
+    check(clWaitForEvents(1, &event), "waiting");
+    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) |
+              clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL),
+          "reading the clock");
+    clReleaseEvent(event);
+    return (double)(end - start) * 1e-9;
+}
+
 double engine_launch(const size_t local_size[2], bool is_timed) {
-    (void)is_timed;
     size_t global_size[2];
     if (!bench_plan_peer_size(engine.plan, local_size, global_size))
         return INFINITY;
+    const bool uses_events =
+        is_timed && engine.type & CL_DEVICE_TYPE_GPU && engine.plan->spec->family != FAMILY_LAUNCH;
     double start = now_seconds();
     cl_int status =
-        clEnqueueNDRangeKernel(engine.queue, engine.kernel, engine.plan->rank, NULL, global_size,
-                               local_size[0] ? local_size : NULL, 0, NULL, NULL);
+        enqueue(uses_events ? engine.timed_queue : engine.queue, global_size, local_size, NULL);
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
         return INFINITY;
     check(status, "launching");
+    if (uses_events)
+        return time_on_device(global_size, local_size);
     check(clFinish(engine.queue), "waiting");
     return now_seconds() - start;
 }

@@ -4,6 +4,7 @@
 
 typedef unsigned char uchar;
 typedef unsigned int uint;
+typedef unsigned long ulong;
 
 #define get_local_id(axis) ((axis) ? threadIdx.y : threadIdx.x)
 #define get_local_size(axis) ((axis) ? blockDim.y : blockDim.x)
@@ -45,6 +46,10 @@ __device__ inline uchar convert_uchar_sat_rte(float v) {
 __device__ inline uchar4 convert_uchar4_sat_rte(float4 v) {
     return make_uchar4(convert_uchar_sat_rte(v.x), convert_uchar_sat_rte(v.y),
                        convert_uchar_sat_rte(v.z), convert_uchar_sat_rte(v.w));
+}
+
+__device__ inline void vstore_half(float value, size_t index, half *values) {
+    values[index] = __float2half_rn(value);
 }
 
 #define __kernel __global__
