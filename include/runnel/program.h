@@ -45,12 +45,15 @@ typedef struct rn_source {
 
 typedef enum rn_param_kind {
     RN_PARAM_VALUE = 0,
-    RN_PARAM_BUFFER = 1, /* a `global` or `constant` pointer */
-    RN_PARAM_LOCAL = 2,  /* a `local` pointer */
-    RN_PARAM_STREAM_IN = 3,
-    RN_PARAM_STREAM_OUT = 4,
+    RN_PARAM_BUFFER = 1,     /* a `global` or `constant` pointer */
+    RN_PARAM_LOCAL = 2,      /* a `local` pointer */
+    RN_PARAM_STREAM_IN = 3,  /* T a<> */
+    RN_PARAM_STREAM_OUT = 4, /* out T r<> */
     RN_PARAM_TEXTURE = 5,
     RN_PARAM_SAMPLER = 6,
+    RN_PARAM_GATHER = 7,  /* T a[], T a[][] */
+    RN_PARAM_SCATTER = 8, /* out T r[] */
+    RN_PARAM_REDUCE = 9,  /* reduce T r<> */
 } rn_param_kind;
 
 typedef struct rn_param_info {

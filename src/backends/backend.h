@@ -63,7 +63,8 @@ typedef struct backend_launch {
     /* By parameter, for buffers and textures alone: what it lies in, or null. */
     const backend_memory *const *memories;
     const backend_memory *printf_memory;
-    kernel_launch grid; /* covers the whole launch */
+    const stream_geometry *streams; /* for a stream kernel's entry */
+    kernel_launch grid;             /* covers the whole launch */
     uint64_t item_count;
     size_t dynamic_local_bytes;
     bool uses_groups;

@@ -4,6 +4,7 @@
 #define RUNNEL_IR_KERNEL_H
 
 #include "ir/ir.h"
+#include "ir/stream.h"
 
 enum {
     KERNEL_ROUND_MULTIPLE = 16, /* of the arguments in compiler_variant.round_values */
@@ -38,10 +39,13 @@ typedef enum kernel_role {
                           is a constant PTR to the field */
     KERNEL_BUFFER,     /* an 8-byte address; a PTR */
     KERNEL_LOCAL,      /* an 8-byte offset into the launch's dynamic local memory; a PTR */
-    KERNEL_STREAM_IN,  /* as a buffer; work-item i takes element i */
-    KERNEL_STREAM_OUT, /* likewise */
+    KERNEL_STREAM_IN,  /* as a buffer; each instance reads one element */
+    KERNEL_STREAM_OUT, /* each instance writes one, once and after all its reads */
     KERNEL_TEXTURE,    /* a kernel_texture; a constant PTR to the field */
     KERNEL_SAMPLER,    /* 4 bytes of CLK_ sampler flags; an I32 */
+    KERNEL_GATHER,     /* as a buffer; read anywhere */
+    KERNEL_SCATTER,    /* written anywhere */
+    KERNEL_REDUCE,     /* in an entry, a STREAM_OUT or a SCATTER instead */
 } kernel_role;
 
 typedef enum kernel_texture_shape {
@@ -64,6 +68,8 @@ typedef struct kernel_param {
     bool is_write_only, is_restrict, is_volatile;
     uint32_t offset_bytes, size_bytes, align_bytes; /* its field in the argument block */
     source_place place;
+    uint32_t gather_rank; /* of a gather or scatter */
+    stream_number number; /* which a hidden parameter is; of a stream, only `stream` is set */
 } kernel_param;
 
 typedef struct kernel_signature {
@@ -73,9 +79,11 @@ typedef struct kernel_signature {
     uint32_t argument_bytes;
     uint32_t required_local_size[3]; /* zeros if the kernel does not say */
     const char *attributes;          /* as clGetKernelInfo gives them */
-    bool is_stream;
-    /* CUDA: the last parameters are not the caller's. A buffer there is a front_variable, and a
-     * local pointer is the launch's dynamic shared memory. */
+    bool is_stream, is_reduction;
+    bool uses_position;      /* instance() or indexof, so its axes cannot be joined */
+    const stream_form *form; /* if it is a stream kernel's entry */
+    /* The last parameters are not the caller's. A buffer there is a CUDA front_variable, a local
+     * pointer is the launch's dynamic shared memory, and a value is a stream_number. */
     uint32_t hidden_count;
     bool needs_warps;  /* subgroups of 32 */
     const char *error; /* why this CUDA kernel cannot be built, while others may; or null */
@@ -85,6 +93,11 @@ typedef struct kernel_signature {
 static inline bool kernel_has_memory(const kernel_param *param) {
     return param->role != KERNEL_VALUE && param->role != KERNEL_LOCAL &&
            param->role != KERNEL_SAMPLER;
+}
+
+static inline bool kernel_is_stream(const kernel_param *param) {
+    return param->role == KERNEL_STREAM_IN || param->role == KERNEL_STREAM_OUT ||
+           param->role >= KERNEL_GATHER;
 }
 
 static inline bool kernel_is_constant_buffer(const kernel_param *param) {
