@@ -42,20 +42,30 @@ find_program(NVCC nvcc)
 set(RUNNEL_BENCH_CUDA_ARCH sm_90 CACHE STRING "What nvcc compiles the benchmark's peer for")
 if(NVCC AND NOT RUNNEL_SANITIZE)
   list(FILTER kernel_files INCLUDE REGEX "\\.cl$")
-  list(FILTER kernel_files EXCLUDE REGEX "/texture_")
   foreach(file IN LISTS kernel_files)
     get_filename_component(name ${file} NAME_WE)
-    string(APPEND includes "#include \"${file}\"\n")
+    if(name MATCHES "^texture_")
+      string(APPEND texture_includes "#include \"${file}\"\n")
+    else()
+      string(APPEND includes "#include \"${file}\"\n")
+    endif()
     string(APPEND entries " X(${name})")
   endforeach()
-  file(CONFIGURE OUTPUT nvcc_kernels.cuh
-       CONTENT "namespace kernels {\n${includes}}\n#define NVCC_KERNELS(X)${entries}\n")
+  file(CONFIGURE OUTPUT nvcc_kernels.cuh CONTENT [[
+namespace kernels {
+${includes}}
+#include "workers/images_as_cuda.cuh"
+namespace kernels {
+${texture_includes}}
+#define NVCC_KERNELS(X)${entries}
+]])
   add_custom_command(
     OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/workers/nvcc
-    COMMAND ${NVCC} -O3 -arch=${RUNNEL_BENCH_CUDA_ARCH} -I. -I${PROJECT_SOURCE_DIR}/cli -o workers/nvcc
-            ${CMAKE_CURRENT_SOURCE_DIR}/workers/nvcc.cu
+    COMMAND ${NVCC} -O3 -arch=${RUNNEL_BENCH_CUDA_ARCH} -I. -I${CMAKE_CURRENT_SOURCE_DIR}
+            -I${PROJECT_SOURCE_DIR}/cli -o workers/nvcc ${CMAKE_CURRENT_SOURCE_DIR}/workers/nvcc.cu
             $<TARGET_FILE:bench_serve> $<TARGET_FILE:bench_common> $<TARGET_FILE:stopwatch>
-    DEPENDS workers/nvcc.cu workers/opencl_as_cuda.cuh ${kernel_files} bench_serve bench_common
+    DEPENDS workers/nvcc.cu workers/opencl_as_cuda.cuh workers/images_as_cuda.cuh ${kernel_files}
+            bench_serve bench_common
     VERBATIM)
   add_custom_target(bench_nvcc DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/workers/nvcc)
   add_dependencies(bench bench_nvcc)

@@ -25,8 +25,8 @@
 #define BITS(t, length)          {ROLE_INPUT, TYPE_##t, length, .fill = FILL_BITS}
 #define RANGE(t, length, lo, hi) {ROLE_INPUT, TYPE_##t, length, FILL_RANGE, .low = (lo), .high = (hi)}
 #define OUT(t, length)           {ROLE_OUTPUT, TYPE_##t, length, .fill = FILL_ZERO}
-#define TEXTURE_IN(scale)        {ROLE_INPUT, TYPE_UCHAR4, .fill = FILL_BITS, .texture_scale = (scale)}
-#define TEXTURE_OUT              {ROLE_OUTPUT, TYPE_UCHAR4, .texture_scale = 1}
+#define TEXTURES(t, how, scale)  {ROLE_INPUT, TYPE_##t, .fill = (how), .high = 1, .texture_scale = (scale)}, \
+                                 {ROLE_OUTPUT, TYPE_##t, .texture_scale = 1}
 
 /* Three cases: whole buffers; views of an odd length that all start at one odd offset; and views
  * that each start at another. */
@@ -159,10 +159,19 @@ const bench_case bench_cases[] = {
     STREAMS(threshold, BITS(UCHAR, ITEMS(1)), VALUE(UCHAR, 100), OUT(UCHAR, ITEMS(1))),
     STREAMS(rgba_to_grey, BITS(UCHAR4, ITEMS(1)), OUT(UCHAR, ITEMS(1))),
 
-    {"texture_resize", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1792, 1024}, {3584, 2048}},
-     .tolerance = 1, .args = {TEXTURE_IN(0.625), TEXTURE_OUT, WIDTH, HEIGHT}},
-    {"texture_blur", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1280, 720}, {3840, 2160}},
-     .tolerance = 1, .args = {TEXTURE_IN(1), TEXTURE_OUT}},
+    /* A GPU's own filter has weights of eight bits. */
+    {"texture_resize", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1792, 1024}, {14 * K, 8 * K}},
+     .tolerance = 2, .args = {TEXTURES(UCHAR4, FILL_BITS, 0.625), WIDTH, HEIGHT}},
+    {"texture_blur", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1280, 720}, {8 * K, 8 * K}},
+     .tolerance = 1, .args = {TEXTURES(UCHAR4, FILL_BITS, 1)}},
+    {"texture_rotate", .family = FAMILY_TEXTURE, .extent = {{256, 256}, {K, K}, {8 * K, 8 * K}},
+     .tolerance = 2, .args = {TEXTURES(UCHAR4, FILL_BITS, 1), WIDTH}},
+    {"texture_resize_r32f", "texture_resize", FAMILY_TEXTURE, {{256, 128}, {1792, 1024}, {14 * K, 8 * K}},
+     .tolerance = 0.008, .args = {TEXTURES(FLOAT, FILL_RANGE, 0.625), WIDTH, HEIGHT}},
+    {"texture_rotate_r32f", "texture_rotate", FAMILY_TEXTURE, {{256, 256}, {K, K}, {8 * K, 8 * K}},
+     .tolerance = 0.008, .args = {TEXTURES(FLOAT, FILL_RANGE, 1), WIDTH}},
+    {"texture_blur_rgba32f", "texture_blur", FAMILY_TEXTURE, {{128, 128}, {1280, 720}, {4 * K, 4 * K}},
+     .tolerance = 1e-6, .args = {TEXTURES(FLOAT4, FILL_RANGE, 1)}},
 };
 /* clang-format on */
 

@@ -22,7 +22,7 @@ typedef enum bench_family {
     FAMILY_NARROW,   /* likewise, on 8- or 16-bit data */
     FAMILY_WORDS,    /* likewise, streaming 32-bit data */
     FAMILY_STREAM,   /* Runnel runs KERNEL.br, which lacks the last argument, the length */
-    FAMILY_TEXTURE,  /* as ordinary, with RGBA8 textures; on the CPU only */
+    FAMILY_TEXTURE,  /* as ordinary, with textures: RGBA8, or one or four floats */
     FAMILY_COPY,     /* the device's own copy of one buffer to another; on a GPU only */
     FAMILY_LAUNCH,   /* timed by the host's clock on every device, against its bare API */
     FAMILY_COUNT,

@@ -69,8 +69,7 @@ static size_t run_kernels(contest *all, const bench_options *options) {
     run_family(all, &table, options, FAMILY_ORDINARY);
     report_summary(all, "all three tables", table.totals);
     run_family(all, &table, options, FAMILY_STREAM);
-    if (!all->is_gpu)
-        run_family(all, &table, options, FAMILY_TEXTURE);
+    run_family(all, &table, options, FAMILY_TEXTURE);
     contest_end(all);
     return table.failure_count;
 }

@@ -5,6 +5,6 @@ __constant sampler_t smooth =
 __kernel void texture_resize(__read_only image2d_t source, __write_only image2d_t result, int width,
                              int height) {
     int x = get_global_id(0), y = get_global_id(1);
-    float2 place = (float2)((x + 0.5f) / width, (y + 0.5f) / height);
-    write_imagef(result, (int2)(x, y), read_imagef(source, smooth, place));
+    float u = (x + 0.5f) / width, v = (y + 0.5f) / height;
+    write_imagef(result, (int2)(x, y), read_imagef(source, smooth, (float2)(u, v)));
 }

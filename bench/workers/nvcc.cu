@@ -12,6 +12,7 @@ extern "C" {
 #include <err.h>
 
 #include "opencl_as_cuda.cuh"
+
 #include "nvcc_kernels.cuh" /* generated: every kernel in namespace kernels, and NVCC_KERNELS */
 #undef static
 
@@ -21,13 +22,19 @@ static const struct {
     const void *function;
 } kernel_table[] = {NVCC_KERNELS(KERNEL_ENTRY)};
 
-enum { DEFAULT_BLOCK_THREADS = 256, WARP_THREADS = 32, MAX_BLOCK_THREADS = 1024 };
+enum {
+    DEFAULT_BLOCK_THREADS = 256,
+    WARP_THREADS = 32,
+    MAX_BLOCK_THREADS = 1024
+};
 
 static struct {
     cudaEvent_t start, end;
     const bench_plan *plan;
     const void *function;
     uchar *allocations[MAX_ARGS], *views[MAX_ARGS];
+    cudaArray_t arrays[MAX_ARGS];
+    image2d_t images[MAX_ARGS];
     void *args[MAX_ARGS];
 } engine;
 
@@ -54,6 +61,41 @@ void engine_open(const char *, const char *model) {
     check(cudaEventCreate(&engine.end));
 }
 
+static cudaArray_t make_image(const planned_arg *arg, const unsigned char *data, image2d_t *image) {
+    const bool is_bytes = arg->spec->type == TYPE_UCHAR4;
+    const int bits = is_bytes ? 8 : 32, rest = arg->spec->type == TYPE_FLOAT ? 0 : bits;
+    const cudaChannelFormatDesc format = {bits, rest, rest, rest,
+                                          is_bytes ? cudaChannelFormatKindUnsigned
+                                                   : cudaChannelFormatKindFloat};
+    const size_t row_bytes = arg->texels[0] * arg->element_bytes;
+    cudaResourceDesc resource = {cudaResourceTypeArray};
+    cudaArray_t &array = resource.res.array.array;
+    check(cudaMallocArray(&array, &format, arg->texels[0], arg->texels[1],
+                          cudaArraySurfaceLoadStore));
+    check(cudaMemcpy2DToArray(array, 0, 0, data, row_bytes, row_bytes, arg->texels[1],
+                              cudaMemcpyHostToDevice));
+    for (sampler_t sampler = 0; sampler < SAMPLER_COUNT; sampler++) {
+        cudaTextureDesc sampling = {};
+        sampling.addressMode[0] = sampling.addressMode[1] =
+            sampler & CLK_ADDRESS_CLAMP ? cudaAddressModeBorder : cudaAddressModeClamp;
+        sampling.filterMode =
+            sampler & CLK_FILTER_LINEAR ? cudaFilterModeLinear : cudaFilterModePoint;
+        sampling.readMode = is_bytes ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+        sampling.normalizedCoords = sampler & CLK_NORMALIZED_COORDS_TRUE;
+        check(cudaCreateTextureObject(&image->textures[sampler], &resource, &sampling, nullptr));
+    }
+    check(cudaCreateSurfaceObject(&image->surface, &resource));
+    image->type = arg->spec->type;
+    return array;
+}
+
+static void free_image(const image2d_t *image, cudaArray_t array) {
+    for (cudaTextureObject_t texture : image->textures)
+        check(cudaDestroyTextureObject(texture));
+    check(cudaDestroySurfaceObject(image->surface));
+    check(cudaFreeArray(array));
+}
+
 void engine_load(const bench_plan *plan, unsigned char *initial) {
     engine.plan = plan;
     engine.function = nullptr;
@@ -66,6 +108,11 @@ void engine_load(const bench_plan *plan, unsigned char *initial) {
         engine.args[i] = (void *)&arg->value;
         if (arg->spec->role == ROLE_VALUE)
             continue;
+        if (arg->texels[0]) {
+            engine.arrays[i] = make_image(arg, initial + arg->offset_bytes, &engine.images[i]);
+            engine.args[i] = &engine.images[i];
+            continue;
+        }
         size_t skipped_bytes = arg->view_start * arg->element_bytes;
         check(cudaMalloc(&engine.allocations[i], skipped_bytes + arg->size_bytes));
         engine.views[i] = engine.allocations[i] + skipped_bytes;
@@ -76,8 +123,11 @@ void engine_load(const bench_plan *plan, unsigned char *initial) {
 }
 
 void engine_unload(void) {
-    for (size_t i = 0; i < engine.plan->arg_count; i++)
+    for (size_t i = 0; i < engine.plan->arg_count; i++) {
+        if (engine.plan->args[i].texels[0])
+            free_image(&engine.images[i], engine.arrays[i]);
         check(cudaFree(engine.allocations[i]));
+    }
 }
 
 static void enqueue(dim3 grid, dim3 block) {
@@ -117,6 +167,10 @@ double engine_launch(const size_t local_size[2], bool is_timed) {
 }
 
 void engine_read(size_t arg_index, unsigned char *to) {
-    check(cudaMemcpy(to, engine.views[arg_index], engine.plan->args[arg_index].size_bytes,
-                     cudaMemcpyDeviceToHost));
+    const planned_arg *arg = &engine.plan->args[arg_index];
+    const size_t row_bytes = arg->texels[0] * arg->element_bytes;
+    check(row_bytes
+              ? cudaMemcpy2DFromArray(to, row_bytes, engine.arrays[arg_index], 0, 0, row_bytes,
+                                      arg->texels[1], cudaMemcpyDeviceToHost)
+              : cudaMemcpy(to, engine.views[arg_index], arg->size_bytes, cudaMemcpyDeviceToHost));
 }

@@ -94,7 +94,8 @@ static cl_kernel build_kernel(const char *name) {
 
 static cl_mem make_object(const planned_arg *arg, unsigned char *data) {
     const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
-    const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+    const cl_image_format format = {arg->spec->type == TYPE_FLOAT ? CL_R : CL_RGBA,
+                                    arg->spec->type == TYPE_UCHAR4 ? CL_UNORM_INT8 : CL_FLOAT};
     const cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                 .image_width = arg->texels[0],
                                 .image_height = arg->texels[1]};

@@ -44,6 +44,8 @@ static rn_arg make_arg(const planned_arg *arg, const unsigned char *data) {
         return rn_arg_bytes(&arg->value, arg->element_bytes);
     if (arg->texels[0]) {
         rn_texture_desc desc = {.extent = {arg->texels[0], arg->texels[1]}, .data = data};
+        desc.order = arg->spec->type == TYPE_FLOAT ? RN_ORDER_R : RN_ORDER_RGBA;
+        desc.type = arg->spec->type == TYPE_UCHAR4 ? RN_CHANNEL_UNORM8 : RN_CHANNEL_F32;
         rn_texture *texture = NULL;
         check(rn_texture_create(engine.device, &desc, &texture));
         return rn_arg_texture(texture);
