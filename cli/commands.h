@@ -6,6 +6,7 @@
 
 #define TRANSLATE_TARGETS "cuda|opencl|glsl|glsl-es|spirv|c|c-avx2|c-avx512"
 
+void command_convert(const options *given);
 void command_devices(const options *given);
 void command_run(const options *given);
 void command_translate(const options *given);

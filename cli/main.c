@@ -13,6 +13,8 @@ static const char usage[] =
     "                  [--device NAME] [--time]\n"
     "       runnel translate FILE [KERNEL] --to " TRANSLATE_TARGETS "\n"
     "                  [-o FILE]\n"
+    "       runnel convert IN OUT [--index N] [--device NAME]\n"
+    "       runnel convert IN... --out-dir DIR --to EXTENSION\n"
     "       runnel --version\n"
     "\n"
     "  NAME=VALUE         a number, a vector (1,2,3,4), the bytes for a local pointer,\n"
@@ -40,6 +42,8 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"convert", command_convert, OPTION_DEVICE | OPTION_FILES, 1, SIZE_MAX,
+     "an input and an output"},
     {"devices", command_devices, OPTION_JSON, 0, 0, ""},
     {"run", command_run, OPTION_DEVICE | OPTION_SOURCE | OPTION_LAUNCH, 2, SIZE_MAX,
      "a file and a kernel's name"},

@@ -16,6 +16,8 @@ enum {
     SHARED,
     TIME,
     TO,
+    OUT_DIR,
+    INDEX,
     JSON
 };
 
@@ -27,6 +29,8 @@ static const struct option long_options[] = {
     {"shared", required_argument, NULL, SHARED},
     {"time", no_argument, NULL, TIME},
     {"to", required_argument, NULL, TO},
+    {"out-dir", required_argument, NULL, OUT_DIR},
+    {"index", required_argument, NULL, INDEX},
     {"json", no_argument, NULL, JSON},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -37,7 +41,9 @@ static unsigned set_of(int code) {
     case DEVICE: return OPTION_DEVICE;
     case 'D':
     case 'I': return OPTION_SOURCE;
-    case TO:
+    case TO: return OPTION_TARGET | OPTION_FILES;
+    case OUT_DIR:
+    case INDEX: return OPTION_FILES;
     case 'o': return OPTION_TARGET;
     case JSON: return OPTION_JSON;
     case 'h': return ~0U;
@@ -67,6 +73,13 @@ static launch_size parse_launch_size(const char *option, const char *text) {
     if (!size.rank)
         fail_usage("%s takes X[,Y[,Z]] in whole numbers, not '%s'", option, text);
     return size;
+}
+
+static size_t parse_count(const char *option, const char *text) {
+    size_t count = 0;
+    if (!parse_extents(text, "", &count, 1))
+        fail_usage("%s takes a whole number, not '%s'", option, text);
+    return count;
 }
 
 char *options_split_assignment(char *text) {
@@ -106,6 +119,11 @@ static void take_option(options *self, int code, char *value) {
     case TIME: self->wants_time = true; break;
     case TO: self->target = value; break;
     case 'o': self->output_path = value; break;
+    case OUT_DIR: self->output_folder = value; break;
+    case INDEX:
+        self->file.has_index = true;
+        self->file.index = parse_count("--index", value);
+        break;
     case JSON: self->wants_json = true; break;
     default: self->wants_help = true; break;
     }

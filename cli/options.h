@@ -2,7 +2,7 @@
 #ifndef RUNNEL_CLI_OPTIONS_H
 #define RUNNEL_CLI_OPTIONS_H
 
-#include "files/array.h"
+#include "files/formats.h"
 
 #include <runnel/program.h>
 
@@ -13,6 +13,7 @@ typedef enum option_set {
     OPTION_LAUNCH = 1 << 2, /* --out, --global, --local, --shared and --time */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
+    OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
 } option_set;
 
 typedef struct text_list {
@@ -35,7 +36,8 @@ typedef struct launch_size {
 typedef struct options {
     char **operands;
     size_t operand_count;
-    const char *device, *target, *output_path;
+    const char *device, *target, *output_path, *output_folder;
+    file_options file;
     text_list defines, include_dirs;
     output_option *outputs;
     size_t output_count;

@@ -133,7 +133,9 @@ static void make_last_axis_fastest(array *data, const array_shape *items) {
     data->bytes = ordered;
 }
 
-static array read_npy(FILE *file, const char *path) {
+static array read_npy(file_job *job) {
+    FILE *file = job->file;
+    const char *path = job->path;
     npy_header header = {.path = path};
     read_header(file, &header);
     const char *descr = find_value(&header, "'descr'");
@@ -160,7 +162,7 @@ static array read_npy(FILE *file, const char *path) {
     return data;
 }
 
-static void write_npy(FILE *file, const char *path, const array *data) {
+static void write_npy(file_job *job, const array *data) {
     char extents[sizeof(shape_text) + MAX_AXES] = "", text[sizeof extents + HEADER_ALIGN_BYTES];
     size_t used = 0;
     for (size_t axis = 0; axis < data->shape.rank; axis++)
@@ -173,15 +175,15 @@ static void write_npy(FILE *file, const char *path, const array *data) {
     const int prefix_bytes = MAGIC_BYTES + 4; /* the version and the length */
     int padded =
         ((prefix_bytes + length) / HEADER_ALIGN_BYTES + 1) * HEADER_ALIGN_BYTES - prefix_bytes;
-    fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, padded & 0xff, padded >> 8, padded - 1, text);
-    if (fwrite(data->bytes, 1, data->size_bytes, file) != data->size_bytes)
-        fail_file(path);
+    fprintf(job->file, "%s%c%c%c%c%-*s\n", magic, 1, 0, padded & 0xff, padded >> 8, padded - 1,
+            text);
+    file_write_bytes(job, data->bytes, data->size_bytes);
 }
 
 const file_format npy_format = {
     .name = ".npy",
     .extensions = {".npy"},
-    .first_byte = 0x93,
+    .first_bytes = "\x93",
     .read = read_npy,
     .write = write_npy,
 };

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -74,8 +75,8 @@ static FILE *open_temporary(output *item, mode_t mode) {
 }
 
 FILE *output_open(const char *path) {
-    if (!pending)
-        clean_up_on_every_exit();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, clean_up_on_every_exit);
     output *item = allocate(1, sizeof *item);
     item->next = pending;
     item->path = path;

@@ -61,7 +61,7 @@ static void a_wrong_array_is_refused(void **state) {
     assert_int_equal(truncate("a.npy", 20), 0);
     expect_failure(COPY, 1, "a.npy: the .npy header is damaged");
     write_file("a.npy", "1,2\n", 4);
-    expect_failure(COPY, 1, "a.npy: not a .npy, PNG or JPEG file");
+    expect_failure(COPY, 1, "a.npy: not a .npy, PNG");
     write_file("a.npy", "", 0);
     expect_failure(COPY, 1, "a.npy: the file is empty");
     assert_int_equal(unlink("a.npy"), 0);
