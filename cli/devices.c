@@ -19,6 +19,7 @@ static const struct {
     {RN_FEATURE_TEXTURES, "textures"},       {RN_FEATURE_PRINTF, "printf"},
     {RN_FEATURE_ADDRESSES, "addresses"},     {RN_FEATURE_WRAP_HOST, "wrap_host"},
     {RN_FEATURE_HOST_MEMORY, "host_memory"}, {RN_FEATURE_IEEE_FLOATS, "ieee_floats"},
+    {RN_FEATURE_COMPUTE, "compute"},         {RN_FEATURE_FRAGMENT, "fragment"},
 };
 
 static cJSON *describe_as_json(const rn_device_info *info) {

@@ -35,6 +35,9 @@ typedef enum rn_feature {
     RN_FEATURE_HOST_MEMORY = 1 << 8, /* buffers are host memory: mapping and wrapping are free */
     /* Floats keep subnormals, and their division and sqrt are correctly rounded. */
     RN_FEATURE_IEEE_FLOATS = 1 << 9,
+    /* Without this, as on OpenGL ES 3.0, only stream kernels that do not scatter can run. */
+    RN_FEATURE_COMPUTE = 1 << 10,
+    RN_FEATURE_FRAGMENT = 1 << 11, /* RN_MODE_FRAGMENT */
 } rn_feature;
 
 typedef struct rn_device_info {

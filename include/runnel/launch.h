@@ -2,7 +2,7 @@
 #ifndef RUNNEL_LAUNCH_H
 #define RUNNEL_LAUNCH_H
 
-#include <runnel/program.h>
+#include <runnel/mode.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,7 +50,8 @@ typedef struct rn_launch_desc {
     rn_print_callback *print; /* without one, printf output is dropped */
     void *print_context;
     uint64_t shared_bytes; /* for a CUDA kernel's `extern __shared__` arrays */
-    uint64_t reserved[7];
+    rn_mode mode;
+    uint64_t reserved[6];
 } rn_launch_desc;
 
 /* None of the rn_arg_ functions blocks or fails: arguments are checked at the launch. */

@@ -26,6 +26,7 @@
 #include <runnel/buffer.h>
 #include <runnel/device.h>
 #include <runnel/launch.h>
+#include <runnel/mode.h>
 #include <runnel/program.h>
 #include <runnel/queue.h>
 #include <runnel/status.h>

@@ -63,6 +63,7 @@ enum compiler_lack {
     COMPILER_LACKS_ADDRESSES = 1 << 8,    /* a kernel reaches only its arguments' buffers */
     COMPILER_LACKS_PRECISE = 1 << 9,      /* see pass_opaque() */
     COMPILER_LACKS_IEEE_FLOATS = 1 << 10, /* see RN_FEATURE_IEEE_FLOATS */
+    COMPILER_LACKS_COMPUTE = 1 << 11,     /* it runs only COMPILER_FRAGMENT */
     COMPILER_ES_LACKS = COMPILER_LACKS_DOUBLE | COMPILER_LACKS_ATOMICS_64 |
                         COMPILER_LACKS_SUBGROUPS | COMPILER_LACKS_ADDRESSES,
 };

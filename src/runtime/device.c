@@ -49,7 +49,8 @@ size_t rn_device_count(const char *backend_name) {
 
 static uint32_t features_of(compiler_abilities abilities) {
     const uint32_t lacks = abilities.lacks;
-    return RN_FEATURE_HALF | RN_FEATURE_TEXTURES | RN_FEATURE_PRINTF |
+    return RN_FEATURE_HALF | RN_FEATURE_TEXTURES |
+           (lacks & COMPILER_LACKS_COMPUTE ? 0U : RN_FEATURE_COMPUTE | RN_FEATURE_PRINTF) |
            (lacks & COMPILER_LACKS_IEEE_FLOATS ? 0U : RN_FEATURE_IEEE_FLOATS) |
            (lacks & COMPILER_LACKS_DOUBLE ? 0U : RN_FEATURE_DOUBLE) |
            (lacks & COMPILER_LACKS_ATOMICS_64 ? 0U : RN_FEATURE_ATOMICS_64) |
@@ -143,7 +144,8 @@ static bool open_gpu(rn_device **device) {
         if ((!tries_all && backends[i] != &cuda_backend) ||
             open_on(backends[i], 0, device) != RN_OK)
             continue;
-        if (rn_device_describe(*device)->kind == RN_DEVICE_GPU)
+        const rn_device_info *info = rn_device_describe(*device);
+        if (info->kind == RN_DEVICE_GPU && info->features & RN_FEATURE_COMPUTE)
             return true;
         rn_device_release(*device);
         *device = NULL;

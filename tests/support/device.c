@@ -21,6 +21,7 @@ void test_skip_if_lacking(const rn_device *device, rn_status status) {
     } features[] = {{RN_FEATURE_DOUBLE, "double precision"},
                     {RN_FEATURE_ATOMICS_64, "64-bit atomics"},
                     {RN_FEATURE_SUBGROUPS, "subgroups"},
+                    {RN_FEATURE_COMPUTE, "compute shaders"},
                     {RN_FEATURE_ADDRESSES, "device addresses"}};
     for (size_t i = 0; status == RN_ERROR_UNSUPPORTED && i < sizeof features / sizeof *features;
          i++) {
