@@ -47,6 +47,9 @@ typedef struct rn_buffer_info {
     size_t extent[RN_MAX_RANK]; /* 1 past the rank */
     size_t element_count, size_bytes;
     void *host_memory; /* the buffer's own bytes if they are the host's, else null */
+    /* Of the first byte, among all of the device's: two buffers share memory if their ranges of
+     * `size_bytes` from there overlap. */
+    uint64_t place;
 } rn_buffer_info;
 
 /* Where a box of bytes lies in a buffer or in host memory. */

@@ -23,6 +23,7 @@
 #ifndef RUNNEL_RUNNEL_H
 #define RUNNEL_RUNNEL_H
 
+#include <runnel/algo.h>
 #include <runnel/buffer.h>
 #include <runnel/device.h>
 #include <runnel/launch.h>

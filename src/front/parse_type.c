@@ -238,9 +238,16 @@ static const type *parse_enum(parser *p) {
 static const type *parse_typeof(parser *p) {
     parser_take(p);
     parser_expect(p, TOKEN_OPEN_PAREN);
+    /* The operand never runs, so even at file scope it may have statements. */
+    function *outer = p->function;
+    if (!outer) {
+        p->function = ARENA_NEW(p->memory, function);
+        *p->function = (function){.name = "", .result = &type_void};
+    }
     const type *t = parse_starts_type(p, p->next)
                         ? parse_type_name(p)
                         : type_unqualified(p->memory, parse_expression(p)->type);
+    p->function = outer;
     parser_expect(p, TOKEN_CLOSE_PAREN);
     return t;
 }

@@ -51,6 +51,7 @@ static void place_in(rn_buffer *self, rn_buffer *owner, size_t offset_bytes) {
     self->owner = owner;
     self->offset_bytes = offset_bytes;
     self->address = owner->memory.address + offset_bytes;
+    self->info.place = self->address;
     self->info.host_memory = owner->memory.host ? owner->memory.host + offset_bytes : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/objects.h"
 #include "runtime/texture_format.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -168,9 +169,29 @@ rn_device *device_retain(rn_device *device) {
     return device;
 }
 
+device_attachment *device_attached(rn_device *device) {
+    return device->attachment;
+}
+
+bool device_attach(rn_device *device, device_attachment *attachment) {
+    device_attachment *none = NULL;
+    return atomic_compare_exchange_strong(&device->attachment, &none, attachment);
+}
+
+void device_forget_reference(rn_device *device) {
+    device->references--;
+}
+
+void device_remember_reference(rn_device *device) {
+    device->references++;
+}
+
 void rn_device_release(rn_device *device) {
     if (!device || --device->references)
         return;
+    device->references = 1; /* so that the attachment's objects do not end it again */
+    if (device->attachment)
+        device->attachment->destroy(device->attachment);
     if (device->default_queue.device)
         device->api->destroy_queue(device->native, device->default_queue.native);
     if (device->setup_queue.device)

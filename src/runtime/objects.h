@@ -4,36 +4,11 @@
 #define RUNNEL_RUNTIME_OBJECTS_H
 
 #include "backends/backend.h"
+#include "runtime/attachment.h"
 #include "runtime/cache.h"
+#include "runtime/require.h"
 
 #include <pthread.h>
-
-#define REQUIRE(condition, ...)                                                                    \
-    do {                                                                                           \
-        if (!(condition))                                                                          \
-            return ERROR_SET(RN_ERROR_ARGUMENT, __VA_ARGS__);                                      \
-    } while (0)
-
-#define REQUIRE_GIVEN(pointer) REQUIRE(pointer, "%s: `%s` is null", __func__, #pointer)
-
-/* For the place of a handle that a call produces. */
-#define REQUIRE_AND_CLEAR(result)                                                                  \
-    do {                                                                                           \
-        REQUIRE_GIVEN(result);                                                                     \
-        *(result) = NULL;                                                                          \
-    } while (0)
-
-#define REQUIRE_UNRESERVED(desc)                                                                   \
-    REQUIRE(is_all_zero((desc)->reserved, COUNT_OF((desc)->reserved)),                             \
-            "a descriptor's `reserved` field is not zero: it is uninitialised, or is for a later " \
-            "version of Runnel")
-
-static inline bool is_all_zero(const uint64_t *words, size_t count) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++)
-        bits |= words[i];
-    return bits == 0;
-}
 
 /* Up to the last extent that is not zero, and at least 1. */
 static inline uint32_t default_rank(const size_t *extent, uint32_t max_rank) {
@@ -55,6 +30,7 @@ struct rn_device {
     rn_queue setup_queue; /* fills new objects, which then need not wait for the user's work */
     cache_folder cache;
     rn_device_name name;
+    device_attachment *_Atomic attachment;
     pthread_mutex_t mapping_lock; /* guards every buffer's `mappings` */
 };
 

@@ -1,0 +1,111 @@
+/* A call's beginning and end, its definitions, its scratch memory and its launches. */
+#include "algo/call.h"
+#include "runtime/require.h"
+
+#include <assert.h>
+#include <string.h>
+
+bool algo_try(algo_call *call, rn_status status) {
+    if (call->status == RN_OK)
+        call->status = status;
+    return call->status == RN_OK;
+}
+
+bool algo_require(algo_call *call, bool condition, const char *format, ...) {
+    if (condition || call->status != RN_OK)
+        return call->status == RN_OK;
+    va_list arguments;
+    va_start(arguments, format);
+    error_vformat(format, arguments);
+    va_end(arguments);
+    return algo_try(call, RN_ERROR_ARGUMENT);
+}
+
+static rn_status check_desc(const rn_algo_desc *desc) {
+    REQUIRE_UNRESERVED(desc);
+    return RN_OK;
+}
+
+void algo_begin(algo_call *call, const char *name, rn_device *device, const rn_algo_desc *desc) {
+    static const rn_algo_desc defaults;
+    static const rn_device_info no_device = {.compute_units = 1, .max_group_items = 1};
+    memset(call, 0, offsetof(algo_call, chains));
+    call->name = name;
+    call->desc = desc ? desc : &defaults;
+    call->device = device;
+    call->info = device ? rn_device_describe(device) : &no_device;
+    call->queue = call->desc->queue;
+    call->schedule = device ? algo_schedule_of(device) : ALGO_CHUNKS;
+    call->is_aligned = true;
+    if (algo_require(call, device, "it needs a buffer or a vector, but got null"))
+        algo_try(call, check_desc(call->desc));
+}
+
+rn_status algo_end(algo_call *call) {
+    for (uint32_t i = 0; i < call->target_count; i++)
+        algo_finish_target(call, &call->targets[i]);
+    for (uint32_t i = call->scratch_count; i--;)
+        algo_scratch_give(call->queue, call->scratch[i]);
+    /* A message about source starts with its place. */
+    if (call->status != RN_OK && call->status != RN_ERROR_SOURCE)
+        error_format("%s: %s", call->name, rn_error_message());
+    return call->status;
+}
+
+static void add_definition(algo_call *call, algo_definition definition) {
+    assert(call->define_count < ALGO_MAX_DEFINES);
+    call->defines[call->define_count++] = definition;
+    call->program = NULL;
+}
+
+void algo_define(algo_call *call, const char *name, uint64_t number) {
+    add_definition(call, (algo_definition){ALGO_NUMBER, name, NULL, number});
+}
+
+void algo_define_text(algo_call *call, const char *name, const char *text) {
+    add_definition(call, (algo_definition){ALGO_TEXT, name, text, 0});
+}
+
+void algo_define_expression(algo_call *call, const char *name, const char *text) {
+    add_definition(call, (algo_definition){ALGO_EXPRESSION, name, text, 0});
+}
+
+rn_buffer *algo_scratch(algo_call *call, uint64_t size_bytes) {
+    assert(call->scratch_count < ALGO_MAX_SCRATCH);
+    rn_buffer *scratch = NULL;
+    if (call->status == RN_OK &&
+        algo_try(call, algo_scratch_take(call->device, call->queue, size_bytes, &scratch)))
+        call->scratch[call->scratch_count++] = scratch;
+    return scratch;
+}
+
+rn_buffer *algo_zeroed_scratch(algo_call *call, uint64_t size_bytes) {
+    const uint32_t zero = 0;
+    size_bytes = round_up(size_bytes, sizeof zero);
+    rn_buffer *scratch = algo_scratch(call, size_bytes);
+    if (scratch)
+        algo_try(call, rn_buffer_fill(call->queue, scratch, 0, size_bytes, &zero, sizeof zero));
+    return scratch;
+}
+
+static rn_status launch(algo_call *call, const char *file, const char *name, algo_grid grid,
+                        const rn_arg *args, size_t arg_count) {
+    assert(arg_count <= ALGO_MAX_ARGS);
+    if (!call->program || call->file != file)
+        TRY(algo_find_program(call, file));
+    rn_kernel *kernel = NULL;
+    TRY(rn_program_find_kernel(call->program, name, &kernel));
+    rn_arg all[ALGO_MAX_ARGS + ALGO_MAX_INPUT_ARGS];
+    memcpy(all, args, arg_count * sizeof *args);
+    arg_count += algo_input_args(call, all + arg_count);
+    const rn_launch_desc desc = {.global_size = {grid.count * greatest(grid.group_items, 1)},
+                                 .local_size = {grid.group_items},
+                                 .queue = call->queue};
+    return rn_kernel_launch(kernel, &desc, all, arg_count);
+}
+
+void algo_launch(algo_call *call, const char *file, const char *kernel, algo_grid grid,
+                 const rn_arg *args, size_t arg_count) {
+    if (call->status == RN_OK)
+        call->status = launch(call, file, kernel, grid, args, arg_count);
+}

@@ -1,0 +1,184 @@
+/* One call of an algorithm: its inputs and outputs, the program that they make, and its launches.
+ *
+ *     algo_call call;
+ *     algo_begin(&call, "rn_copy", algo_device_of(&from), desc);
+ *     const algo_chain *in = algo_read(&call, "in", &from);
+ *     algo_target *out = algo_write(&call, "to", &to, (algo_need){.like = in});
+ *     algo_launch(&call, "algo/kernels/each.cl", "rn_store", (algo_grid){in->bound},
+ *                 ALGO_ARGS(out->buffer));
+ *     return algo_end(&call);
+ *
+ * After a failure the later steps do nothing and give harmless values, and algo_end() reports it.
+ * Nothing is formatted or allocated unless the program is new. Names and texts are borrowed until
+ * algo_end(). kernels/call.h describes what a kernel sees. */
+#ifndef RUNNEL_ALGO_CALL_H
+#define RUNNEL_ALGO_CALL_H
+
+#include "algo/cache.h"
+#include "backends/helpers.h"
+
+enum {
+    ALGO_MAX_CHAINS = 3,
+    ALGO_MAX_TARGETS = 6,
+    ALGO_MAX_DEFINES = 96,
+    ALGO_MAX_SCRATCH = 64,
+    ALGO_MAX_ARGS = 16, /* of a kernel's own */
+    ALGO_WIDE_BYTES = 16,
+};
+
+typedef struct algo_type {
+    rn_scalar scalar;
+    uint32_t components, size_bytes;
+} algo_type;
+
+/* An input, checked. */
+typedef struct algo_chain {
+    const char *name;
+    const rn_input *input;
+    rn_buffer *buffer;               /* null for indices */
+    rn_buffer *extras[RN_MAX_STEPS]; /* by step: the buffer of a zip or a let */
+    rn_buffer *limits[2];            /* lengths on the device, or null: a vector's, the caller's */
+    uint64_t bound;                  /* the length, or the most that it can be if `is_limited` */
+    algo_type type;                  /* of the sequence, before any map */
+    uint32_t widest_bytes;           /* of an element of the sequence or of a zip */
+    bool has_maps, has_filters, is_limited;
+} algo_chain;
+
+/* How an algorithm uses an output. */
+typedef struct algo_need {
+    /* It gets an element for each of this input's. An untyped output has its values' type. */
+    const algo_chain *like;
+    const algo_chain *typed_like; /* if that type is another input's */
+    uint64_t count;               /* with `has_count`, it gets this many instead */
+    bool has_count;
+    /* That is only the most. A kernel stores the real number in the target's `count`, and no
+     * element past `room`. */
+    bool is_counted;
+    bool keeps_size;  /* it is as long as it is, and elements that are not written stay */
+    bool is_optional; /* it may be none; then the target's `buffer` is null */
+    /* Element i is written only after the last read of element i of `like`, so the two may be the
+     * same memory. Any other input that overlaps an output is replaced by a copy. */
+    bool allows_in_place;
+    rn_scalar scalar; /* the type that it must have, if any */
+} algo_need;
+
+/* An output, checked and on the device. */
+typedef struct algo_target {
+    const char *name;
+    rn_output output;
+    algo_need need;
+    algo_type type;
+    rn_buffer *buffer;
+    uint64_t room;    /* in elements */
+    rn_buffer *count; /* one ulong, for a need that `is_counted`; null if nobody needs it */
+    bool is_in_place;
+    rn_buffer *grown; /* a vector's new memory, which it gets when the call ends */
+} algo_target;
+
+typedef enum algo_define_kind {
+    ALGO_NUMBER,
+    ALGO_TEXT,
+    ALGO_EXPRESSION,
+} algo_define_kind;
+
+typedef struct algo_definition {
+    algo_define_kind kind;
+    const char *name, *text;
+    uint64_t number;
+} algo_definition;
+
+typedef struct algo_call {
+    const char *name;
+    rn_status status;
+    const rn_algo_desc *desc;   /* never null */
+    rn_device *device;          /* null only after a failure */
+    const rn_device_info *info; /* never null */
+    rn_queue *queue;
+    algo_schedule schedule;
+    bool is_aligned; /* every sequence, zip and output starts at a multiple of ALGO_WIDE_BYTES */
+    uint32_t chain_count, target_count, define_count, scratch_count;
+    const char *file;    /* of `program` */
+    rn_program *program; /* null when a definition has changed */
+    algo_chain chains[ALGO_MAX_CHAINS];
+    algo_target targets[ALGO_MAX_TARGETS];
+    algo_definition defines[ALGO_MAX_DEFINES];
+    rn_buffer *scratch[ALGO_MAX_SCRATCH];
+} algo_call;
+
+/* Null if it has none. */
+rn_device *algo_device_of(const rn_input *input);
+rn_device *algo_device_of_output(const rn_output *output);
+
+bool algo_is_given(const rn_output *output);
+void algo_add_step(rn_input *input, rn_step step);
+
+void algo_begin(algo_call *call, const char *name, rn_device *device, const rn_algo_desc *desc);
+
+/* Fills the outputs in host memory, sets the sizes of vectors, and ends the loans of scratch. */
+rn_status algo_end(algo_call *call);
+
+/* Both keep the first failure, and say whether the call is still good. */
+bool algo_try(algo_call *call, rn_status status);
+bool algo_require(algo_call *call, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Every input is added before the first output. Neither gives null. */
+const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *input);
+algo_target *algo_write(algo_call *call, const char *name, const rn_output *output, algo_need need);
+
+/* Fails if the input has any. */
+void algo_refuse_filters(algo_call *call, const algo_chain *chain);
+
+/* Fails if `chain` is shorter than `other`. May block to find out. */
+void algo_require_as_long(algo_call *call, const algo_chain *chain, const algo_chain *other);
+
+/* Blocks to make `bound` the input's length. Says whether the call is still good. */
+bool algo_settle_length(algo_call *call, const algo_chain *chain);
+
+/* Macros for the launches that follow. A name that is defined again gets the new value. */
+void algo_define(algo_call *call, const char *name, uint64_t number);
+void algo_define_text(algo_call *call, const char *name, const char *text);
+
+/* The caller's text as a file for `#include "name"`, so that errors point into it. */
+void algo_define_expression(algo_call *call, const char *name, const char *text);
+
+/* Untyped memory with any contents, until the call ends. Null after a failure. */
+rn_buffer *algo_scratch(algo_call *call, uint64_t size_bytes);
+
+/* The same, with its first `size_bytes` zero. */
+rn_buffer *algo_zeroed_scratch(algo_call *call, uint64_t size_bytes);
+
+/* Groups of `group_items`, or if that is zero, work-items. */
+typedef struct algo_grid {
+    uint64_t count;
+    uint32_t group_items;
+} algo_grid;
+
+/* Queues a kernel whose parameters are its own `args` and then RN_INPUT_PARAMS. */
+void algo_launch(algo_call *call, const char *file, const char *kernel, algo_grid grid,
+                 const rn_arg *args, size_t arg_count);
+#define ALGO_ARGS(...) RN_ARGS(__VA_ARGS__), RN_COUNT_(__VA_ARGS__)
+
+/* For the files behind this header. */
+
+/* recipe.c: the program of `file` for the call as it stands. */
+rn_status algo_find_program(algo_call *call, const char *file);
+
+/* recipe.c: the arguments for RN_INPUT_PARAMS; gives their number. */
+#define ALGO_MAX_INPUT_ARGS (ALGO_MAX_CHAINS * (RN_MAX_STEPS + 4))
+size_t algo_input_args(const algo_call *call, rn_arg *args);
+
+/* source.c: makes that program. */
+rn_status algo_make_program(const algo_call *call, const char *file, algo_key key,
+                            rn_program **program);
+
+/* recipe.c: whether positions need 64 bits. */
+bool algo_is_long(const algo_call *call);
+
+/* output.c */
+void algo_finish_target(algo_call *call, algo_target *target);
+
+/* input.c */
+algo_type algo_type_of(const rn_buffer *buffer);
+bool algo_is_aligned(const rn_buffer *buffer);
+
+#endif
