@@ -70,3 +70,5 @@ ${texture_includes}}
   add_custom_target(bench_nvcc DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/workers/nvcc)
   add_dependencies(bench bench_nvcc)
 endif()
+
+add_subdirectory(queues)

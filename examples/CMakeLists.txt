@@ -1,2 +1,5 @@
 add_executable(runnel-demo demo.c)
 target_link_libraries(runnel-demo PRIVATE runnel array_files stopwatch)
+
+add_executable(runnel-queues queues.c)
+target_link_libraries(runnel-queues PRIVATE runnel array_files stopwatch)

@@ -13,6 +13,10 @@ enum {
     MAX_CHOICES = 32
 };
 
+#ifndef RECORDED_LAUNCHES
+#define RECORDED_LAUNCHES 1
+#endif
+
 #define CHECK(call) check(call, #call)
 
 static struct {
@@ -41,7 +45,7 @@ static VkPhysicalDevice find_device(const char *model) {
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(devices[i], &properties);
-        if (strstr(model, properties.deviceName))
+        if (!*model || strstr(model, properties.deviceName))
             return devices[i];
     }
     errx(EXIT_FAILURE, "Vulkan has no %s", model);
@@ -158,12 +162,16 @@ static void record_commands(VkPipeline pipeline, VkPipelineLayout layout, VkDesc
     vkCmdBindPipeline(engine.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(engine.commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0,
                             NULL);
-    vkCmdDispatch(engine.commands, 1, 1, 1);
-    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                               .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                               .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-    vkCmdPipelineBarrier(engine.commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                         VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+    for (int left = RECORDED_LAUNCHES - 1; left >= 0; left--) {
+        vkCmdDispatch(engine.commands, 1, 1, 1);
+        VkMemoryBarrier barrier = {
+            VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+            .dstAccessMask = left ? VK_ACCESS_SHADER_WRITE_BIT : VK_ACCESS_HOST_READ_BIT};
+        vkCmdPipelineBarrier(engine.commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                             left ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
+                                  : VK_PIPELINE_STAGE_HOST_BIT,
+                             0, 1, &barrier, 0, NULL, 0, NULL);
+    }
     CHECK(vkEndCommandBuffer(engine.commands));
 }
 

@@ -37,7 +37,10 @@ typedef struct rn_buffer_desc {
     /* Used in place, contents included, instead of new memory. It stays the caller's and must
      * outlive the buffer and its views. Needs RN_FEATURE_WRAP_HOST; not together with `data`. */
     void *host_memory;
-    uint64_t reserved[8];
+    /* The buffer is new host memory, at rn_buffer_info.host_memory, which the device copies to and
+     * from at full speed and in the background. Kernels take it with RN_FEATURE_ADDRESSES. */
+    bool is_pinned;
+    uint64_t reserved[7];
 } rn_buffer_desc;
 
 typedef struct rn_buffer_info {

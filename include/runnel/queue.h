@@ -22,7 +22,8 @@ RN_API rn_queue *rn_device_queue(rn_device *device);
 /* The caller releases the queue. Does not wait for other work. */
 RN_API rn_status rn_queue_create(rn_device *device, rn_queue **queue);
 
-/* Commands that are already queued still run. May block. Ignores a default queue. */
+/* Commands that are already queued still run. May block. Ignores a default queue and a
+ * sequence's. */
 RN_API void rn_queue_release(rn_queue *queue);
 
 /* Blocks until every command queued so far has run. */

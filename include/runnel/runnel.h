@@ -30,6 +30,7 @@
 #include <runnel/mode.h>
 #include <runnel/program.h>
 #include <runnel/queue.h>
+#include <runnel/sequence.h>
 #include <runnel/status.h>
 #include <runnel/texture.h>
 

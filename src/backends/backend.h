@@ -29,12 +29,15 @@ typedef struct backend_code {
 
 typedef struct backend_queue backend_queue;
 typedef struct backend_event backend_event;
+typedef struct backend_bundle backend_bundle;
 
 typedef struct backend_memory {
     uint64_t address;    /* as kernels see it */
     unsigned char *host; /* the same bytes, if the host can reach them */
     void *block;         /* the back end's own, with `block_bytes` */
     size_t block_bytes;
+    bool is_host_only; /* pinned, on a device without addresses */
+    rn_buffer *owner;  /* the runtime's */
 } backend_memory;
 
 /* One side of a copy: in `memory`, or without it at `host`. Both pitches are set. */
@@ -42,6 +45,7 @@ typedef struct backend_place {
     const backend_memory *memory;
     unsigned char *host;
     rn_layout layout;
+    const backend_memory *pinned; /* what `host` is, if it came from `pin` */
 } backend_place;
 
 /* Made by malloc(). */
@@ -72,6 +76,11 @@ typedef struct backend_launch {
     bool flushes_subnormals;
 } backend_launch;
 
+typedef struct backend_step {
+    backend_code *code;
+    backend_launch launch;
+} backend_step;
+
 struct backend {
     const char *name;
 
@@ -99,6 +108,9 @@ struct backend {
     /* Only with RN_FEATURE_WRAP_HOST. */
     rn_status (*wrap)(backend_device *device, void *host, size_t size_bytes,
                       backend_memory *memory);
+    /* Host memory that holds anything, and `free` ends. A back end may lack it if its copies are
+     * done with host memory when they return, and it has no addresses. */
+    rn_status (*pin)(backend_device *device, size_t size_bytes, backend_memory *memory);
     /* Waits for work that may use the memory. */
     void (*free)(backend_device *device, backend_memory *memory);
     /* The two boxes share no byte. Host memory is in use until the queue has finished. */
@@ -126,6 +138,13 @@ struct backend {
                             const backend_launch *launch, backend_binary *renewed);
     rn_status (*launch)(backend_device *device, backend_queue *queue, backend_code *code,
                         const backend_launch *launch);
+
+    /* Optional: launches that run in order, for less than they cost one by one. `bundle` is left
+     * null where that cannot be. One thread at a time runs it, and its runs outlast its end. */
+    rn_status (*bundle)(backend_device *device, const backend_step *steps, size_t count,
+                        backend_bundle **bundle);
+    rn_status (*run_bundle)(backend_device *device, backend_queue *queue, backend_bundle *bundle);
+    void (*drop_bundle)(backend_device *device, backend_bundle *bundle);
 };
 
 static inline size_t backend_row_offset(const backend_place *place, size_t y, size_t z) {

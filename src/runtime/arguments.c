@@ -138,6 +138,7 @@ static rn_status check_buffer(const slot *to, const rn_buffer *buffer) {
     const rn_param_info *param = to->param;
     const rn_buffer_info *info = &buffer->info;
     REQUIRE(info->device == to->device, "got a buffer of another device");
+    TRY(buffer_check_reachable(buffer));
     const bool is_void = param->scalar == RN_UNTYPED && param->element_bytes <= 1;
     if (info->scalar == RN_UNTYPED)
         REQUIRE(is_void || info->element_bytes == 1 || info->element_bytes == param->element_bytes,

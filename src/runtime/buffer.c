@@ -1,5 +1,5 @@
 /* Buffers and views of them: their types, shapes and lifetime. */
-#include "runtime/objects.h"
+#include "runtime/pinned.h"
 #include "runtime/scalar.h"
 
 #include <inttypes.h>
@@ -56,19 +56,21 @@ static void place_in(rn_buffer *self, rn_buffer *owner, size_t offset_bytes) {
 }
 
 /* An empty buffer gets one byte, so that it has an address. */
-static rn_status get_memory(rn_device *device, void *host, size_t size_bytes,
+static rn_status get_memory(rn_device *device, const rn_buffer_desc *desc, size_t size_bytes,
                             backend_memory *memory) {
     const rn_device_info *limits = &device->native->info;
-    if (host && size_bytes) {
+    if (desc->host_memory && size_bytes) {
         if (!(limits->features & RN_FEATURE_WRAP_HOST))
             return ERROR_SET(RN_ERROR_UNSUPPORTED, "%s cannot use host memory in place",
                              limits->name);
-        return device->api->wrap(device->native, host, size_bytes, memory);
+        return device->api->wrap(device->native, desc->host_memory, size_bytes, memory);
     }
     if (size_bytes > limits->max_buffer_bytes)
         return ERROR_SET(RN_ERROR_MEMORY,
                          "a buffer of %zu bytes is too large for %s, which allows %" PRIu64,
                          size_bytes, limits->name, limits->max_buffer_bytes);
+    if (desc->is_pinned)
+        return pinned_allocate(device, greatest(size_bytes, 1), memory);
     return device->api->allocate(device->native, device->setup_queue.native,
                                  greatest(size_bytes, 1), memory);
 }
@@ -78,16 +80,19 @@ rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc, rn_buf
     REQUIRE_GIVEN(device);
     REQUIRE_GIVEN(desc);
     REQUIRE(!desc->data || !desc->host_memory, "a buffer has `data` or `host_memory`, not both");
+    REQUIRE(!desc->is_pinned || !desc->host_memory,
+            "a buffer has `is_pinned` or `host_memory`, not both");
     rn_buffer_info info;
     TRY(describe(device, desc, &info));
     rn_buffer *self = calloc(1, sizeof *self);
-    rn_status status = self ? get_memory(device, desc->host_memory, info.size_bytes, &self->memory)
-                            : OUT_OF_HOST_MEMORY();
+    rn_status status =
+        self ? get_memory(device, desc, info.size_bytes, &self->memory) : OUT_OF_HOST_MEMORY();
     if (status != RN_OK) {
         free(self);
         return status;
     }
     self->info = info;
+    self->memory.owner = self;
     place_in(self, self, 0);
     device_retain(device);
     status = desc->data
@@ -99,6 +104,14 @@ rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc, rn_buf
     else
         rn_buffer_release(self);
     return status;
+}
+
+rn_status buffer_check_reachable(const rn_buffer *buffer) {
+    if (buffer->owner->memory.is_host_only)
+        return ERROR_SET(RN_ERROR_UNSUPPORTED,
+                         "kernels on %s cannot reach a pinned buffer; copy it to another",
+                         buffer->info.device->name.text);
+    return RN_OK;
 }
 
 rn_status buffer_check_range(const rn_buffer *buffer, size_t offset_bytes, size_t size_bytes) {
@@ -114,7 +127,8 @@ rn_status rn_buffer_view(rn_buffer *buffer, size_t offset_bytes, const rn_buffer
     REQUIRE_AND_CLEAR(view);
     REQUIRE_GIVEN(buffer);
     REQUIRE_GIVEN(desc);
-    REQUIRE(!desc->data && !desc->host_memory, "a view has neither `data` nor `host_memory`");
+    REQUIRE(!desc->data && !desc->host_memory && !desc->is_pinned,
+            "a view has neither `data` nor `host_memory` nor `is_pinned`");
     rn_buffer_info info;
     TRY(describe(buffer->info.device, desc, &info));
     TRY(buffer_check_range(buffer, offset_bytes, info.size_bytes));
@@ -151,7 +165,7 @@ void rn_buffer_release(rn_buffer *buffer) {
     rn_device *device = buffer->info.device;
     buffer_drop_mappings(buffer);
     if (buffer->owner == buffer) {
-        device->api->free(device->native, &buffer->memory);
+        pinned_or_plain_free(device, &buffer->memory);
         rn_device_release(device);
     } else {
         rn_buffer_release(buffer->owner);

@@ -29,6 +29,7 @@ struct rn_kernel {
 };
 
 struct rn_program {
+    _Atomic size_t references;
     rn_device *device; /* may be null */
     compiler_unit *unit;
     uint32_t kernel_count;

@@ -3,6 +3,7 @@
 #include "backends/float_mode.h"
 #include "front/printf.h"
 #include "runtime/kernel.h"
+#include "runtime/sequence.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -88,6 +89,7 @@ static rn_status run_with_records(const rn_kernel *kernel, rn_queue *queue, back
 static rn_status run_printing(const rn_kernel *kernel, rn_queue *queue, backend_code *code,
                               backend_launch *launch, printed_text *printed) {
     const rn_buffer_desc desc = {.extent = {sizeof(printf_header) + PRINTF_BUFFER_BYTES}};
+    REQUIRE_RUNNING(queue, "a kernel that prints");
     rn_buffer *records = NULL;
     TRY(rn_buffer_create(kernel->program->device, &desc, &records));
     rn_status status = run_with_records(kernel, queue, code, launch, records);
@@ -125,7 +127,7 @@ static rn_status run(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg
         return RN_OK;
     if (kernel->traits.uses_printf)
         return run_printing(kernel, queue, code, launch, printed);
-    return device->api->launch(device->native, queue->native, code, launch);
+    return queue_launch(queue, kernel->program, args, arg_count, code, launch);
 }
 
 static rn_status run_in_default_mode(rn_kernel *kernel, const rn_launch_desc *desc,

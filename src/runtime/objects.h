@@ -20,7 +20,11 @@ static inline uint32_t default_rank(const size_t *extent, uint32_t max_rank) {
 struct rn_queue {
     rn_device *device;
     backend_queue *native;
+    rn_sequence *sequence; /* if it records for one, and then has no `native` */
 };
+
+#define REQUIRE_RUNNING(queue, what)                                                               \
+    REQUIRE(!(queue)->sequence, "a sequence cannot record %s", what)
 
 struct rn_device {
     _Atomic size_t references;
@@ -47,6 +51,7 @@ struct rn_buffer {
 };
 
 struct rn_texture {
+    _Atomic size_t references;
     rn_texture_info info;
     rn_buffer *storage;
     size_t span_bytes; /* from the first texel to the end of the last */
@@ -55,9 +60,14 @@ struct rn_texture {
 
 rn_device *device_retain(rn_device *device);
 rn_buffer *buffer_retain(rn_buffer *buffer);
+rn_texture *texture_retain(rn_texture *texture);
+rn_program *program_retain(rn_program *program);
 
 /* Puts the default queue in place of null, and refuses another device's. */
 rn_status queue_resolve(rn_device *device, rn_queue **queue);
+
+/* Refuses pinned memory that the device's kernels cannot reach. */
+rn_status buffer_check_reachable(const rn_buffer *buffer);
 
 rn_status buffer_check_range(const rn_buffer *buffer, size_t offset_bytes, size_t size_bytes);
 

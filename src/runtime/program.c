@@ -178,6 +178,7 @@ rn_status rn_program_create(rn_device *device, const rn_source *sources, size_t 
     rn_program *self = calloc(1, sizeof *self);
     if (!self)
         return OUT_OF_HOST_MEMORY();
+    self->references = 1;
     self->device = device_retain(device);
     const rn_status status = set_up(self, sources, source_count);
     if (status == RN_OK)
@@ -195,8 +196,13 @@ rn_status rn_program_from_file(rn_device *device, const char *path, rn_program *
     return rn_program_create(device, &(rn_source){.name = path}, 1, program);
 }
 
+rn_program *program_retain(rn_program *program) {
+    program->references++;
+    return program;
+}
+
 void rn_program_release(rn_program *program) {
-    if (!program)
+    if (!program || --program->references)
         return;
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         kernel_drop_variants(&program->kernels[i]);

@@ -35,7 +35,7 @@ rn_status rn_queue_create(rn_device *device, rn_queue **queue) {
 }
 
 void rn_queue_release(rn_queue *queue) {
-    if (!queue || queue == &queue->device->default_queue)
+    if (!queue || queue->sequence || queue == &queue->device->default_queue)
         return;
     queue->device->api->destroy_queue(queue->device->native, queue->native);
     rn_device_release(queue->device);
@@ -44,12 +44,14 @@ void rn_queue_release(rn_queue *queue) {
 
 rn_status rn_queue_finish(rn_queue *queue) {
     REQUIRE_GIVEN(queue);
+    REQUIRE_RUNNING(queue, "a wait for its commands");
     return queue->device->api->finish(queue->device->native, queue->native);
 }
 
 rn_status rn_queue_record(rn_queue *queue, rn_event **event) {
     REQUIRE_AND_CLEAR(event);
     REQUIRE_GIVEN(queue);
+    REQUIRE_RUNNING(queue, "an event");
     rn_device *device = queue->device;
     backend_event *native = NULL;
     TRY(device->api->record_event(device->native, queue->native, &native));
@@ -65,6 +67,7 @@ rn_status rn_queue_record(rn_queue *queue, rn_event **event) {
 rn_status rn_queue_wait(rn_queue *queue, rn_event *event) {
     REQUIRE_GIVEN(queue);
     REQUIRE_GIVEN(event);
+    REQUIRE_RUNNING(queue, "a wait for an event");
     if (event->device != queue->device)
         return rn_event_wait(event);
     return queue->device->api->queue_wait(queue->device->native, queue->native, event->native);

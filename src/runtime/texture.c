@@ -69,6 +69,7 @@ static rn_status get_storage(rn_texture *self, const rn_texture_desc *desc, rn_l
         return rn_buffer_create(info->device, &bytes, &self->storage);
     }
     REQUIRE(desc->buffer->info.device == info->device, "the texture's buffer is on another device");
+    TRY(buffer_check_reachable(desc->buffer));
     REQUIRE((desc->buffer->address | layout->row_bytes | layout->slice_bytes) % info->texel_bytes ==
                 0,
             "the address and pitches of a texture's buffer must be multiples of %u bytes",
@@ -80,6 +81,7 @@ static rn_status get_storage(rn_texture *self, const rn_texture_desc *desc, rn_l
 
 static rn_status set_up(rn_texture *self, rn_device *device, const rn_texture_desc *desc) {
     const rn_texture_info *info = &self->info;
+    self->references = 1;
     TRY(describe(device, desc, &self->info));
     rn_layout layout;
     TRY(get_storage(self, desc, &layout));
@@ -112,8 +114,13 @@ rn_status rn_texture_create(rn_device *device, const rn_texture_desc *desc, rn_t
     return status;
 }
 
+rn_texture *texture_retain(rn_texture *texture) {
+    texture->references++;
+    return texture;
+}
+
 void rn_texture_release(rn_texture *texture) {
-    if (!texture)
+    if (!texture || --texture->references)
         return;
     rn_device *device = texture->info.device;
     if (texture->storage && device->api->unbind_texture)

@@ -1,9 +1,5 @@
 /* Reads, writes, copies and fills of buffers. All but fills are one checked copy of a box. */
-#include "runtime/objects.h"
-
-enum {
-    MAX_PATTERN_BYTES = 128
-};
+#include "runtime/sequence.h"
 
 /* A box in a buffer, or without one in host memory. */
 typedef struct side {
@@ -106,6 +102,9 @@ static bool is_same_box(const backend_place *a, const backend_place *b, const si
 static rn_status transfer(rn_queue *queue, side to, side from, const size_t box_size[3]) {
     rn_device *device = (to.buffer ? to.buffer : from.buffer)->info.device;
     TRY(queue_resolve(device, &queue));
+    const bool has_host = !to.buffer || !from.buffer;
+    if (has_host)
+        REQUIRE_RUNNING(queue, "a read or a write, but it can record a copy of a pinned buffer");
     size_t size[3] = {box_size[0], box_size[1], box_size[2]};
     if (!size[0] || !size[1] || !size[2])
         return RN_OK;
@@ -113,12 +112,11 @@ static rn_status transfer(rn_queue *queue, side to, side from, const size_t box_
     TRY(check_side(&from, size));
     merge_axes(size, &to.layout, &from.layout);
     const backend_place target = place_of(&to), source = place_of(&from);
-    const bool has_host = !to.buffer || !from.buffer;
     /* Reading wrapped memory into itself is a way to wait for it. */
     if (!has_host || !is_same_box(&target, &source, size)) {
         REQUIRE(!share_bytes(&target, &source, size),
                 "the source and the target of a copy overlap");
-        TRY(device->api->copy(device->native, queue->native, &target, &source, size));
+        TRY(queue_copy(queue, &target, &source, size));
     }
     return has_host ? rn_queue_finish(queue) : RN_OK;
 }
@@ -191,6 +189,5 @@ rn_status rn_buffer_fill(rn_queue *queue, rn_buffer *buffer, size_t offset_bytes
         return RN_OK;
     const backend_place to =
         place_of(&(side){.buffer = buffer, .layout.offset_bytes = offset_bytes});
-    return device->api->fill(device->native, queue->native, &to, size_bytes, pattern,
-                             pattern_bytes);
+    return queue_fill(queue, &to, size_bytes, pattern, pattern_bytes);
 }

@@ -1,12 +1,12 @@
 runnel_test_program(test_runtime
                     SOURCES arguments.c buffers.c cache.c devices.c fixture.c launches.c programs.c
-                            queues.c texel_model.c texels.c textures.c threads.c
+                            pinned.c queues.c sequences.c texel_model.c texels.c textures.c threads.c
                     LIBRARIES test_device Threads::Threads ${CMAKE_DL_LIBS}
                     EMBED kernels.cl textures.cl)
 foreach(device cpu ${RUNNEL_TEST_DEVICES})
   runnel_test_run(runtime_${device}
                   COMMAND test_runtime devices buffers programs arguments launches queues threads
-                          textures texels
+                          textures texels pinned sequences
                   ENVIRONMENT RUNNEL_DEVICE=${device})
 endforeach()
 # Every device runs the same sampling code, so the slow compilers stop at 2D.
@@ -27,3 +27,6 @@ if(RUNNEL_CXX)
 else()
   message(STATUS "There is no C++ compiler, so the headers are not tested as C++")
 endif()
+
+runnel_test_run(example_queues COMMAND runnel-queues 3 4 ENVIRONMENT RUNNEL_DEVICE=cpu)
+set_tests_properties(example_queues PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -62,7 +62,7 @@ static void bad_descriptors_are_refused(void **state) {
     ASSERT_REFUSED("at most 4", try_buffer((rn_buffer_desc){.rank = 5}));
     ASSERT_REFUSED("axis 1", try_buffer((rn_buffer_desc){.rank = 1, .extent = {2, 2}}));
     ASSERT_REFUSED("too large", try_buffer((rn_buffer_desc){RN_I32, .extent = {SIZE_MAX / 2}}));
-    ASSERT_REFUSED("reserved", try_buffer((rn_buffer_desc){.reserved = {[7] = 1}}));
+    ASSERT_REFUSED("reserved", try_buffer((rn_buffer_desc){.reserved = {[6] = 1}}));
     ASSERT_REFUSED("not both", try_buffer((rn_buffer_desc){.data = &byte, .host_memory = &byte}));
     ASSERT_FAILS(RN_ERROR_MEMORY, "too large", try_buffer((rn_buffer_desc){.extent = {SIZE_MAX}}));
 }

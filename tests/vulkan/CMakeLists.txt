@@ -4,7 +4,7 @@ if(vulkan IN_LIST RUNNEL_TEST_DEVICES)
   runnel_test_program(test_vulkan SOURCES device.c LIBRARIES test_device EMBED kernels.cl)
   runnel_test_run(vulkan_device COMMAND test_vulkan)
   runnel_test_run(vulkan_runtime COMMAND test_runtime devices buffers programs arguments launches
-                                         queues threads textures)
+                                         queues threads textures pinned sequences)
   runnel_test_run(vulkan_texels COMMAND test_runtime texels)
   runnel_test_run(vulkan_accuracy COMMAND test_accuracy)
   runnel_test_run(vulkan_shaders COMMAND test_conformance atomics pointers subgroups aggregates)

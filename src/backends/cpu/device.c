@@ -107,6 +107,10 @@ static void destroy_event(backend_device *device, backend_event *event) {
     free(event);
 }
 
+static rn_status pin(backend_device *device, size_t size_bytes, backend_memory *memory) {
+    return cpu_allocate(device, NULL, size_bytes, memory);
+}
+
 const backend cpu_backend = {
     .name = "cpu",
     .count_devices = count_devices,
@@ -122,6 +126,7 @@ const backend cpu_backend = {
     .destroy_event = destroy_event,
     .allocate = cpu_allocate,
     .wrap = cpu_wrap,
+    .pin = pin,
     .free = cpu_free,
     .copy = cpu_copy,
     .fill = cpu_fill,

@@ -37,6 +37,7 @@ uint32_t cuda_attribute(const cuda_device *self, cuda_device_attribute which);
 rn_status cuda_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
                         backend_memory *memory);
 rn_status cuda_wrap(backend_device *device, void *host, size_t size_bytes, backend_memory *memory);
+rn_status cuda_pin(backend_device *device, size_t size_bytes, backend_memory *memory);
 void cuda_free(backend_device *device, backend_memory *memory);
 rn_status cuda_copy(backend_device *device, backend_queue *queue, const backend_place *to,
                     const backend_place *from, const size_t size[3]);
@@ -59,5 +60,15 @@ void cuda_unload(backend_device *device, backend_code *code);
 void cuda_adjust_variant(const backend_launch *launch, compiler_variant *variant);
 rn_status cuda_launch(backend_device *device, backend_queue *queue, backend_code *code,
                       const backend_launch *launch);
+/* Gives `take` each part of a launch, until it returns a driver's result other than 0. */
+int cuda_each_part(const backend_device *device, const backend_code *code,
+                   const backend_launch *launch,
+                   int (*take)(void *target, const cuda_kernel_call *call), void *target);
+
+/* graph.c */
+rn_status cuda_bundle(backend_device *device, const backend_step *steps, size_t count,
+                      backend_bundle **bundle);
+rn_status cuda_run_bundle(backend_device *device, backend_queue *queue, backend_bundle *bundle);
+void cuda_drop_bundle(backend_device *device, backend_bundle *bundle);
 
 #endif

@@ -172,6 +172,7 @@ const backend cuda_backend = {
     .destroy_event = destroy_event,
     .allocate = cuda_allocate,
     .wrap = cuda_wrap,
+    .pin = cuda_pin,
     .free = cuda_free,
     .copy = cuda_copy,
     .fill = cuda_fill,
@@ -182,4 +183,7 @@ const backend cuda_backend = {
     .load = cuda_load,
     .unload = cuda_unload,
     .launch = cuda_launch,
+    .bundle = cuda_bundle,
+    .run_bundle = cuda_run_bundle,
+    .drop_bundle = cuda_drop_bundle,
 };

@@ -6,10 +6,13 @@
 #include "backends/backend.h"
 #include "backends/library.h"
 
-/* The driver's streams and events serve as they are, as backend_queue and backend_event. */
+/* The driver's streams, events and executable graphs serve as they are, as backend_queue,
+ * backend_event and backend_bundle. */
 typedef struct cuda_context cuda_context;
 typedef struct cuda_module cuda_module;
 typedef struct cuda_function cuda_function;
+typedef struct cuda_graph cuda_graph;
+typedef struct cuda_graph_node cuda_graph_node;
 
 enum {
     CUDA_OUT_OF_MEMORY = 2,
@@ -85,6 +88,14 @@ typedef struct cuda_sampling {
     uint32_t zeros[21];
 } cuda_sampling;
 
+/* CUDA_KERNEL_NODE_PARAMS_v1 */
+typedef struct cuda_kernel_call {
+    cuda_function *function;
+    unsigned blocks[3], threads[3], shared_bytes;
+    const void **params;
+    void **extra;
+} cuda_kernel_call;
+
 #define CUDA_FUNCTIONS(X)                                                                          \
     X(cuInit, "", unsigned flags)                                                                  \
     X(cuDriverGetVersion, "", int *version)                                                        \
@@ -111,6 +122,8 @@ typedef struct cuda_sampling {
     X(cuEventElapsedTime, "", float *milliseconds, backend_event *start, backend_event *end)       \
     X(cuMemAlloc, "_v2", uint64_t *address, size_t size_bytes)                                     \
     X(cuMemFree, "_v2", uint64_t address)                                                          \
+    X(cuMemAllocHost, "_v2", void **host, size_t size_bytes)                                       \
+    X(cuMemFreeHost, "", void *host)                                                               \
     X(cuMemHostRegister, "_v2", void *host, size_t size_bytes, unsigned flags)                     \
     X(cuMemHostUnregister, "", void *host)                                                         \
     X(cuMemHostGetDevicePointer, "_v2", uint64_t *address, void *host, unsigned flags)             \
@@ -128,6 +141,14 @@ typedef struct cuda_sampling {
       cuda_function *function)                                                                     \
     X(cuFuncSetAttribute, "", cuda_function *function, cuda_function_attribute attribute,          \
       int value)                                                                                   \
+    X(cuGraphCreate, "", cuda_graph **graph, unsigned flags)                                       \
+    X(cuGraphDestroy, "", cuda_graph *graph)                                                       \
+    X(cuGraphAddKernelNode, "", cuda_graph_node **node, cuda_graph *graph,                         \
+      cuda_graph_node *const *earlier, size_t earlier_count, const cuda_kernel_call *call)         \
+    X(cuGraphInstantiateWithFlags, "", backend_bundle **bundle, cuda_graph *graph,                 \
+      unsigned long long flags)                                                                    \
+    X(cuGraphLaunch, "", backend_bundle *bundle, backend_queue *stream)                            \
+    X(cuGraphExecDestroy, "", backend_bundle *bundle)                                              \
     X(cuLaunchKernel, "", cuda_function *function, unsigned grid_x, unsigned grid_y,               \
       unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,                       \
       unsigned shared_bytes, backend_queue *stream, const void **params, void **extra)

@@ -10,26 +10,36 @@ void cuda_adjust_variant(const backend_launch *launch, compiler_variant *variant
     memset(variant->local_size, 0, sizeof variant->local_size);
 }
 
-static int launch_parts(const backend_device *device, backend_queue *queue, const cuda_code *code,
-                        const backend_launch *launch) {
-    gpu_grid grid = gpu_grid_begin(device, &code->base, launch, max_blocks);
+int cuda_each_part(const backend_device *device, const backend_code *code,
+                   const backend_launch *launch,
+                   int (*take)(void *target, const cuda_kernel_call *call), void *target) {
+    gpu_grid grid = gpu_grid_begin(device, code, launch, max_blocks);
     const kernel_signature *signature = launch->signature;
     const void *params[KERNEL_MAX_ARGUMENT_BYTES + 1];
     for (uint32_t i = 0; i < signature->param_count; i++)
         params[i] = launch->arguments + signature->params[i].offset_bytes;
     params[signature->param_count] = &grid.part;
 
+    cuda_kernel_call call = {.function = ((const cuda_code *)code)->function,
+                             .shared_bytes = (unsigned)launch->dynamic_local_bytes,
+                             .params = params};
     int result = 0;
-    do
-        result = cuda.cuLaunchKernel(code->function, grid.blocks[0], grid.blocks[1], grid.blocks[2],
-                                     grid.threads[0], grid.threads[1], grid.threads[2],
-                                     (unsigned)launch->dynamic_local_bytes, queue, params, NULL);
-    while (!result && gpu_grid_next(&grid));
+    do {
+        memcpy(call.blocks, grid.blocks, sizeof call.blocks);
+        memcpy(call.threads, grid.threads, sizeof call.threads);
+        result = take(target, &call);
+    } while (!result && gpu_grid_next(&grid));
     return result;
+}
+
+static int launch_part(void *queue, const cuda_kernel_call *call) {
+    return cuda.cuLaunchKernel(call->function, call->blocks[0], call->blocks[1], call->blocks[2],
+                               call->threads[0], call->threads[1], call->threads[2],
+                               call->shared_bytes, queue, call->params, NULL);
 }
 
 rn_status cuda_launch(backend_device *device, backend_queue *queue, backend_code *code,
                       const backend_launch *launch) {
     return CUDA_CALL(device, "launch a kernel",
-                     launch_parts(device, queue, (cuda_code *)code, launch));
+                     cuda_each_part(device, code, launch, launch_part, queue));
 }

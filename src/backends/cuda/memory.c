@@ -34,11 +34,20 @@ rn_status cuda_wrap(backend_device *device, void *host, size_t size_bytes, backe
                      register_host(host, size_bytes, &memory->address));
 }
 
+rn_status cuda_pin(backend_device *device, size_t size_bytes, backend_memory *memory) {
+    TRY(CUDA_CALL(device, "pin host memory", cuda.cuMemAllocHost(&memory->block, size_bytes)));
+    memory->host = memory->block;
+    memory->address = (uintptr_t)memory->block;
+    return RN_OK;
+}
+
 void cuda_free(backend_device *device, backend_memory *memory) {
     if (!cuda_enter(device))
         return;
     cuda.cuCtxSynchronize();
-    if (memory->host)
+    if (memory->block)
+        cuda.cuMemFreeHost(memory->block);
+    else if (memory->host)
         cuda.cuMemHostUnregister(memory->host);
     else
         cuda.cuMemFree(memory->address);

@@ -202,6 +202,7 @@ const backend opencl_backend = {
     .time_events = time_events,
     .destroy_event = destroy_event,
     .allocate = opencl_allocate,
+    .pin = opencl_pin,
     .free = opencl_free,
     .copy = opencl_copy,
     .fill = opencl_fill,

@@ -18,7 +18,7 @@
     X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) X(clCreateProgramWithSource)            \
     X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel)               \
     X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) X(clEnqueueNDRangeKernel)     \
-    X(clReleaseKernel)
+    X(clReleaseKernel) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject)
 /* clang-format on */
 
 #define OPENCL_FIELD(name) __typeof__(name) *(name);

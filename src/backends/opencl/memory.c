@@ -30,7 +30,10 @@ rn_status opencl_allocate(backend_device *device, backend_queue *queue, size_t s
 
 void opencl_free(backend_device *device, backend_memory *memory) {
     (void)device;
-    opencl.clReleaseMemObject(opencl_buffer_of(memory));
+    if (memory->is_host_only)
+        opencl_unpin(memory);
+    else
+        opencl.clReleaseMemObject(opencl_buffer_of(memory));
 }
 
 static cl_int copy_row(cl_command_queue queue, const backend_place *to, size_t to_bytes,
@@ -83,7 +86,8 @@ rn_status opencl_copy(backend_device *device, backend_queue *queue, const backen
     (void)device;
     for (size_t z = 0; z < size[2]; z++)
         TRY(opencl_status(copy_slice(opencl_queue_of(queue), to, from, size, z), "copy"));
-    return RN_OK;
+    const backend_memory *pinned = to->pinned ? to->pinned : from->pinned;
+    return pinned ? opencl_status(opencl_note_copy(opencl_queue_of(queue), pinned), "copy") : RN_OK;
 }
 
 rn_status opencl_fill(backend_device *device, backend_queue *queue, const backend_place *to,

@@ -45,6 +45,12 @@ rn_status opencl_copy(backend_device *device, backend_queue *queue, const backen
 rn_status opencl_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                       size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
 
+/* pinned.c */
+rn_status opencl_pin(backend_device *device, size_t size_bytes, backend_memory *memory);
+void opencl_unpin(backend_memory *memory);
+/* The queue's commands so far may use the memory. */
+cl_int opencl_note_copy(cl_command_queue queue, const backend_memory *pinned);
+
 /* code.c */
 rn_status opencl_build(backend_device *device, const compiler_output *source,
                        backend_choices choices, backend_binary *binary);

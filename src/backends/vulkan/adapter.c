@@ -14,6 +14,13 @@ static bool find_family(vulkan_adapter *self) {
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t count = MAX_FAMILIES;
     vk.GetPhysicalDeviceQueueFamilyProperties(self->handle, &count, families);
+    const VkQueueFlags work = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+    for (uint32_t i = 0; i < count && !self->copy_queue_count; i++)
+        if ((families[i].queueFlags & work) == VK_QUEUE_TRANSFER_BIT) {
+            self->copy_family = i;
+            self->copy_queue_count =
+                (uint32_t)least(families[i].queueCount, ADAPTER_MAX_COPY_QUEUES);
+        }
     for (self->family = 0; self->family < count; self->family++) {
         self->timestamp_bits = families[self->family].timestampValidBits;
         if (families[self->family].queueFlags & VK_QUEUE_COMPUTE_BIT && self->timestamp_bits)
@@ -133,10 +140,11 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .storageBuffer16BitAccess = true};
     const VkPhysicalDeviceFeatures features = {
         .shaderFloat64 = adapter->features.shaderFloat64, .shaderInt64 = true, .shaderInt16 = true};
-    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                           .queueFamilyIndex = adapter->family,
-                                           .queueCount = 1,
-                                           .pQueuePriorities = &(float){1}};
+    const VkStructureType queue_type = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO;
+    const float priorities[ADAPTER_MAX_COPY_QUEUES] = {1, 1};
+    const VkDeviceQueueCreateInfo queues[] = {
+        {queue_type, NULL, 0, adapter->family, 1, priorities},
+        {queue_type, NULL, 0, adapter->copy_family, adapter->copy_queue_count, priorities}};
     /* The first must be enabled where it exists. */
     const char *extensions[] = {"VK_KHR_portability_subset",
                                 VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME};
@@ -146,8 +154,8 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
             extensions[extension_count++] = extensions[i];
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = &features_11,
-                                     .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue,
+                                     .queueCreateInfoCount = adapter->copy_queue_count ? 2 : 1,
+                                     .pQueueCreateInfos = queues,
                                      .enabledExtensionCount = extension_count,
                                      .ppEnabledExtensionNames = extensions,
                                      .pEnabledFeatures = &features};

@@ -4,9 +4,14 @@
 
 #include "backends/vulkan/driver.h"
 
+enum {
+    ADAPTER_MAX_COPY_QUEUES = 2
+};
+
 typedef struct vulkan_adapter {
     VkPhysicalDevice handle;
-    uint32_t family; /* of the queue */
+    uint32_t family;                        /* of the queue */
+    uint32_t copy_family, copy_queue_count; /* of queues that only copy */
     uint32_t timestamp_bits;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceVulkan11Properties properties_11;

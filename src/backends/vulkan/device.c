@@ -34,8 +34,8 @@ static rn_status set_up(vulkan_device *self, uint32_t index) {
     TRY(spirv_identify(&self->base.compiler));
     describe(self);
     TRY(adapter_create_device(&self->adapter, &self->handle));
-    self->heap.adapter = &self->adapter;
-    self->heap.device = self->handle;
+    self->heap.adapter = self->pinned_heap.adapter = &self->adapter;
+    self->heap.device = self->pinned_heap.device = self->handle;
     TRY(stream_create(&self->stream, &self->heap));
     return vulkan_create_layout(self);
 }
@@ -43,12 +43,17 @@ static rn_status set_up(vulkan_device *self, uint32_t index) {
 static void close_device(backend_device *device) {
     vulkan_device *self = vulkan_device_of(device);
     if (self->heap.device) {
+        stream_wait_all(&self->stream); /* the streams wait for each other's semaphores */
+        vulkan_wait_for_carriers(self, NULL);
+        for (uint32_t i = 0; i < self->carrier_count; i++)
+            stream_destroy(&self->carriers[i], &self->heap);
         stream_destroy(&self->stream, &self->heap);
         vulkan_drop_spare_events(self);
         vk.DestroyPipeline(self->handle, self->copier, NULL);
         vulkan_destroy_layout(self);
         heap_destroy_block(&self->heap, &self->staging);
         heap_destroy(&self->heap);
+        heap_destroy(&self->pinned_heap);
         vk.DestroyDevice(self->handle, NULL);
     }
     free(self);
@@ -59,6 +64,8 @@ static rn_status open_device(uint32_t index, backend_device **device) {
     if (!self)
         return OUT_OF_HOST_MEMORY();
     *self = (vulkan_device){.heap.lock = PTHREAD_MUTEX_INITIALIZER,
+                            .pinned_heap.lock = PTHREAD_MUTEX_INITIALIZER,
+                            .pinned_heap.usage = USAGE_READBACK,
                             .stream.lock = PTHREAD_MUTEX_INITIALIZER,
                             .stream.has_batch = PTHREAD_COND_INITIALIZER,
                             .staging_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -85,6 +92,7 @@ const backend vulkan_backend = {
     .time_events = vulkan_time_events,
     .destroy_event = vulkan_destroy_event,
     .allocate = vulkan_allocate,
+    .pin = vulkan_pin,
     .free = vulkan_free,
     .copy = vulkan_copy,
     .fill = vulkan_fill,
@@ -94,4 +102,7 @@ const backend vulkan_backend = {
     .unload = vulkan_unload,
     .specialise = vulkan_specialise,
     .launch = vulkan_launch,
+    .bundle = vulkan_bundle,
+    .run_bundle = vulkan_run_bundle,
+    .drop_bundle = vulkan_drop_bundle,
 };

@@ -12,7 +12,7 @@
     X(EnumeratePhysicalDevices) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)     \
     X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties)                             \
     X(GetPhysicalDeviceQueueFamilyProperties) X(EnumerateDeviceExtensionProperties)                \
-    X(CreateDevice) X(DestroyDevice) X(GetDeviceQueue) X(DeviceWaitIdle) X(QueueSubmit)            \
+    X(CreateDevice) X(DestroyDevice) X(GetDeviceQueue) X(QueueWaitIdle) X(QueueSubmit)             \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) X(CreateBuffer) X(DestroyBuffer)                  \
     X(GetBufferMemoryRequirements) X(BindBufferMemory) X(GetBufferDeviceAddress)                   \
     X(CreateSemaphore) X(DestroySemaphore) X(WaitSemaphores) X(GetSemaphoreCounterValue)           \
@@ -26,7 +26,7 @@
     X(CreateComputePipelines) X(DestroyPipeline)                                                   \
     X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdPushConstants) X(CmdDispatch)                 \
     X(CmdPipelineBarrier) X(CmdCopyBuffer) X(CmdFillBuffer) X(CmdResetQueryPool)                   \
-    X(CmdWriteTimestamp)
+    X(CmdWriteTimestamp) X(CmdExecuteCommands)
 /* clang-format on */
 
 typedef struct vulkan_driver {

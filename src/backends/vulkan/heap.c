@@ -71,9 +71,14 @@ static VkResult back_buffer(const vulkan_heap *heap, vulkan_usage usage, vulkan_
 
 rn_status heap_create_block(const vulkan_heap *heap, uint64_t size_bytes, vulkan_usage usage,
                             vulkan_block *block) {
+    const vulkan_adapter *adapter = heap->adapter;
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size_bytes,
+        .sharingMode =
+            adapter->copy_queue_count ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = 2,
+        .pQueueFamilyIndices = (const uint32_t[]){adapter->family, adapter->copy_family},
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                  (usage == USAGE_UPLOAD ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
@@ -104,7 +109,7 @@ static rn_status add_slab(vulkan_heap *heap, uint64_t size_bytes) {
     heap_slab *slab = calloc(1, sizeof *slab);
     heap_span *span = malloc(sizeof *span);
     const rn_status status = slab && span ? heap_create_block(heap, size_bytes + HEAP_ALIGN_BYTES,
-                                                              USAGE_DEVICE, &slab->block)
+                                                              heap->usage, &slab->block)
                                           : OUT_OF_HOST_MEMORY();
     if (status != RN_OK) {
         free(slab);

@@ -29,6 +29,7 @@ typedef struct heap_slab heap_slab;
 typedef struct vulkan_heap {
     const vulkan_adapter *adapter;
     VkDevice device;
+    vulkan_usage usage; /* of its slabs */
     pthread_mutex_t lock;
     heap_slab *slabs;
 } vulkan_heap;

@@ -60,7 +60,7 @@ static void add_memory(hazard_set *uses, const backend_memory *memory, bool writ
         hazards_add(uses, (reach){memory->address, memory->block_bytes}, writes);
 }
 
-static void list_uses(const compiler_plan *plan, const backend_launch *launch, hazard_set *uses) {
+void vulkan_list_uses(const compiler_plan *plan, const backend_launch *launch, hazard_set *uses) {
     uses->count = 0;
     for (uint32_t i = 0; i < launch->signature->param_count; i++) {
         const kernel_role role = launch->signature->params[i].role;
@@ -73,7 +73,7 @@ static void list_uses(const compiler_plan *plan, const backend_launch *launch, h
         hazards_add_everything(uses);
 }
 
-static void dispatch(const vulkan_device *self, const stream_command *command,
+void vulkan_dispatch(const vulkan_device *self, const stream_command *command,
                      const kernel_block *block, const gpu_grid *grid) {
     if (block->is_pushed) {
         unsigned char bytes[PUSH_BYTES];
@@ -97,13 +97,13 @@ rn_status vulkan_launch(backend_device *device, backend_queue *queue, backend_co
     grid.part.status_word = queue->status.address;
     VkPipeline pipeline = vulkan_find_pipeline(code, &grid);
     hazard_set uses;
-    list_uses(&code->plan, launch, &uses);
+    vulkan_list_uses(&code->plan, launch, &uses);
 
     stream_command command;
-    stream_enter(&self->stream);
+    vulkan_enter(self, queue);
     while (stream_begin(&self->stream, &uses, block->is_pushed ? 0 : block->size_bytes, &command)) {
         vk.CmdBindPipeline(command.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-        dispatch(self, &command, block, &grid);
+        vulkan_dispatch(self, &command, block, &grid);
         self->stream.is_read_by_host |= queue->status.host != NULL;
         if (!gpu_grid_next(&grid))
             break;

@@ -111,7 +111,7 @@ static rn_status copy_staged(vulkan_device *self, backend_queue *queue, const ba
         const box_part part = stage_part(size, step);
         if (is_upload)
             copy_on_host(from, self->staging.host + stage_offset(step), part, true);
-        stream_enter(&self->stream);
+        vulkan_enter(self, queue);
         if (is_upload)
             record_copy(&self->stream, site_of(to), &to->layout, stage, NULL, part);
         else
@@ -131,13 +131,21 @@ rn_status vulkan_copy(backend_device *device, backend_queue *queue, const backen
                       const backend_place *from, const size_t size[3]) {
     vulkan_device *self = vulkan_device_of(device);
     if (to->memory && from->memory) {
-        stream_enter(&self->stream);
+        const size_t size_bytes = size[0] * size[1] * size[2];
+        vulkan_stream *carrier =
+            vulkan_enter_carrier(self, queue, to->memory, from->memory, size_bytes);
+        if (carrier) {
+            record_copy(carrier, site_of(to), &to->layout, site_of(from), &from->layout,
+                        (box_part){size, 0, size_bytes});
+            return stream_leave(carrier, &queue->carried[carrier->number - 1]);
+        }
+        vulkan_enter(self, queue);
         const size_t done =
             size[1] * size[2] > 1
                 ? 0
                 : vulkan_copy_by_shader(self, site_of(to).address, site_of(from).address, size[0]);
         record_copy(&self->stream, site_of(to), &to->layout, site_of(from), &from->layout,
-                    (box_part){size, done, size[0] * size[1] * size[2]});
+                    (box_part){size, done, size_bytes});
         return stream_leave(&self->stream, &queue->serial);
     }
     pthread_mutex_lock(&self->staging_lock);
@@ -196,7 +204,7 @@ rn_status vulkan_fill(backend_device *device, backend_queue *queue, const backen
     vulkan_stream *stream = &vulkan_device_of(device)->stream;
     const site at = site_of(to);
     uint32_t word = 0;
-    stream_enter(stream);
+    vulkan_enter(vulkan_device_of(device), queue);
     if ((offset_of(at) | size_bytes) % sizeof word == 0 &&
         pattern_as_word(pattern, pattern_bytes, &word))
         fill_words(stream, at, size_bytes, word);
@@ -218,6 +226,8 @@ rn_status vulkan_allocate(backend_device *device, backend_queue *queue, size_t s
 }
 
 void vulkan_free(backend_device *device, backend_memory *memory) {
-    stream_wait_all(&vulkan_device_of(device)->stream);
-    heap_give_back(&vulkan_device_of(device)->heap, memory);
+    vulkan_device *self = vulkan_device_of(device);
+    stream_wait_all(&self->stream);
+    vulkan_wait_for_carriers(self, NULL);
+    heap_give_back(memory->host ? &self->pinned_heap : &self->heap, memory);
 }

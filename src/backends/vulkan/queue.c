@@ -54,6 +54,7 @@ static rn_status check_status_word(const backend_queue *queue) {
 
 rn_status vulkan_finish(backend_device *device, backend_queue *queue) {
     TRY(stream_wait(&vulkan_device_of(device)->stream, queue->serial));
+    TRY(vulkan_wait_for_carriers(vulkan_device_of(device), queue));
     return check_status_word(queue);
 }
 
@@ -90,7 +91,7 @@ rn_status vulkan_record_event(backend_device *device, backend_queue *queue, back
     hazard_set uses;
     hazards_add_everything(&uses);
     stream_command command;
-    stream_enter(&self->stream);
+    vulkan_enter(self, queue);
     if (stream_begin(&self->stream, &uses, 0, &command)) {
         vk.CmdResetQueryPool(command.commands, made->timestamp, 0, 1);
         vk.CmdWriteTimestamp(command.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,

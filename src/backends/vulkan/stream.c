@@ -11,14 +11,26 @@ enum {
     HOLD_NANOSECONDS = 200000,
 };
 
-static const VkPipelineStageFlags STAGES =
-    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
-static const VkAccessFlags WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
-static const VkAccessFlags READS = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+typedef struct queue_work {
+    VkPipelineStageFlags stages;
+    VkAccessFlags writes, reads;
+} queue_work;
+
+static queue_work work_of(const vulkan_stream *stream) {
+    queue_work work = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
+                       VK_ACCESS_TRANSFER_READ_BIT};
+    if (stream->number == 0) {
+        work.stages |= VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+        work.writes |= VK_ACCESS_SHADER_WRITE_BIT;
+        work.reads |= VK_ACCESS_SHADER_READ_BIT;
+    }
+    return work;
+}
 
 rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap) {
     VkDevice device = stream->device = heap->device;
-    vk.GetDeviceQueue(device, heap->adapter->family, 0, &stream->queue);
+    const uint32_t family = stream->number ? heap->adapter->copy_family : heap->adapter->family;
+    vk.GetDeviceQueue(device, family, stream->number ? stream->number - 1 : 0, &stream->queue);
     const VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                             .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
@@ -28,7 +40,7 @@ rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap) {
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT |
                                                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                          .queueFamilyIndex = heap->adapter->family};
+                                          .queueFamilyIndex = family};
     TRY(vulkan_status(vk.CreateCommandPool(device, &pool, NULL, &stream->pool),
                       "create a command pool"));
     const VkCommandBufferAllocateInfo batches = {.sType =
@@ -48,7 +60,7 @@ void stream_destroy(vulkan_stream *stream, const vulkan_heap *heap) {
     pthread_mutex_unlock(&stream->lock);
     if (stream->has_timer)
         pthread_join(stream->timer, NULL);
-    vk.DeviceWaitIdle(heap->device);
+    vk.QueueWaitIdle(stream->queue);
     heap_destroy_block(heap, &stream->notes);
     vk.DestroyCommandPool(heap->device, stream->pool, NULL);
     vk.DestroySemaphore(heap->device, stream->timeline, NULL);
@@ -89,11 +101,16 @@ static uint32_t open_index(const vulkan_stream *stream) {
     return (uint32_t)(stream->submitted % STREAM_BATCHES);
 }
 
-static void add_barrier(const vulkan_stream *stream, VkPipelineStageFlags stages,
-                        VkAccessFlags accesses) {
-    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, WRITES, accesses};
-    vk.CmdPipelineBarrier(stream->batches[open_index(stream)], STAGES, stages, 0, 1, &barrier, 0,
-                          NULL, 0, NULL);
+static void add_barrier(const vulkan_stream *stream, VkCommandBuffer commands,
+                        VkPipelineStageFlags stages, VkAccessFlags accesses) {
+    const queue_work work = work_of(stream);
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, work.writes, accesses};
+    vk.CmdPipelineBarrier(commands, work.stages, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+void stream_separate(const vulkan_stream *stream, VkCommandBuffer commands) {
+    const queue_work work = work_of(stream);
+    add_barrier(stream, commands, work.stages, work.reads | work.writes);
 }
 
 static VkResult open_batch(vulkan_stream *stream) {
@@ -108,19 +125,44 @@ static VkResult open_batch(vulkan_stream *stream) {
     return vk.BeginCommandBuffer(stream->batches[open_index(stream)], &info);
 }
 
+typedef struct wait_list {
+    uint32_t count;
+    VkSemaphore semaphores[STREAM_COUNT];
+    uint64_t serials[STREAM_COUNT];
+    VkPipelineStageFlags stages[STREAM_COUNT];
+} wait_list;
+
+static wait_list take_waits(vulkan_stream *stream) {
+    wait_list list = {0};
+    for (uint32_t i = 0; i < STREAM_COUNT; i++)
+        if (stream->awaited[i]) {
+            list.semaphores[list.count] = stream->awaited[i];
+            list.serials[list.count] = stream->followed[i];
+            list.stages[list.count++] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+            stream->awaited[i] = VK_NULL_HANDLE;
+        }
+    return list;
+}
+
 static void submit(vulkan_stream *stream) {
     if (!stream->command_count || stream->failure)
         return;
-    if (stream->is_read_by_host)
-        add_barrier(stream, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     const VkCommandBuffer *batch = &stream->batches[open_index(stream)];
+    if (stream->is_read_by_host || stream->has_pinned_memory)
+        add_barrier(stream, *batch, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+    const wait_list waits = take_waits(stream);
     const uint64_t serial = stream->submitted + 1;
     const VkTimelineSemaphoreSubmitInfo value = {
         .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+        .waitSemaphoreValueCount = waits.count,
+        .pWaitSemaphoreValues = waits.serials,
         .signalSemaphoreValueCount = 1,
         .pSignalSemaphoreValues = &serial};
     const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                .pNext = &value,
+                               .waitSemaphoreCount = waits.count,
+                               .pWaitSemaphores = waits.semaphores,
+                               .pWaitDstStageMask = waits.stages,
                                .commandBufferCount = 1,
                                .pCommandBuffers = batch,
                                .signalSemaphoreCount = 1,
@@ -147,7 +189,7 @@ bool stream_begin(vulkan_stream *stream, const hazard_set *uses, uint32_t note_b
     if (stream->failure)
         return false;
     if (hazards_admit(&stream->pending, uses))
-        add_barrier(stream, STAGES, READS | WRITES);
+        stream_separate(stream, stream->batches[open_index(stream)]);
     const uint32_t offset = open_index(stream) * BATCH_NOTE_BYTES + stream->note_bytes;
     *command =
         (stream_command){stream->batches[open_index(stream)], stream->notes.host + offset, offset};
@@ -208,6 +250,24 @@ rn_status stream_leave(vulkan_stream *stream, _Atomic uint64_t *serial) {
     if (stream->command_count && !(is_busy(stream) && start_timer(stream)))
         submit(stream);
     return unlock(stream);
+}
+
+void stream_follow(vulkan_stream *stream, vulkan_stream *other, uint64_t serial) {
+    if (serial <= stream->followed[other->number])
+        return;
+    stream_enter(other);
+    if (serial > other->submitted)
+        submit(other);
+    const VkResult failure = other->failure;
+    pthread_mutex_unlock(&other->lock);
+
+    stream_enter(stream);
+    submit(stream); /* its earlier commands need not wait */
+    if (failure)
+        stream->failure = failure;
+    stream->awaited[other->number] = other->timeline;
+    stream->followed[other->number] = greatest(stream->followed[other->number], serial);
+    pthread_mutex_unlock(&stream->lock);
 }
 
 rn_status stream_wait(vulkan_stream *stream, uint64_t serial) {

@@ -10,8 +10,10 @@ typedef struct vulkan_device {
     backend_device base;
     vulkan_adapter adapter;
     VkDevice handle;
-    vulkan_heap heap;
+    vulkan_heap heap, pinned_heap;
     vulkan_stream stream;
+    vulkan_stream carriers[ADAPTER_MAX_COPY_QUEUES]; /* started by the first pinned buffer */
+    _Atomic uint32_t carrier_count;
 
     /* Every kernel has one layout: push constants, and a window on the stream's notes. */
     VkDescriptorSetLayout set_layout;
@@ -29,9 +31,10 @@ typedef struct vulkan_device {
 } vulkan_device;
 
 struct backend_queue {
-    _Atomic size_t references; /* its events have one each */
-    _Atomic uint64_t serial;   /* of the batch with its latest work */
-    vulkan_block status;       /* holds kernel_launch.status_word, where the device needs it */
+    _Atomic size_t references;                         /* its events have one each */
+    _Atomic uint64_t serial;                           /* of the batch with its latest work */
+    _Atomic uint64_t carried[ADAPTER_MAX_COPY_QUEUES]; /* likewise, on each carrier */
+    vulkan_block status; /* holds kernel_launch.status_word, where the device needs it */
 };
 
 static inline vulkan_device *vulkan_device_of(backend_device *device) {
@@ -60,6 +63,23 @@ rn_status vulkan_copy(backend_device *device, backend_queue *queue, const backen
 rn_status vulkan_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                       size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
 
+/* pinned.c */
+rn_status vulkan_pin(backend_device *device, size_t size_bytes, backend_memory *memory);
+/* Enters the device's stream, for commands that follow all of the queue's so far. */
+void vulkan_enter(vulkan_device *self, const backend_queue *queue);
+/* Likewise enters the carrier for this copy; null if none suits it. */
+vulkan_stream *vulkan_enter_carrier(vulkan_device *self, const backend_queue *queue,
+                                    const backend_memory *to, const backend_memory *from,
+                                    size_t size_bytes);
+/* For the copies of one queue, or with null for all. */
+rn_status vulkan_wait_for_carriers(vulkan_device *self, const backend_queue *queue);
+
+/* bundle.c */
+rn_status vulkan_bundle(backend_device *device, const backend_step *steps, size_t count,
+                        backend_bundle **bundle);
+rn_status vulkan_run_bundle(backend_device *device, backend_queue *queue, backend_bundle *bundle);
+void vulkan_drop_bundle(backend_device *device, backend_bundle *bundle);
+
 /* copier.c. Within the stream, copies as many of the first bytes as suit it, and gives that count.
  */
 size_t vulkan_copy_by_shader(vulkan_device *self, uint64_t to, uint64_t from, size_t size_bytes);
@@ -82,6 +102,10 @@ VkPipeline vulkan_find_pipeline(backend_code *code, const gpu_grid *grid);
 rn_status vulkan_create_layout(vulkan_device *self);
 void vulkan_destroy_layout(vulkan_device *self);
 void vulkan_adjust_variant(const backend_launch *launch, compiler_variant *variant);
+void vulkan_list_uses(const compiler_plan *plan, const backend_launch *launch, hazard_set *uses);
+/* The grid's current part, with the pipeline that is bound. */
+void vulkan_dispatch(const vulkan_device *self, const stream_command *command,
+                     const kernel_block *block, const gpu_grid *grid);
 rn_status vulkan_launch(backend_device *device, backend_queue *queue, backend_code *code,
                         const backend_launch *launch);
 
