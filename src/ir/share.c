@@ -36,8 +36,9 @@ static uint64_t payload_word(const ir_node *node) {
     }
 }
 
+/* Each space counts its own epochs, so loads from two spaces cannot be compared. */
 static bool same_load(const ir_node *a, const ir_node *b) {
-    return a->results.count == b->results.count &&
+    return a->access.space == b->access.space && a->results.count == b->results.count &&
            ir_same_type(a->results.items[0]->type, b->results.items[0]->type) &&
            a->access.stride_bytes == b->access.stride_bytes &&
            a->access.lane_count == b->access.lane_count;

@@ -90,7 +90,19 @@ KERNEL(atomics) {
     CHECK(atomicCAS(&lowest, 1, 2) == -60);
 }
 
+__device__ int through_reference(const int &x) { return x; }
+
+// A load through a reference and a direct one must not be taken for each other across a store.
+KERNEL(mixed_loads) {
+    int x = OPAQUE(1);
+    __shared__ int elsewhere[64];
+    elsewhere[threadIdx.x] = 0;
+    x = through_reference(x) + 1;
+    CHECK(x == 2);
+}
+
 int main() {
+    RUN(mixed_loads);
     RUN(spaces), RUN(buffers_that_swap), RUN(writes_through_pointers_are_seen), RUN(atomics);
     return failures;
 }
