@@ -117,6 +117,9 @@ expr *check_convert(parser *p, expr *e, const type *to) {
     e = check_value(p, e);
     if (type_same(e->type, to) && to->kind != TYPE_POINTER)
         return e;
+    expr *constructed = p->cuda ? cuda_convert_by_constructor(p, e, to) : NULL;
+    if (constructed)
+        return constructed;
     if (!check_converts(p, e, to))
         fail_conversion(p, e->at, e->type, to);
     return EXPR(p, EXPR_CONVERT, e->at, to, e);

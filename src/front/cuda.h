@@ -33,10 +33,13 @@ typedef struct cuda_declaration {
     const token *start; /* after `template <...>` */
     const token *name;  /* of a function or a type template */
     bool is_template, is_specialization, is_kernel, is_prelude, has_body;
+    bool is_variable; /* of a template */
     VEC(template_parameter) parameters;
     VEC(struct cuda_instance *) instances; /* a plain function has one */
     progress progress;                     /* of types and variables */
     const char *error;
+    const char
+        *instance_error; /* of a kernel template's parameters, with arguments that it is given */
 } cuda_declaration;
 
 typedef VEC(cuda_declaration *) cuda_declarations;
@@ -45,7 +48,7 @@ typedef struct cuda_instance {
     cuda_declaration *declaration;
     template_arguments arguments;
     function *function;
-    const type *type;
+    const binding *meaning; /* of any other template's */
 } cuda_instance;
 
 typedef struct cuda_name {
@@ -55,7 +58,7 @@ typedef struct cuda_name {
     uint16_t first_scope;
     bool is_declared, is_global, is_shared_by_namespaces;
     bool is_used; /* by `using N::name`, anywhere in the file */
-    bool is_namespace, is_host_only, is_held_back;
+    bool is_namespace, is_host_only, is_held_back, is_typedef_somewhere;
     const char *error;
 } cuda_name;
 
@@ -138,7 +141,10 @@ void cuda_explain_unknown(parser *p, const token *name);
 
 /* cuda_template.c */
 const token *cuda_read_template_header(parser *p, cuda_declaration *d, const token *open);
+template_argument cuda_parse_template_argument(parser *p);
 template_arguments cuda_parse_template_arguments(parser *p);
+/* -1 unless `t` names one of the template's parameters. */
+int32_t cuda_parameter_index(const cuda_declaration *d, const token *t);
 /* Fills in what a call's arguments tell. False if they contradict each other or the template. */
 bool cuda_deduce(parser *p, const cuda_declaration *d, expr_list values, template_arguments *known);
 bool cuda_arguments_start(template_arguments all, template_arguments first);
@@ -147,8 +153,20 @@ template_arguments cuda_bind_arguments(parser *p, const cuda_declaration *d,
                                        template_arguments given);
 /* Binds the task's arguments and sets its instance. Tells whether that is still to be parsed. */
 bool cuda_begin_instance(parser *p, cuda_task *task);
+/* Whether `t` starts an instance of a template other than a function's, and one that is a type. */
+bool cuda_names_template(const token *t);
 bool cuda_names_type_template(const token *t);
+
+/* cuda_traits.c */
+void cuda_note_typedefs(parser *p);
+/* Keeps the typedefs and constants that the struct declares. */
+void cuda_close_struct_scope(parser *p, record *r);
+/* For `Struct::name`; else null. */
+const binding *cuda_lookup_member(parser *p, const token *name);
+/* `t` names a template. */
+bool cuda_names_template_constant(const token *t);
 const type *cuda_parse_template_type(parser *p);
+expr *cuda_parse_template_constant(parser *p);
 
 /* cuda_function.c. Gives null and the error if the signature does not parse. */
 function *cuda_instantiate(parser *p, cuda_declaration *d, template_arguments given,
@@ -161,6 +179,7 @@ void cuda_finish_parameter(parser *p, variable *v);
 /* cuda_call.c. `given` is null if the name has no <...>. */
 expr *cuda_call(parser *p, const token *name, const template_arguments *given, expr_list values);
 expr *cuda_check_operator(parser *p, const token *at, token_kind op, expr *left, expr *right);
+bool cuda_is_prelude_struct(const type *t);
 expr *cuda_parse_member_call(parser *p, expr *object, const token *name);
 
 /* cuda_expression.c. The first two give null where the ordinary rules apply. */
@@ -173,6 +192,8 @@ expr *cuda_parse_braces(parser *p, const expr *braces, const type *to);
 /* Whether the type that starts at `t` is followed by the arguments of a value of it. */
 bool cuda_is_construction(const token *t);
 expr *cuda_parse_construction(parser *p, const token *at, const type *t);
+/* Null unless the prelude has a constructor that makes a `to` of one other value. */
+expr *cuda_convert_by_constructor(parser *p, expr *e, const type *to);
 const type *cuda_reference_to(parser *p, const token *at, const type *base);
 bool cuda_takes_temporary(const type *reference_type);
 expr *cuda_bind_reference(parser *p, expr *e, const type *to);

@@ -187,13 +187,18 @@ expr *cuda_check_operator(parser *p, const token *at, token_kind op, expr *left,
     return cuda_call(p, cuda_token(p, at, name), NULL, (expr_list){operands, count, count});
 }
 
+bool cuda_is_prelude_struct(const type *t) {
+    if (t->record && t->record->instance)
+        return t->record->instance->declaration->is_prelude;
+    const cuda_name *listed = t->record && t->record->tag ? t->record->tag->cuda : NULL;
+    return listed && listed->objects.count && listed->objects.items[0]->is_prelude;
+}
+
 /* Only the prelude's types have members to call: its functions named __member_NAME. */
 expr *cuda_parse_member_call(parser *p, expr *object, const token *name) {
     const token *free_name =
         cuda_token(p, name, arena_printf(p->memory, "__member_%s", name->symbol->name));
-    const symbol *tag = object->type->record ? object->type->record->tag : NULL;
-    const cuda_name *listed = tag ? tag->cuda : NULL;
-    if (!listed || !listed->objects.count || !listed->objects.items[0]->is_prelude)
+    if (!cuda_is_prelude_struct(object->type))
         cuda_fail_class(p, name);
     if (!free_name->symbol->cuda)
         FAIL(p, name, "'%s' has no member function '%s'", SPELL(p, object->type),

@@ -24,8 +24,10 @@ bool cuda_parse_other_member(parser *p, const token *tag) {
         p->next += 2;
         return true;
     }
-    bool is_constant =
-        t->kind == TOKEN_STATIC && (t[1].kind == TOKEN_CONST || t[1].kind == TOKEN_CONSTEXPR);
+    const token *other = t->kind == TOKEN_STATIC ? t + 1 : t;
+    bool is_constant = t->kind != TOKEN_END &&
+                       (t->kind == TOKEN_STATIC || t[1].kind == TOKEN_STATIC) &&
+                       (other->kind == TOKEN_CONST || other->kind == TOKEN_CONSTEXPR);
     if (t->kind == TOKEN_TYPEDEF || t->kind == TOKEN_USING || (is_constant && has_initializer(t))) {
         parse_declaration(p, NULL);
         return true;

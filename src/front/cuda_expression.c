@@ -69,7 +69,7 @@ expr *cuda_check_cast(parser *p, const token *at, expr *e, const type *to) {
     }
     if (to->kind == TYPE_POINTER && e->type->base)
         return EXPR(p, EXPR_CONVERT, at, type_unqualified(p->memory, to), check_value(p, e));
-    return NULL;
+    return type_same(e->type, to) ? NULL : cuda_convert_by_constructor(p, e, to);
 }
 
 /* named-cast: ('static_cast' | 'const_cast' | 'reinterpret_cast') '<' type '>' '(' expression ')'
@@ -90,6 +90,9 @@ static expr *parse_named_cast(parser *p) {
 
 bool cuda_is_construction(const token *t) {
     const token *after = cuda_names_type_template(t) ? cuda_skip_angles(t + 1) : t + 1;
+    if (after != t + 1 && after[0].kind == TOKEN_COLON && after[1].kind == TOKEN_COLON &&
+        after[2].kind == TOKEN_NAME)
+        after += 3;
     if (t->kind > TOKEN_UNSIGNED) /* a struct, a qualifier or the like */
         return false;
     if (after->kind != TOKEN_OPEN_PAREN)
@@ -114,7 +117,17 @@ static const token *constructor_of(parser *p, const token *at, const type *t) {
         return NULL;
     const token *name =
         cuda_token(p, at, arena_printf(p->memory, "__construct_%s", t->record->tag->name));
-    return name->symbol->cuda ? name : NULL;
+    return name->symbol->cuda && cuda_is_prelude_struct(t) ? name : NULL;
+}
+
+static expr *construct(parser *p, const token *constructor, const type *t, expr_list values) {
+    const cuda_instance *instance = t->record->instance;
+    return cuda_call(p, constructor, instance ? &instance->arguments : NULL, values);
+}
+
+expr *cuda_convert_by_constructor(parser *p, expr *e, const type *to) {
+    const token *constructor = constructor_of(p, e->at, to);
+    return constructor ? construct(p, constructor, to, (expr_list){&e, 1, 1}) : NULL;
 }
 
 /* construction: arguments | braces, after a type or a variable's name */
@@ -126,7 +139,7 @@ expr *cuda_parse_construction(parser *p, const token *at, const type *t) {
     if (values.count == 1 && (!t->record || type_same(t, values.items[0]->type)))
         return check_cast(p, at, values.items[0], t);
     if (constructor)
-        return cuda_call(p, constructor, NULL, values);
+        return construct(p, constructor, t, values);
     if (values.count)
         FAIL(p, at, "'%s' has no such constructor; use braces", SPELL(p, t));
     return zero_of(p, at, t);
@@ -192,6 +205,8 @@ expr *cuda_parse_primary(parser *p) {
         expr *e = expr_int(p, at, code);
         return code == (int8_t)code ? check_convert(p, e, type_scalar(SCALAR_CHAR)) : e;
     }
+    if (cuda_names_template(at) && cuda_names_template_constant(at))
+        return cuda_parse_template_constant(p);
     if (parse_starts_type(p, at)) {
         const type *t = parse_specifiers(p).type;
         return cuda_parse_construction(p, at, t);

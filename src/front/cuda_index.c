@@ -155,6 +155,8 @@ static scan scan_declaration(parser *p, const token *t) {
     if (t->kind == TOKEN_TEMPLATE && !is_mention)
         s.t = cuda_read_template_header(p, s.d, t + 1);
     s.d->start = s.t;
+    s.d->is_variable = s.t->kind != TOKEN_USING && s.t->kind != TOKEN_STRUCT &&
+                       s.t->kind != TOKEN_UNION && s.t->kind != TOKEN_CLASS;
     while (scan_piece(&s))
         continue;
     if (is_mention)
@@ -200,6 +202,7 @@ static const token *scan_next(parser *p, const token *t, scan_list *scans) {
 }
 
 void cuda_index(parser *p) {
+    cuda_note_typedefs(p);
     scan_list scans = {0};
     const token *t = p->cuda->tokens;
     while (t->kind != TOKEN_END) {

@@ -160,12 +160,15 @@ static void add_kernel(parser *p, const cuda_declaration *d, cuda_instance *inst
 }
 
 static void run_mention(parser *p, cuda_task *task) {
-    const char *error = NULL;
-    cuda_instantiate(p, task->declaration, cuda_parse_template_arguments(p), &error);
+    cuda_declaration *d = task->declaration;
+    template_arguments given = cuda_parse_template_arguments(p);
+    cuda_instantiate(p, d, given,
+                     given.count == d->parameters.count ? &d->instance_error : &(const char *){0});
 }
 
 static void run_no_instance(parser *p, cuda_task *task) {
     const char *name = task->declaration->name->symbol->name;
+    cuda_pass_on(p, task->declaration->instance_error);
     FAIL(p, task->declaration->name,
          "the template '%s' has no instance; name one with -D 'RUNNEL_INSTANCES=%s<...>'", name,
          name);

@@ -134,7 +134,7 @@ const binding *cuda_lookup(parser *p, const token *name) {
     symbol *meant = cuda_resolve(p, name);
     if (meant->cuda && (meant->cuda->error || !at_file_scope(meant)))
         cuda_load_name(p, meant);
-    return at_file_scope(meant);
+    return at_file_scope(meant) ? at_file_scope(meant) : cuda_lookup_member(p, name);
 }
 
 void cuda_explain_unknown(parser *p, const token *name) {
@@ -144,6 +144,9 @@ void cuda_explain_unknown(parser *p, const token *name) {
     if (token_is_named(name, "asm") || token_is_named(name, "__asm__") ||
         token_is_named(name, "__asm"))
         FAIL(p, name, "inline PTX is not supported; use an intrinsic or plain C");
+    if (token_is_named(name, "clock") || token_is_named(name, "clock64") ||
+        token_is_named(name, "clock_t"))
+        FAIL(p, name, "kernels have no clock; time them with events from the host");
     if (p->symbols.missing_include && !strstr(spelling, "::"))
         FAIL(p, name, "'%s' is not declared; it may be in \"%s\", which was not found", spelling,
              p->symbols.missing_include);

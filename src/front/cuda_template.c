@@ -1,4 +1,4 @@
-/* Templates: their parameters, arguments and deduction, and those that make types. An instance is
+/* Templates: their parameters, arguments and deduction. An instance is
  * the declaration parsed again, with the parameters bound as typedefs and constants. */
 #include "front/check.h"
 #include "front/cuda.h"
@@ -6,9 +6,10 @@
 /* parameter: ('class' | 'typename' | type) [name] ['=' default], which ends before `end` */
 static template_parameter read_parameter(const token *t, const token *end) {
     template_parameter parameter = {0};
-    bool is_type = t->kind == TOKEN_CLASS || t->kind == TOKEN_TYPENAME;
+    bool is_type = t->kind == TOKEN_CLASS || (t->kind == TOKEN_TYPENAME && t[2].kind != TOKEN_LESS);
     parameter.type = is_type ? NULL : t;
-    for (t++; t < end && t->kind != TOKEN_ASSIGN; t++)
+    for (t++; t < end && t->kind != TOKEN_ASSIGN;
+         t = t->kind == TOKEN_LESS ? cuda_skip_angles(t) : t + 1)
         parameter.name = t->kind == TOKEN_NAME ? t : NULL;
     parameter.default_value = t < end ? t + 1 : NULL;
     return parameter;
@@ -31,7 +32,7 @@ const token *cuda_read_template_header(parser *p, cuda_declaration *d, const tok
 }
 
 /* argument: type-name | constant */
-static template_argument parse_argument(parser *p) {
+template_argument cuda_parse_template_argument(parser *p) {
     template_argument argument = {.is_known = true};
     uint32_t outer_nesting = p->angle_nesting;
     parser_nest(p);
@@ -52,7 +53,7 @@ template_arguments cuda_parse_template_arguments(parser *p) {
     while (!parser_at(p, TOKEN_GREATER) && !parser_at(p, TOKEN_SHIFT_RIGHT)) {
         if (arguments.count)
             parser_expect(p, TOKEN_COMMA);
-        template_argument argument = parse_argument(p);
+        template_argument argument = cuda_parse_template_argument(p);
         VEC_PUSH(p->memory, &arguments, argument);
     }
     p->has_half_angle = parser_at(p, TOKEN_SHIFT_RIGHT) && !p->has_half_angle;
@@ -88,19 +89,16 @@ typedef struct deducer {
     bool agrees;
 } deducer;
 
-static const template_parameter *parameter_named(const deducer *e, const token *t) {
-    for (uint32_t i = 0; t->kind == TOKEN_NAME && i < e->d->parameters.count; i++) {
-        const template_parameter *parameter = &e->d->parameters.items[i];
-        if (parameter->name && parameter->name->symbol == t->symbol)
-            return parameter;
-    }
-    return NULL;
+int32_t cuda_parameter_index(const cuda_declaration *d, const token *t) {
+    for (uint32_t i = 0; t->kind == TOKEN_NAME && i < d->parameters.count; i++)
+        if (d->parameters.items[i].name && d->parameters.items[i].name->symbol == t->symbol)
+            return (int32_t)i;
+    return -1;
 }
 
 static void learn(deducer *e, const token *name, template_argument argument) {
-    const template_parameter *parameter = parameter_named(e, name);
-    uint32_t index = parameter ? (uint32_t)(parameter - e->d->parameters.items) : 0;
-    if (!parameter || index < e->explicit_count)
+    int32_t index = cuda_parameter_index(e->d, name);
+    if (index < (int32_t)e->explicit_count)
         return;
     template_argument *slot = &e->known->items[index];
     e->agrees &= !slot->is_known || is_same_argument(*slot, argument);
@@ -111,7 +109,8 @@ static void learn(deducer *e, const token *name, template_argument argument) {
 /* From `Name<T, N>`, where `t` is the name. */
 static void learn_from_instance(deducer *e, const token *t, const type *given) {
     const cuda_instance *instance = given->record ? given->record->instance : NULL;
-    if (!instance || instance->declaration->name->symbol != t->symbol)
+    if (!instance || instance->declaration->name->symbol != t->symbol ||
+        cuda_skip_angles(t + 1)->kind == TOKEN_COLON)
         return;
     for (uint32_t i = 0; i < instance->arguments.count; i++, t += 2) {
         if (t[1].kind != (i ? TOKEN_COMMA : TOKEN_LESS) || t[2].kind == TOKEN_END)
@@ -153,7 +152,7 @@ static void deduce_parameter(deducer *e, const token *start, const token *end, c
         is_derived |= t->kind == TOKEN_STAR || t->kind == TOKEN_OPEN_BRACKET;
         written |= is_derived ? 0 : parse_qualifier(t);
     }
-    const template_parameter *parameter = base ? parameter_named(e, base) : NULL;
+    int32_t index = base ? cuda_parameter_index(e->d, base) : -1;
     if (!is_reference && given->kind == TYPE_ARRAY)
         given = parser_pointer(p, start, type_element(p->memory, given));
     given = strip_declarator(e, start, end, given);
@@ -161,7 +160,7 @@ static void deduce_parameter(deducer *e, const token *start, const token *end, c
         return;
     type *plain = type_copy(p->memory, type_in_space(p->memory, given, 0));
     plain->qualifiers &= is_reference || is_derived ? ~written : 0;
-    if (parameter && !parameter->type)
+    if (index >= 0 && !e->d->parameters.items[index].type)
         learn(e, base, (template_argument){.type = plain});
     else
         learn_from_instance(e, base, plain);
@@ -223,7 +222,7 @@ template_arguments cuda_bind_arguments(parser *p, const cuda_declaration *d,
             FAIL(p, d->name, "'%s' needs more template arguments", d->name->symbol->name);
         if (!argument.is_known) {
             p->next = parameter->default_value;
-            argument = parse_argument(p);
+            argument = cuda_parse_template_argument(p);
             p->has_half_angle = false;
         }
         bind_argument(p, parameter, &argument);
@@ -248,41 +247,14 @@ bool cuda_begin_instance(parser *p, cuda_task *task) {
     return true;
 }
 
-bool cuda_names_type_template(const token *t) {
-    return t->kind == TOKEN_NAME && t->symbol->cuda && t->symbol->cuda->type_templates.count &&
+/* A typedef may have the name of a namespace's template, as `complex` often does. */
+bool cuda_names_template(const token *t) {
+    const cuda_name *listed = t->kind == TOKEN_NAME ? t->symbol->cuda : NULL;
+    return listed && listed->type_templates.count && t[1].kind == TOKEN_LESS &&
            !(t->symbol->ordinary && t->symbol->ordinary->kind != BINDING_TYPE) &&
-           !t->symbol->cuda->functions.count && !t->symbol->cuda->objects.count &&
-           t[1].kind == TOKEN_LESS;
+           !listed->functions.count && (!listed->objects.count || listed->is_typedef_somewhere);
 }
 
-static void run_type(parser *p, cuda_task *task) {
-    cuda_declaration *d = task->declaration;
-    if (!cuda_begin_instance(p, task))
-        return;
-    parser_open_scope(p);
-    if (parser_accept(p, TOKEN_USING)) {
-        p->next += 2;
-        task->instance->type = parse_type_name(p);
-    } else if (parser_at(p, TOKEN_STRUCT) || parser_at(p, TOKEN_UNION) ||
-               parser_at(p, TOKEN_CLASS)) {
-        task->instance->type = parse_specifiers(p).type;
-        if (task->instance->type->record)
-            task->instance->type->record->instance = task->instance;
-    } else {
-        FAIL(p, d->name, "variable templates are not supported; use a constexpr function");
-    }
-    VEC_PUSH(p->memory, &d->instances, task->instance);
-}
-
-const type *cuda_parse_template_type(parser *p) {
-    const token *name = parser_take(p);
-    const cuda_declarations *listed = &name->symbol->cuda->type_templates;
-    if (listed->count > 1 || !listed->items[0]->is_template)
-        FAIL(p, name, "specialised struct templates are not supported; use overloaded functions");
-    cuda_task task = {.run = run_type,
-                      .start = listed->items[0]->start,
-                      .declaration = listed->items[0],
-                      .arguments = cuda_parse_template_arguments(p)};
-    cuda_pass_on(p, cuda_attempt(p, &task));
-    return task.instance->type;
+bool cuda_names_type_template(const token *t) {
+    return cuda_names_template(t) && !cuda_names_template_constant(t);
 }

@@ -115,6 +115,8 @@ static void bind_tag(parser *p, const token *tag, const type *t) {
 static const token *parse_tag(parser *p, attributes *found) {
     parse_attributes(p, found);
     const token *tag = parser_accept(p, TOKEN_NAME);
+    if (p->cuda && parser_at(p, TOKEN_LESS))
+        p->next = cuda_skip_angles(p->next); /* a specialisation's arguments */
     if (!tag && !parser_at(p, TOKEN_OPEN_BRACE) && !parser_at(p, TOKEN_COLON))
         parser_fail_expected(p, "a name or '{'");
     return tag;
@@ -123,6 +125,10 @@ static const token *parse_tag(parser *p, attributes *found) {
 /* record: ('struct' | 'union') attributes [name] ['{' {member-declaration} '}' attributes] */
 static const type *parse_record(parser *p) {
     const token *keyword = parser_take(p);
+    if (p->cuda && cuda_names_type_template(p->next) &&
+        cuda_skip_angles(p->next + 1)->kind != TOKEN_OPEN_BRACE &&
+        cuda_skip_angles(p->next + 1)->kind != TOKEN_COLON)
+        return cuda_parse_template_type(p);
     attributes found = {0};
     const token *tag = parse_tag(p, &found);
     const type *t = known_tag(p, keyword, tag);
@@ -150,7 +156,7 @@ static const type *parse_record(parser *p) {
             parse_member_declaration(p, t->record);
     }
     if (p->cuda)
-        parser_close_scope(p);
+        cuda_close_struct_scope(p, t->record);
     parse_attributes(p, &found);
     if (p->cuda && !t->record->members.count) /* C++ gives every struct a size */
         t->record->size_bytes = 1;

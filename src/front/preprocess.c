@@ -252,7 +252,8 @@ token *preprocess(arena *memory, const front_source *source, symbol_table *symbo
     static const char *const cuda_prelude[] = {
         CUDA_PRELUDE_FOLDER "types.cuh",   CUDA_PRELUDE_FOLDER "math.cuh",
         CUDA_PRELUDE_FOLDER "integer.cuh", CUDA_PRELUDE_FOLDER "half.cuh",
-        CUDA_PRELUDE_FOLDER "threads.cuh", CUDA_PRELUDE_FOLDER "memory.cuh"};
+        CUDA_PRELUDE_FOLDER "threads.cuh", CUDA_PRELUDE_FOLDER "complex.cuh",
+        CUDA_PRELUDE_FOLDER "random.cuh",  CUDA_PRELUDE_FOLDER "memory.cuh"};
     preprocessor pp = {.memory = memory, .source = source, .symbols = symbols, .inputs = inputs};
     predefined_install(&pp);
     /* The prelude comes before the caller's macros, which might change it. */

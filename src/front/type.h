@@ -88,6 +88,7 @@ typedef struct record {
     uint32_t size_bytes, align_bytes, depth;
     const type *as_vector;                /* if its members lie as a vector's components do */
     const struct cuda_instance *instance; /* if a template made it */
+    VEC(const struct binding *) declared; /* C++: its typedefs and constants */
 } record;
 
 struct type {

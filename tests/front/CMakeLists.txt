@@ -4,7 +4,7 @@ runnel_test(front
   LIBRARIES runnel_compiler
   EMBED constants.cl layouts.cl)
 
-set(self_checking intrinsics language memory warps)
+set(self_checking intrinsics language libraries memory warps)
 list(TRANSFORM self_checking REPLACE .+ cuda/\\0.cu OUTPUT_VARIABLE self_checking_files)
 runnel_test_program(test_cuda_dialect SOURCES cuda_run.c LIBRARIES test_device
                     EMBED cuda/check.cuh cuda/host.cu ${self_checking_files})

@@ -139,9 +139,9 @@ static void one_kernels_error_spares_the_others(void **state) {
     rn_buffer *out = zeros(RN_I32, 2);
     rn_kernel *kernel = NULL;
     expect_refusal(rn_program_find_kernel(program, "broken", &kernel), RN_ERROR_SOURCE,
-                   "'thrust::max' is not known here");
+                   "'glm::max' is not known here");
     kernel = rn_program_kernel(program, rn_program_kernel_count(program) - 1);
-    expect_refusal(rn_kernel_compile(kernel), RN_ERROR_SOURCE, "'thrust::max' is not known here");
+    expect_refusal(rn_kernel_compile(kernel), RN_ERROR_SOURCE, "'glm::max' is not known here");
     expect_refusal(RN_LAUNCH(kernel_of(program, "mixes_spaces"), RN_GLOBAL(1), out),
                    RN_ERROR_SOURCE, "may point into shared or into global memory");
     kernel = kernel_of(program, "needs_shared");
@@ -153,13 +153,14 @@ static void one_kernels_error_spares_the_others(void **state) {
 }
 
 int main(void) {
-    static char files[][32] = {"cuda/language.cu", "cuda/memory.cu", "cuda/warps.cu",
-                               "cuda/intrinsics.cu"};
+    static char files[][32] = {"cuda/libraries.cu", "cuda/language.cu", "cuda/memory.cu",
+                               "cuda/warps.cu", "cuda/intrinsics.cu"};
     const struct CMUnitTest tests[] = {
         {files[0], kernels_pass_their_checks, NULL, NULL, files[0]},
         {files[1], kernels_pass_their_checks, NULL, NULL, files[1]},
         {files[2], kernels_pass_their_checks, NULL, NULL, files[2]},
         {files[3], kernels_pass_their_checks, NULL, NULL, files[3]},
+        {files[4], kernels_pass_their_checks, NULL, NULL, files[4]},
         cmocka_unit_test(variables_last_between_launches),
         cmocka_unit_test(texture_objects_take_a_sampler),
         cmocka_unit_test(one_kernels_error_spares_the_others),

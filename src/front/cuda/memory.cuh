@@ -12,7 +12,9 @@
     ATOMIC(T, atomicAnd, and) ATOMIC(T, atomicOr, or) ATOMIC(T, atomicXor, xor)                    \
     __device__ T atomicCAS(volatile T *address, T expected, T value) {                             \
         return __cl_atomic_cmpxchg(address, expected, value);                                      \
-    }
+    }                                                                                              \
+    __device__ T atomicCAS_block(volatile T *at, T old, T next) { return atomicCAS(at, old, next); } \
+    __device__ T atomicCAS_system(volatile T *at, T old, T next) { return atomicCAS(at, old, next); }
 FOR_INTEGERS(int) FOR_INTEGERS(unsigned) FOR_INTEGERS(long) FOR_INTEGERS(unsigned long)
 FOR_NUMBERS(float) FOR_NUMBERS(double)
 
@@ -63,7 +65,7 @@ __device__ void *memset(void *to, int value, size_t bytes) {
 }
 
 /* A parameter `t` of this type brings a second one, `t_sampler`. Casting it tells its shape. */
-typedef __cl_image2d_t cudaTextureObject_t;
+typedef __cl_image2d_t cudaTextureObject_t, CUtexObject;
 
 /* __texel converts four channels to the type that its first argument points at. */
 #define TEXELS(name, T, V)                                                                         \

@@ -12,6 +12,7 @@ WHOLE(threadIdx) WHOLE(blockIdx) WHOLE(blockDim) WHOLE(gridDim)
 #undef WHOLE
 
 __device__ void __syncthreads() { __cl_barrier(3); }
+__device__ void syncthreads() { __syncthreads(); }
 __device__ void __syncwarp(unsigned mask = 0xffffffff) { __cl_sub_group_barrier(3); }
 __device__ void __threadfence_block() { __cl_mem_fence(1); }
 __device__ void __threadfence() { __cl_mem_fence(3); }
@@ -127,6 +128,23 @@ __device__ unsigned __member_ballot(thread_group tile, int holds) {
 }
 __device__ int __member_any(thread_group tile, int holds) { return tile.ballot(holds) != 0; }
 __device__ int __member_all(thread_group tile, int holds) { return tile.ballot(!holds) == 0; }
+
+/* The threads of a warp that are active together. */
+struct coalesced_group { unsigned mask; };
+__device__ coalesced_group coalesced_threads() { return {__activemask()}; }
+__device__ void __member_sync(coalesced_group group) { __syncwarp(); }
+__device__ unsigned __member_size(coalesced_group group) { return __cl_popcount(group.mask); }
+__device__ unsigned __member_thread_rank(coalesced_group group) {
+    return __cl_popcount(group.mask & ((1u << __cl_get_sub_group_local_id()) - 1));
+}
+template <class T> __device__ T __member_shfl(coalesced_group group, T value, unsigned rank) {
+    unsigned rest = group.mask;
+    for (unsigned skipped = 0; skipped < (rank & 31); skipped++)
+        rest &= rest - 1;
+    return __from_lane(value, __cl_ctz(rest) & 31);
+}
+__device__ int __member_any(coalesced_group group, int holds) { return __any_sync(group.mask, holds); }
+__device__ int __member_all(coalesced_group group, int holds) { return __all_sync(group.mask, holds); }
 
 #define OPERATION(name, result)                                                                    \
     template <class T> struct name {};                                                             \

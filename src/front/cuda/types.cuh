@@ -113,3 +113,27 @@ template <class T> constexpr T __limit_min() {
         return __limit_lowest<T>();
     return sizeof(T) == 8 ? DBL_MIN : sizeof(T) == 4 ? FLT_MIN : 0x1p-14;
 }
+
+struct cudaPitchedPtr { void *ptr; size_t pitch, xsize, ysize; };
+struct cudaExtent { size_t width, height, depth; };
+struct cudaPos { size_t x, y, z; };
+
+/* From <type_traits>. */
+template <class T, class U> struct is_same { static constexpr bool value = false; };
+template <class T> struct is_same<T, T> { static constexpr bool value = true; };
+template <class T, class U> constexpr bool is_same_v = is_same<T, U>::value;
+template <bool B, class T, class F> struct conditional { using type = F; };
+template <class T, class F> struct conditional<true, T, F> { using type = T; };
+template <bool B, class T, class F> using conditional_t = typename conditional<B, T, F>::type;
+template <bool B, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { using type = T; };
+template <bool B, class T = void> using enable_if_t = typename enable_if<B, T>::type;
+#define TRAIT(name, holds)                                                                         \
+    template <class T> constexpr bool name##_v = holds;                                            \
+    template <class T> struct name { static constexpr bool value = name##_v<T>; };
+#define EITHER_SIGN(word) (is_same_v<T, signed word> || is_same_v<T, unsigned word>)
+TRAIT(is_floating_point, (is_same_v<T, float> || is_same_v<T, double>))
+TRAIT(is_integral, (is_same_v<T, bool> || EITHER_SIGN(char) || EITHER_SIGN(short) ||
+                    EITHER_SIGN(int) || EITHER_SIGN(long)))
+#undef EITHER_SIGN
+#undef TRAIT

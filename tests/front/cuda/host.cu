@@ -36,4 +36,4 @@ __global__ void mixes_spaces(int *out) {
     *(out[1] ? own : out) = 1;
 }
 
-__global__ void broken(int *out) { *out = thrust::max(1, 2); }
+__global__ void broken(int *out) { *out = glm::max(1, 2); }
