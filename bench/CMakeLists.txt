@@ -72,3 +72,4 @@ ${texture_includes}}
 endif()
 
 add_subdirectory(queues)
+add_subdirectory(bc)

@@ -48,6 +48,10 @@ static short_text describe_file(const file_job *job) {
     return result;
 }
 
+static double psnr(double squared_error) {
+    return squared_error > 0 ? 10 * log10(UINT8_MAX * UINT8_MAX / squared_error) : INFINITY;
+}
+
 static void print_report(const file_job *from, const file_job *to, const array *data,
                          double seconds) {
     bool is_image = data->is_image || file_format_for(to->path)->channel_counts;
@@ -60,10 +64,10 @@ static void print_report(const file_job *from, const file_job *to, const array *
     if (device_seconds > 0)
         printf(" (%.0f on %s)", megapixels / device_seconds,
                rn_device_describe(files_device())->name);
-    if (to->report.squared_error > 0)
-        printf(", PSNR %.2f dB\n", 10 * log10(255.0 * 255.0 / to->report.squared_error));
-    else
-        printf(", PSNR inf (lossless)\n");
+    printf(", PSNR %.2f dB", psnr(to->report.squared_error));
+    if (to->report.alpha_squared_error > 0)
+        printf(" (alpha %.2f dB)", psnr(to->report.alpha_squared_error));
+    puts(file_format_for(to->path)->is_lossy ? "" : " (lossless)");
 }
 
 static void convert_file(const batch_plan *plan, size_t index) {
@@ -73,7 +77,7 @@ static void convert_file(const batch_plan *plan, size_t index) {
     progress_begin("reading", from.path);
     array data = file_read(&from);
     progress_begin("writing", to.path);
-    adapt_array(&data, to.path);
+    adapt_array(&data, &to);
     file_write(&to, &data);
     struct stat status;
     bool is_piped = fstat(fileno(to.file), &status) == 0 && !S_ISREG(status.st_mode);
@@ -187,7 +191,8 @@ static void convert_many(const batch_plan *plan) {
 void command_convert(const options *given) {
     static batch_plan plan; /* still in reach when a failure exits */
     plan = plan_outputs(given);
-    file_format_for(plan.outputs[0]);
+    if (file_format_for(plan.outputs[0]) != &dds_format && given->file.texture.first_option)
+        fail_usage("%s is only for a DDS output", given->file.texture.first_option);
     if (given->output_folder)
         make_folder(given->output_folder);
     refuse_clashes(&plan);

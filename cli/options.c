@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* getopt_long's code for an option without a short form. */
 enum {
@@ -18,7 +19,15 @@ enum {
     TO,
     OUT_DIR,
     INDEX,
-    JSON
+    LEVEL,
+    JSON,
+    FORMAT, /* the first of texture_options */
+    QUALITY,
+    MIPS,
+    LINEAR,
+    OPAQUE,
+    SRGB,
+    DX10,
 };
 
 static const struct option long_options[] = {
@@ -31,6 +40,14 @@ static const struct option long_options[] = {
     {"to", required_argument, NULL, TO},
     {"out-dir", required_argument, NULL, OUT_DIR},
     {"index", required_argument, NULL, INDEX},
+    {"level", required_argument, NULL, LEVEL},
+    {"format", required_argument, NULL, FORMAT},
+    {"quality", required_argument, NULL, QUALITY},
+    {"mips", no_argument, NULL, MIPS},
+    {"linear", no_argument, NULL, LINEAR},
+    {"opaque", no_argument, NULL, OPAQUE},
+    {"srgb", no_argument, NULL, SRGB},
+    {"dx10", no_argument, NULL, DX10},
     {"json", no_argument, NULL, JSON},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -43,11 +60,12 @@ static unsigned set_of(int code) {
     case 'I': return OPTION_SOURCE;
     case TO: return OPTION_TARGET | OPTION_FILES;
     case OUT_DIR:
+    case LEVEL:
     case INDEX: return OPTION_FILES;
     case 'o': return OPTION_TARGET;
     case JSON: return OPTION_JSON;
     case 'h': return ~0U;
-    default: return OPTION_LAUNCH;
+    default: return code >= FORMAT ? OPTION_FILES : OPTION_LAUNCH;
     }
 }
 
@@ -103,6 +121,37 @@ static output_option parse_output(char *text) {
     return output;
 }
 
+/* The position of `text` among words that have bars between them. */
+static unsigned parse_word(const char *option, const char *words, const char *text) {
+    unsigned position = 0;
+    for (const char *word = words; *word; position++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncasecmp(word, text, length) == 0)
+            return position;
+        word += length + (word[length] == '|');
+    }
+    fail_usage("%s takes %s, not '%s'", option, words, text);
+}
+
+static void take_texture_option(texture_options *self, int code, const char *word,
+                                const char *value) {
+    self->first_option = self->first_option ? self->first_option : word;
+    switch (code) {
+    case FORMAT:
+        self->has_format = true;
+        self->codec.format = parse_word("--format", "bc1|bc2|bc3|bc4|bc5|bc4s|bc5s", value);
+        break;
+    case QUALITY: self->codec.quality = parse_word("--quality", "default|fast|best", value); break;
+    case MIPS: self->codec.level_count = RN_BC_ALL_LEVELS; break;
+    case LINEAR: self->codec.is_linear = true; break;
+    case OPAQUE: self->codec.ignores_alpha = true; break;
+    case SRGB: self->is_marked_srgb = true; break;
+    default: self->has_dx10_header = true; break;
+    }
+    if (self->is_marked_srgb && (self->codec.is_linear || self->codec.format > RN_BC3))
+        fail_usage("--srgb goes with bc1, bc2 or bc3, and not with --linear");
+}
+
 static void take_option(options *self, int code, char *value) {
     switch (code) {
     case DEVICE: self->device = value; break;
@@ -124,6 +173,7 @@ static void take_option(options *self, int code, char *value) {
         self->file.has_index = true;
         self->file.index = parse_count("--index", value);
         break;
+    case LEVEL: self->file.level = parse_count("--level", value); break;
     case JSON: self->wants_json = true; break;
     default: self->wants_help = true; break;
     }
@@ -147,6 +197,8 @@ void options_parse(options *self, unsigned allowed, int argc, char **argv) {
             fail_usage("%s needs a value", word);
         else if (code == '?' || !(set_of(code) & allowed))
             fail_usage("'%s' has no option %s", argv[0], word);
+        else if (code >= FORMAT)
+            take_texture_option(&self->file.texture, code, word, optarg);
         else
             take_option(self, code, optarg);
     }

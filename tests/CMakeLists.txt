@@ -61,6 +61,7 @@ endif()
 
 add_subdirectory(support)
 add_subdirectory(accuracy)
+add_subdirectory(bc)
 add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(compiler)

@@ -13,10 +13,7 @@ enum {
 };
 
 static const file_format *const formats[] = {
-    &npy_format,
-    &png_format,
-    &jpeg_format,
-    NULL,
+    &npy_format, &png_format, &jpeg_format, &dds_format, NULL,
 };
 
 static const char *device_name;
@@ -36,6 +33,23 @@ rn_device *files_device(void) {
     if (!device)
         check(rn_device_open(files_device_name(), &device));
     return device;
+}
+
+rn_buffer *files_buffer(unsigned char *bytes, size_t size_bytes, bool is_input) {
+    rn_buffer_desc desc = {.rank = 1, .extent = {size_bytes}};
+    if (rn_device_describe(files_device())->features & RN_FEATURE_HOST_MEMORY)
+        desc.host_memory = bytes;
+    else if (is_input)
+        desc.data = bytes;
+    rn_buffer *buffer = NULL;
+    check(rn_buffer_create(files_device(), &desc, &buffer));
+    return buffer;
+}
+
+void files_fetch(rn_buffer *buffer, unsigned char *bytes) {
+    const rn_buffer_info *info = rn_buffer_describe(buffer);
+    check(info->host_memory == bytes ? rn_queue_finish(rn_device_queue(info->device))
+                                     : rn_buffer_read(NULL, buffer, 0, info->size_bytes, bytes));
 }
 
 typedef struct format_list {
@@ -105,6 +119,8 @@ array file_read(file_job *job) {
         fail_file(job->path);
     job->report.size_bytes = regular_size(job->file);
     const file_format *format = find_by_contents(job);
+    if (job->options.level && !format->has_levels)
+        fail("%s: --level picks from a DDS file's mipmap, but this is %s", job->path, format->name);
     array data = format->read(job);
     data.is_image = format->channel_counts != 0;
     fclose(job->file);

@@ -5,20 +5,30 @@
 
 #include "array.h"
 
+#include <runnel/bc.h>
 #include <stdio.h>
+
+typedef struct texture_options {
+    rn_bc_desc codec;
+    bool has_format, has_dx10_header, is_marked_srgb;
+    const char *first_option; /* as it was typed; null if there was none */
+} texture_options;
 
 /* What the user asked of a file. Zero means default. */
 typedef struct file_options {
     bool has_index;
     size_t index; /* the one mask or image to read */
+    size_t level; /* of a mipmap */
+    texture_options texture;
 } file_options;
 
 /* What a format has to add to the line that `convert` prints. */
 typedef struct file_report {
-    char encoding[64];     /* "BC3, 10 levels" */
-    double squared_error;  /* the mean over the samples that were written */
-    double device_seconds; /* in the codec's kernels, with their wait */
-    size_t size_bytes;     /* zero for a pipe; the caller of the format fills it in */
+    char encoding[64];          /* "BC3, 10 levels" */
+    double squared_error;       /* the mean over the samples that were written */
+    double alpha_squared_error; /* a lossy format's alpha counts apart */
+    double device_seconds;      /* in the codec's kernels, with their wait */
+    size_t size_bytes;          /* zero for a pipe; the caller of the format fills it in */
 } file_report;
 
 /* One file being read or written. */
@@ -38,16 +48,23 @@ typedef struct file_format {
     unsigned channel_counts;
     bool has_16_bits, has_signed_bytes;
     bool has_items; /* `read` applies the index itself */
+    bool has_levels;
+    bool is_lossy;
     array (*read)(file_job *job);
     void (*write)(file_job *job, const array *data);
 } file_format;
 
-extern const file_format npy_format, png_format, jpeg_format;
+extern const file_format npy_format, png_format, jpeg_format, dds_format;
 
 /* The device for formats that run kernels. It is opened at first use; a name is borrowed. */
 void files_name_device(const char *name);
 const char *files_device_name(void);
 rn_device *files_device(void);
+
+/* An untyped buffer on that device, for these bytes of the host's. Where it can it uses them in
+ * place, so they must outlive it. files_fetch() brings a kernel's results back to them. */
+rn_buffer *files_buffer(unsigned char *bytes, size_t size_bytes, bool is_input);
+void files_fetch(rn_buffer *buffer, unsigned char *bytes);
 
 /* The format is told by the contents. */
 array file_read(file_job *job);

@@ -114,6 +114,7 @@ const file_format jpeg_format = {
     .extensions = {".jpg", ".jpeg"},
     .first_bytes = "\xff",
     .channel_counts = 1 << 1 | 1 << 3,
+    .is_lossy = true,
     .read = read_jpeg,
     .write = write_jpeg,
 };

@@ -24,7 +24,9 @@
 #define RUNNEL_RUNNEL_H
 
 #include <runnel/algo.h>
+#include <runnel/bc.h>
 #include <runnel/buffer.h>
+#include <runnel/dds.h>
 #include <runnel/device.h>
 #include <runnel/launch.h>
 #include <runnel/mode.h>

@@ -1,6 +1,7 @@
 /* Outputs: making them, giving a call the memory behind them, and handing the results over. */
 #include "algo/call.h"
 #include "algo/vector.h"
+#include "runtime/require.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -30,12 +31,6 @@ bool algo_is_given(const rn_output *output) {
     return output->buffer || output->vector || output->host;
 }
 
-static bool overlap(const rn_buffer *a, const rn_buffer *b) {
-    const rn_buffer_info *x = rn_buffer_describe(a), *y = rn_buffer_describe(b);
-    return x && y &&
-           reaches_overlap((reach){x->place, x->size_bytes}, (reach){y->place, y->size_bytes});
-}
-
 static bool coincide(const rn_buffer *a, const rn_buffer *b) {
     const rn_buffer_info *x = rn_buffer_describe(a), *y = rn_buffer_describe(b);
     return x->place == y->place && x->element_bytes == y->element_bytes;
@@ -43,7 +38,7 @@ static bool coincide(const rn_buffer *a, const rn_buffer *b) {
 
 /* Replaces a buffer that the call reads with a copy, if `written` would change it. */
 static void protect(algo_call *call, rn_buffer **read, const rn_buffer *written) {
-    if (!overlap(*read, written))
+    if (!buffers_overlap(*read, written))
         return;
     const size_t size_bytes = rn_buffer_describe(*read)->size_bytes;
     rn_buffer *copy = algo_scratch(call, size_bytes);
@@ -54,7 +49,7 @@ static void protect(algo_call *call, rn_buffer **read, const rn_buffer *written)
 static void protect_elements(algo_call *call, const algo_chain *chain, rn_buffer **read,
                              algo_target *target) {
     if (target->need.allows_in_place && target->need.like == chain &&
-        overlap(*read, target->buffer) && coincide(*read, target->buffer))
+        buffers_overlap(*read, target->buffer) && coincide(*read, target->buffer))
         target->is_in_place = true;
     else
         protect(call, read, target->buffer);
@@ -156,7 +151,7 @@ static void check_target(algo_call *call, algo_target *target) {
     if (!need->is_counted && !need->keeps_size)
         check_room(call, target, needed_count(target));
     for (const algo_target *other = call->targets; other < target; other++)
-        algo_require(call, !overlap(other->buffer, target->buffer), "`%s` overlaps `%s`",
+        algo_require(call, !buffers_overlap(other->buffer, target->buffer), "`%s` overlaps `%s`",
                      target->name, other->name);
 }
 

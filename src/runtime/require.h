@@ -5,6 +5,8 @@
 #include "backends/helpers.h"
 #include "base/arena.h"
 
+#include <runnel/buffer.h>
+
 #define REQUIRE(condition, ...)                                                                    \
     do {                                                                                           \
         if (!(condition))                                                                          \
@@ -30,6 +32,13 @@ static inline bool is_all_zero(const uint64_t *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         bits |= words[i];
     return bits == 0;
+}
+
+/* False if either is null. */
+static inline bool buffers_overlap(const rn_buffer *a, const rn_buffer *b) {
+    const rn_buffer_info *x = rn_buffer_describe(a), *y = rn_buffer_describe(b);
+    return x && y &&
+           reaches_overlap((reach){x->place, x->size_bytes}, (reach){y->place, y->size_bytes});
 }
 
 #endif

@@ -1,0 +1,17 @@
+# The block codec beside stb_dxt and libsquish. Only the target `bench` builds it.
+find_library(SQUISH squish)
+if(SQUISH)
+  enable_language(CXX)
+  add_library(bench_bc_peers STATIC EXCLUDE_FROM_ALL peers.cpp)
+  set_target_properties(bench_bc_peers PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+  target_link_libraries(bench_bc_peers PRIVATE ${SQUISH})
+endif()
+
+add_executable(bench_bc_rates rates.c trial.c)
+target_link_libraries(bench_bc_rates PRIVATE array_files stopwatch m)
+add_dependencies(bench bench_bc_rates)
+if(SQUISH)
+  add_executable(bench_bc_photos EXCLUDE_FROM_ALL photos.c trial.c)
+  target_link_libraries(bench_bc_photos PRIVATE bench_bc_peers array_files stopwatch m)
+  add_dependencies(bench bench_bc_photos)
+endif()
