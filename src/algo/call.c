@@ -1,5 +1,6 @@
 /* A call's beginning and end, its definitions, its scratch memory and its launches. */
 #include "algo/call.h"
+#include "algo/store.h"
 #include "runtime/require.h"
 
 #include <assert.h>
@@ -28,17 +29,21 @@ static rn_status check_desc(const rn_algo_desc *desc) {
 
 void algo_begin(algo_call *call, const char *name, rn_device *device, const rn_algo_desc *desc) {
     static const rn_algo_desc defaults;
-    static const rn_device_info no_device = {.compute_units = 1, .max_group_items = 1};
+    static const rn_device_info no_device = {
+        .compute_units = 1, .max_group_items = 1, .max_local_bytes = 1 << 14};
+    static const algo_tuning no_tuning = {.fold = {1, 1, 1}, .span_count = 1, .most_spans = 1};
+    const algo_store *store = device ? algo_store_of(device) : NULL;
     memset(call, 0, offsetof(algo_call, chains));
     call->name = name;
     call->desc = desc ? desc : &defaults;
     call->device = device;
     call->info = device ? rn_device_describe(device) : &no_device;
     call->queue = call->desc->queue;
-    call->schedule = device ? algo_schedule_of(device) : ALGO_CHUNKS;
+    call->schedule = store ? store->schedule : ALGO_CHUNKS;
+    call->tuning = store ? &store->tuning : &no_tuning;
     call->is_aligned = true;
     if (algo_require(call, device, "it needs a buffer or a vector, but got null"))
-        algo_try(call, check_desc(call->desc));
+        algo_try(call, store ? check_desc(call->desc) : OUT_OF_HOST_MEMORY());
 }
 
 rn_status algo_end(algo_call *call) {

@@ -14,7 +14,7 @@
 #ifndef RUNNEL_ALGO_CALL_H
 #define RUNNEL_ALGO_CALL_H
 
-#include "algo/cache.h"
+#include "algo/tuning.h"
 #include "backends/helpers.h"
 
 enum {
@@ -95,6 +95,7 @@ typedef struct algo_call {
     const rn_device_info *info; /* never null */
     rn_queue *queue;
     algo_schedule schedule;
+    const algo_tuning *tuning; /* never null */
     bool is_aligned; /* every sequence, zip and output starts at a multiple of ALGO_WIDE_BYTES */
     uint32_t chain_count, target_count, define_count, scratch_count;
     const char *file;    /* of `program` */
@@ -125,7 +126,15 @@ bool algo_require(algo_call *call, bool condition, const char *format, ...) PRIN
 const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *input);
 algo_target *algo_write(algo_call *call, const char *name, const rn_output *output, algo_need need);
 
+/* The type of an input's values, after its maps. */
+algo_type algo_value_type(algo_call *call, const algo_chain *in);
+
+static inline bool algo_types_agree(algo_type a, algo_type b) {
+    return a.scalar == b.scalar && a.components == b.components && a.size_bytes == b.size_bytes;
+}
+
 /* Fails if the input has any. */
+#define ALGO_NO_FILTERS "this input cannot have filters; rn_copy() it to a vector first"
 void algo_refuse_filters(algo_call *call, const algo_chain *chain);
 
 /* Fails if `chain` is shorter than `other`. May block to find out. */

@@ -1,6 +1,6 @@
 /* Algorithms that treat each element on its own. */
 #include "algo/call.h"
-#include "algo/select.h"
+#include "algo/scan.h"
 
 static const char file[] = "algo/kernels/each.cl";
 
@@ -34,7 +34,7 @@ static rn_status store(const char *name, const rn_input *from, const rn_output *
     algo_begin(&call, name, algo_device_of(from), desc);
     const algo_chain *in = algo_read(&call, "in", from);
     if (in->has_filters || algo_is_given(&call.desc->count)) {
-        algo_select(&call, in, to);
+        scan_select(&call, in, to);
         return algo_end(&call);
     }
     const algo_target *out =

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <string.h>
 
 rn_input rn_input_buffer(rn_buffer *buffer) {
     return (rn_input){.buffer = buffer};
@@ -161,8 +162,7 @@ const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *i
 }
 
 void algo_refuse_filters(algo_call *call, const algo_chain *chain) {
-    algo_require(call, !chain->has_filters,
-                 "this input cannot have filters; rn_copy() it to a vector first");
+    algo_require(call, !chain->has_filters, ALGO_NO_FILTERS);
 }
 
 void algo_require_as_long(algo_call *call, const algo_chain *chain, const algo_chain *other) {
@@ -172,4 +172,14 @@ void algo_require_as_long(algo_call *call, const algo_chain *chain, const algo_c
         algo_require(call, chain->bound >= other->bound,
                      "there are %" PRIu64 " %s for %" PRIu64 " elements", chain->bound, chain->name,
                      other->bound);
+}
+
+algo_type algo_value_type(algo_call *call, const algo_chain *in) {
+    assert(strcmp(in->name, "in") == 0);
+    if (!in->has_maps || call->status != RN_OK ||
+        !algo_try(call, algo_find_program(call, "algo/kernels/probe.cl")))
+        return in->type;
+    const size_t last = rn_program_kernel_count(call->program) - 1;
+    const rn_param_info *value = rn_kernel_param(rn_program_kernel(call->program, last), 0);
+    return (algo_type){value->scalar, value->components, value->element_bytes};
 }

@@ -58,7 +58,7 @@ static void add_chain(recipe *self, const algo_chain *chain) {
 }
 
 bool algo_is_long(const algo_call *call) {
-    bool is_long = false;
+    bool is_long = call->tuning->is_always_long;
     for (uint32_t i = 0; i < call->chain_count; i++)
         is_long |= call->chains[i].bound > MOST_SHORT_COUNT;
     return is_long;

@@ -165,8 +165,15 @@ static void write_steps(writer *w, const algo_chain *chain, column_list columns)
     text names = {.memory = &w->memory}, steps = names, maps = names, ends = names;
     for (const column *c = columns.items; c < columns.items + columns.count; c++)
         text_printf(&names, " %s %s = rn_e.%s;", c->type, c->name, c->name);
+    /* Filters after the last map leave the value set, for a partition and for code without
+     * branches. */
+    uint32_t final = chain->input->step_count;
+    while (final && chain->input->steps[final - 1].kind != RN_STEP_MAP)
+        final--;
     for (uint32_t i = 0; i < chain->input->step_count; i++) {
         const rn_step *step = &chain->input->steps[i];
+        if (i == final)
+            text_add(&steps, "*rn_value = x;\n");
         if (step->kind >= RN_STEP_ZIP)
             continue;
         const char *file = FORMAT("%s step %u", name, i + 1);

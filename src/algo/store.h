@@ -2,7 +2,7 @@
 #ifndef RUNNEL_ALGO_STORE_H
 #define RUNNEL_ALGO_STORE_H
 
-#include "algo/cache.h"
+#include "algo/tuning.h"
 #include "runtime/attachment.h"
 
 #include <pthread.h>
@@ -28,6 +28,7 @@ typedef struct algo_store {
     device_attachment attachment;
     rn_device *device;
     algo_schedule schedule;
+    algo_tuning tuning;
     stored_program *_Atomic programs[STORE_BUCKETS]; /* lists that only grow */
     pthread_mutex_t lock;                            /* guards the rest */
     idle_block idle[STORE_IDLE_BLOCKS];              /* the oldest first */

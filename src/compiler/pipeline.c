@@ -78,14 +78,22 @@ id_rules pipeline_id_rules(const pipeline *p) {
     return ids;
 }
 
-ir_function *pipeline_unroll(arena *memory, ir_function *function) {
+static ir_function *unrolled(arena *memory, ir_function *function, bool is_on_demand) {
     for (uint32_t round = 0; round < UNROLL_ROUNDS; round++) {
-        ir_function *next = RUN(unroll, memory, function);
+        ir_function *next = RUN(unroll, memory, function, is_on_demand);
         if (!next)
             break;
         function = pipeline_promote(memory, next);
     }
     return function;
+}
+
+ir_function *pipeline_unroll(arena *memory, ir_function *function) {
+    return unrolled(memory, function, false);
+}
+
+ir_function *pipeline_unroll_on_demand(arena *memory, ir_function *function) {
+    return unrolled(memory, function, true);
 }
 
 uint64_t pipeline_item_cost(const ir_block *block) {

@@ -48,7 +48,7 @@ static ir_function *for_threads(const pipeline *p, ir_function *function, compil
                                                : ids.subgroup_items,
                          .lanes = 1,
                          .anchor_param = -1};
-    function = RUN(ids, memory, function, &ids);
+    function = pipeline_unroll_on_demand(memory, RUN(ids, memory, function, &ids));
     plan->item_cost = pipeline_item_cost(&function->body);
     ir_function *threads = widened_for_gpu(p, function, layout, plan);
     if (!threads) {

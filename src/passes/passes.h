@@ -57,8 +57,9 @@ typedef struct id_rules {
 /* Rewrites queries in terms of those that the device answers, with their ranges. */
 ir_function *pass_ids(arena *memory, const ir_function *function, const id_rules *rules);
 
-/* Unrolls one level of loops with a few fixed trips. Null if there is none. */
-ir_function *pass_unroll(arena *memory, const ir_function *function);
+/* Unrolls one level of loops with a few fixed trips. Null if there is none. On demand, those are
+ * the ones under `#pragma unroll`. */
+ir_function *pass_unroll(arena *memory, const ir_function *function, bool is_on_demand);
 /* Rewrites `i = first; i += step` as `first + k`, so that k can be uniform when `first` is not. */
 ir_function *pass_induction(arena *memory, const ir_function *function);
 /* Puts addresses in one form, a sum of terms and a displacement; in 32 bits where that is exact.

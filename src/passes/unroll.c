@@ -9,7 +9,8 @@ enum {
     MAX_TRIPS = 64,
     COMPONENT_COST = 6, /* to move a component between its item and its lane */
     COST_BUDGET = 400,
-    GENEROUS_COST_BUDGET = 2000, /* when the user asks, or an array would leave memory */
+    DEMANDED_COST_BUDGET = 16000, /* for `#pragma unroll` on a GPU */
+    GENEROUS_COST_BUDGET = 2000,  /* when the user asks, or an array would leave memory */
 };
 
 typedef struct known {
@@ -21,6 +22,7 @@ typedef struct unroller {
     rewriter r;
     known *values;   /* by id */
     uint32_t *trips; /* by loop: how often its body starts, or 0 to leave it */
+    bool is_on_demand;
 } unroller;
 
 static known value_of(const unroller *u, const ir_node *node) {
@@ -79,6 +81,14 @@ static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
     return (trips <= 2 && !is_nest) || (trips - 1) * cost <= budget ? trips : 0;
 }
 
+static uint32_t demanded_trips(unroller *u, arena *memory, const ir_node *loop) {
+    bool must_wait = loop->unroll != IR_UNROLL_FULLY;
+    IR_EACH_NESTED (node, loop->blocks)
+        must_wait = must_wait || node->op == IR_BARRIER || u->trips[node->id];
+    uint32_t trips = must_wait ? 0 : count_trips(u, memory, loop);
+    return trips * ir_block_cost(loop->blocks) <= DEMANDED_COST_BUDGET ? trips : 0;
+}
+
 /* Inner loops first. Says whether it found any to unroll. */
 static bool choose_in(unroller *u, arena *memory, const ir_block *block) {
     bool found = false;
@@ -86,7 +96,7 @@ static bool choose_in(unroller *u, arena *memory, const ir_block *block) {
         for (uint32_t i = 0; i < ir_block_count(node); i++)
             found = choose_in(u, memory, &node->blocks[i]) || found;
         if (node->op == IR_LOOP)
-            u->trips[node->id] = choose_trips(u, memory, node);
+            u->trips[node->id] = (u->is_on_demand ? demanded_trips : choose_trips)(u, memory, node);
         found = found || u->trips[node->id];
     }
     return found;
@@ -116,8 +126,9 @@ static bool visit(rewriter *r, ir_node *old) {
     return trips > 0;
 }
 
-ir_function *pass_unroll(arena *memory, const ir_function *function) {
+ir_function *pass_unroll(arena *memory, const ir_function *function, bool is_on_demand) {
     unroller u = {.r.visit = visit,
+                  .is_on_demand = is_on_demand,
                   .values = ARENA_ARRAY(memory, known, function->node_count),
                   .trips = ARENA_ARRAY(memory, uint32_t, function->node_count)};
     return choose_in(&u, memory, &function->body) ? rewrite_function(&u.r, memory, function) : NULL;

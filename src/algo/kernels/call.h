@@ -24,6 +24,14 @@ typedef uint rn_index;
 #define RN_RUN 1
 #endif
 
+/* Switches that are off unless the host defines them. */
+#ifndef RN_FOLDS
+#define RN_FOLDS 0
+#endif
+#ifndef RN_SCANS
+#define RN_SCANS 0
+#endif
+
 #define RN_EACH(k, count) _Pragma("unroll") for (uint k = 0; k < (count); k++)
 
 #define RN_DEFINE_AT(name)                                                                         \

@@ -1,0 +1,115 @@
+/* What a scan of the states stores. The state's parts decide the algorithm:
+ *
+ *     RN_FOLDS  RN_COMPACTS  RN_KEYS
+ *        1           0         no      scan
+ *        1           0         yes     scan by key
+ *        1           1         no      scan of what passes the filters
+ *        1           1         yes     reduce by key
+ *        0           1         no      select, or with RN_SPLITS partition
+ *        0           1         yes     unique */
+#pragma once
+#include "algo/kernels/fold.h"
+
+#ifdef RN_HAS_RUN_KEYS
+typedef rn_run_keys_type rn_second_type;
+#elif defined(RN_HAS_REST)
+typedef rn_rest_type rn_second_type;
+#else
+typedef rn_to_type rn_second_type;
+#endif
+
+/* The last three may be null. */
+typedef struct {
+    global rn_to_type *to;
+    global rn_second_type *second;
+    ulong room, second_room;
+    global ulong *count, *rest_count;
+    global rn_to_type *total;
+} rn_outputs;
+
+#define RN_OUTPUT_PARAMS                                                                           \
+    global rn_to_type *rn_to, global rn_second_type *rn_second, ulong rn_room,                     \
+        ulong rn_second_room, global ulong *rn_kept, global ulong *rn_dropped,                     \
+        global rn_to_type *rn_total_to
+#define RN_OUTPUTS                                                                                 \
+    ((rn_outputs){rn_to, rn_second, rn_room, rn_second_room, rn_kept, rn_dropped, rn_total_to})
+
+/* For a partition into one output, once an earlier launch has stored the count. */
+static rn_outputs rn_place_rest(rn_outputs out) {
+#if RN_APPENDS_REST
+    out.second = out.to + *out.count;
+#endif
+    return out;
+}
+
+/* Whether the outputs hold what the input gives up to `end`. If not, the host reports it. */
+static bool rn_fits(rn_outputs out, rn_state through, rn_index end) {
+#if RN_COMPACTS
+    return through.count <= out.room &&
+           (RN_SPLITS ? end - through.count : through.count) <= out.second_room;
+#else
+    return true;
+#endif
+}
+
+static void rn_conclude(rn_inputs c, rn_outputs out, rn_state all) {
+#if RN_COMPACTS
+    if (out.count)
+        *out.count = all.count;
+    if (RN_SPLITS && out.rest_count)
+        *out.rest_count = rn_in_length(c) - all.count;
+#endif
+#if RN_COMPACTS && RN_RESTARTS
+    if (all.count && all.count <= out.room)
+        out.to[all.count - 1] = rn_result(c, all);
+#elif RN_FOLDS && !RN_RESTARTS
+    if (out.total)
+        *out.total = rn_result(c, all);
+#endif
+}
+
+#if RN_FOLDS
+/* A scan's element, given the state before it and its own. */
+static rn_to_type rn_scanned(rn_inputs c, rn_state before, rn_state own) {
+#if RN_IS_EXCLUSIVE
+    rn_state mark = rn_none();
+#if RN_RESTARTS
+    mark.count = own.count;
+#endif
+    return rn_result(c, RN_RESTARTS ? rn_join(c, before, mark) : before);
+#else
+    return rn_result(c, rn_join(c, before, own));
+#endif
+}
+#endif
+
+#if RN_COMPACTS
+/* Stores what position i gives if it is marked. For one that is not, the same stores are harmless
+ * so long as this item comes to a marked one later. */
+static void rn_emit_marked(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own) {
+#if RN_RESTARTS
+    if (i)
+        out.to[before.count - 1] = rn_result(c, before);
+#ifdef RN_HAS_RUN_KEYS
+    out.second[before.count] = RN_KEY(at)(c, i);
+#endif
+#elif RN_FOLDS
+    out.to[before.count] = rn_scanned(c, before, own);
+#else
+    out.to[before.count] = rn_in_at(c, i);
+#endif
+}
+#endif
+
+static void rn_emit(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own) {
+#if RN_COMPACTS
+    if (own.count)
+        rn_emit_marked(c, out, i, before, own);
+#if RN_SPLITS
+    else
+        out.second[i - before.count] = rn_in_at(c, i);
+#endif
+#else
+    out.to[i] = rn_scanned(c, before, own);
+#endif
+}

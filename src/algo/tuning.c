@@ -1,0 +1,28 @@
+/* The tuning of each schedule. The CPU's was measured on Zen 5, the others on an H200. */
+#include "algo/tuning.h"
+
+static const algo_tuning tunings[] = {
+    [ALGO_CHUNKS] = {.fold = {64, 1, 1}, .span_count = 16384, .most_spans = 1024},
+    [ALGO_TILES] = {.fold = {256, 16, 4},
+                    .scan = {256, 16, 2},
+                    .span_count = 4096,
+                    .most_spans = 4096},
+    [ALGO_LOOK_BACK] = {.fold = {256, 16, 4},
+                        .scan = {256, 16, 8},
+                        .select = {256, 16, 8},
+                        .select_bytes = {256, 16, 8},
+                        .small = {256, 16, 2},
+                        .small_count = 1 << 20,
+                        .span_count = 4096,
+                        .most_spans = 4096,
+                        .windows = 2,
+                        .patience = 512},
+    [ALGO_GATHERS] = {.span_count = 16},
+};
+
+algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info) {
+    algo_tuning tuning = tunings[schedule];
+    /* A CPU gives each thread a range of the groups. */
+    tuning.claims_tiles = info->kind == RN_DEVICE_CPU;
+    return tuning;
+}

@@ -1,0 +1,28 @@
+/* The numbers that fit the algorithms to a schedule. Each device has a copy. */
+#ifndef RUNNEL_ALGO_TUNING_H
+#define RUNNEL_ALGO_TUNING_H
+
+#include "algo/cache.h"
+
+/* A group's items, and what each takes at a time: rows of one run. Each is a power of two, but for
+ * a tile's rows. Wide elements and small local memory reduce them. */
+typedef struct algo_shape {
+    uint32_t group_items, run_bytes, rows;
+} algo_shape;
+
+typedef struct algo_tuning {
+    algo_shape fold, scan, select, select_bytes;
+    algo_shape small; /* scans and selects of up to `small_count` elements */
+    uint32_t small_count;
+    uint32_t span_count,
+        most_spans;      /* a span has that many elements, if that is few enough spans */
+    uint32_t windows;    /* subgroups' worth of tiles that a poll reads */
+    uint32_t patience;   /* polls before a tile stops waiting */
+    bool claims_tiles;   /* groups do not start in order */
+    bool reverses_tiles; /* for tests: the order in which waiting never ends */
+    bool is_always_long; /* for tests: 64-bit positions at any length */
+} algo_tuning;
+
+algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info);
+
+#endif
