@@ -145,12 +145,13 @@ static cl_int answer_execution(icd_query query, const rn_device_info *info, cl_d
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return ANSWER(query, size_t, info->max_local_size[0], info->max_local_size[1],
                       info->max_local_size[2]);
-    case CL_DEVICE_MAX_PARAMETER_SIZE: return ANSWER(query, size_t, info->max_argument_bytes);
-    /* The only limit on these four is the room for arguments, of which a texture takes 64 bytes. */
-    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
-    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_PARAMETER_SIZE: return ANSWER(query, size_t, 4096);
+    /* An image counts as a pointer there, but takes 64 of Runnel's bytes, which hold all of these.
+     */
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS: return ANSWER(query, cl_uint, 128);
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS: return ANSWER(query, cl_uint, 16);
     case CL_DEVICE_MAX_SAMPLERS:
-    case CL_DEVICE_MAX_CONSTANT_ARGS: return ANSWER(query, cl_uint, info->max_argument_bytes / 64);
+    case CL_DEVICE_MAX_CONSTANT_ARGS: return ANSWER(query, cl_uint, 64);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return ANSWER(query, size_t, info->printf_bytes);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
         return ANSWER(query, size_t, info->kind == RN_DEVICE_GPU ? 1000 : 1);

@@ -1,8 +1,8 @@
-/* The table through which the loader calls the driver. Entries for later versions of OpenCL, and
- * for extensions that no device lists, are null. */
-#include "object.h"
+/* The table through which the loader calls the driver. Only Direct3D's entries are null. */
+#include "absent.h"
 
 #define ENTRY(name) .name = name
+#define STAND_IN(name, function) .name = (cl_api_##name)(void (*)(void))(function)
 
 const cl_icd_dispatch dispatch_table = {
     ENTRY(clBuildProgram),
@@ -95,4 +95,49 @@ const cl_icd_dispatch dispatch_table = {
     ENTRY(clUnloadCompiler),
     ENTRY(clUnloadPlatformCompiler),
     ENTRY(clWaitForEvents),
+
+    /* See absent.h. */
+    ENTRY(clCloneKernel),
+    ENTRY(clCreateBufferWithProperties),
+    ENTRY(clCreateEventFromEGLSyncKHR),
+    ENTRY(clCreateEventFromGLsyncKHR),
+    ENTRY(clCreateFromEGLImageKHR),
+    ENTRY(clCreateFromGLBuffer),
+    ENTRY(clCreateFromGLRenderbuffer),
+    ENTRY(clCreateFromGLTexture),
+    ENTRY(clCreateImageWithProperties),
+    ENTRY(clCreatePipe),
+    ENTRY(clCreateProgramWithIL),
+    ENTRY(clCreateSamplerWithProperties),
+    .clCreateFromGLTexture2D = clCreateFromGLTexture,
+    .clCreateFromGLTexture3D = clCreateFromGLTexture,
+    STAND_IN(clSVMAlloc, absent_pointer),
+    STAND_IN(clCreateSubDevicesEXT, absent_call),
+    STAND_IN(clEnqueueAcquireEGLObjectsKHR, absent_call),
+    STAND_IN(clEnqueueAcquireGLObjects, absent_call),
+    STAND_IN(clEnqueueReleaseEGLObjectsKHR, absent_call),
+    STAND_IN(clEnqueueReleaseGLObjects, absent_call),
+    STAND_IN(clEnqueueSVMFree, absent_call),
+    STAND_IN(clEnqueueSVMMap, absent_call),
+    STAND_IN(clEnqueueSVMMemFill, absent_call),
+    STAND_IN(clEnqueueSVMMemcpy, absent_call),
+    STAND_IN(clEnqueueSVMMigrateMem, absent_call),
+    STAND_IN(clEnqueueSVMUnmap, absent_call),
+    STAND_IN(clGetDeviceAndHostTimer, absent_call),
+    STAND_IN(clGetGLContextInfoKHR, absent_call),
+    STAND_IN(clGetGLObjectInfo, absent_call),
+    STAND_IN(clGetGLTextureInfo, absent_call),
+    STAND_IN(clGetHostTimer, absent_call),
+    STAND_IN(clGetKernelSubGroupInfo, absent_call),
+    STAND_IN(clGetKernelSubGroupInfoKHR, absent_call),
+    STAND_IN(clGetPipeInfo, absent_call),
+    STAND_IN(clReleaseDeviceEXT, absent_call),
+    STAND_IN(clRetainDeviceEXT, absent_call),
+    STAND_IN(clSVMFree, absent_call),
+    STAND_IN(clSetContextDestructorCallback, absent_call),
+    STAND_IN(clSetDefaultDeviceCommandQueue, absent_call),
+    STAND_IN(clSetKernelArgSVMPointer, absent_call),
+    STAND_IN(clSetKernelExecInfo, absent_call),
+    STAND_IN(clSetProgramReleaseCallback, absent_call),
+    STAND_IN(clSetProgramSpecializationConstant, absent_call),
 };

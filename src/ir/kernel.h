@@ -8,8 +8,9 @@
 
 enum {
     KERNEL_ROUND_MULTIPLE = 16, /* of the arguments in compiler_variant.round_values */
-    KERNEL_MAX_ARGUMENT_BYTES = 4096,
-    KERNEL_MAX_BUFFERS = 64 /* that a shader binds */
+    KERNEL_MAX_ARGUMENT_BYTES = 12288,
+    KERNEL_MAX_PARAMS = 4096, /* past what the front end allows, with those that it adds */
+    KERNEL_MAX_BUFFERS = 64   /* that a shader binds */
 };
 
 typedef enum kernel_scalar {

@@ -46,7 +46,7 @@ typedef struct launch_state {
     backend_launch launch;
     compiler_variant facts;
     size_t stream_count; /* elements, for a stream kernel */
-    const backend_memory *memories[KERNEL_MAX_ARGUMENT_BYTES];
+    const backend_memory *memories[KERNEL_MAX_PARAMS];
     alignas(128) unsigned char arguments[KERNEL_MAX_ARGUMENT_BYTES];
 } launch_state;
 

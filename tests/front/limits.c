@@ -129,8 +129,8 @@ static void limits_counts(void **state) {
                 "limit of 1024 members");
     check_limit((pattern){"void f(int p", ", int p@", "", "", ");"}, MAX_PARAMETERS - 1,
                 MAX_PARAMETERS, "limit of 1024 parameters");
-    check_limit((pattern){"kernel void k(float4 p", ", float4 p@", "", "", ") {}"}, 255, 256,
-                "with 'p255' the arguments of 'k' take 4112 bytes, past the limit of 4096");
+    check_limit((pattern){"kernel void k(float4 p", ", float4 p@", "", "", ") {}"}, 767, 768,
+                "with 'p767' the arguments of 'k' take 12304 bytes, past the limit of 12288");
 }
 
 static void limits_sizes(void **state) {

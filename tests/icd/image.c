@@ -133,6 +133,38 @@ static void kernels_sample_images(void **state) {
     clReleaseKernel(kernel);
 }
 
+static void a_kernel_reads_the_most_images(void **state) {
+    (void)state;
+    enum {
+        COUNT = 128
+    };
+    assert_int_equal(INFO(cl_uint, clGetDeviceInfo, cl.device, CL_DEVICE_MAX_READ_IMAGE_ARGS),
+                     COUNT);
+    cl_kernel kernel = harness_kernel(
+        cl.context,
+        "#define X4(n) X(n##0) X(n##1) X(n##2) X(n##3)\n"
+        "#define X32(n) X4(n##0) X4(n##1) X4(n##2) X4(n##3) X4(n##4) X4(n##5) X4(n##6) X4(n##7)\n"
+        "#define X(name) image2d_t name,\n"
+        "kernel void k(X32(a) X32(b) X32(c) X32(d) global int *sum) {\n"
+        "#undef X\n"
+        "#define X(name) + read_imagei(name, (int2)0).x\n"
+        "    *sum = X32(a) X32(b) X32(c) X32(d);\n"
+        "}");
+    const cl_image_format format = {CL_R, CL_SIGNED_INT32};
+    cl_mem images[COUNT], sum = harness_counting_buffer(cl.context, 1);
+    for (cl_uint i = 0; i < COUNT; i++) {
+        images[i] = MAKE(clCreateImage2D, cl.context, CL_MEM_COPY_HOST_PTR, &format, 1, 1, 0, &i);
+        SET_ARG(kernel, i, cl_mem, images[i]);
+    }
+    SET_ARG(kernel, COUNT, cl_mem, sum);
+    harness_launch(cl.queue, kernel, 1);
+    EXPECT_INTS(cl.queue, sum, COUNT * (COUNT - 1) / 2);
+    for (size_t i = 0; i < COUNT; i++)
+        clReleaseMemObject(images[i]);
+    clReleaseMemObject(sum);
+    clReleaseKernel(kernel);
+}
+
 int image_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_listed_format_can_be_made),
@@ -140,6 +172,7 @@ int image_tests(void) {
         cmocka_unit_test(regions_are_copied_filled_and_mapped),
         cmocka_unit_test(an_image_in_a_buffer_shares_its_bytes),
         cmocka_unit_test(kernels_sample_images),
+        cmocka_unit_test(a_kernel_reads_the_most_images),
     };
     return cmocka_run_group_tests_name("image", tests, NULL, NULL);
 }

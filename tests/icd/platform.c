@@ -1,6 +1,8 @@
 /* The platform, devices, contexts and queues; and a context with two devices. */
 #include "harness.h"
 
+#include <CL/cl_gl.h>
+
 static void platform_is_full_profile_1_2(void **state) {
     (void)state;
     ASSERT_INFO_STRING("Runnel", clGetPlatformInfo, cl.platform, CL_PLATFORM_NAME);
@@ -36,6 +38,24 @@ static void what_is_not_reported_is_refused(void **state) {
     assert_int_equal(clEnqueueNativeKernel(cl.queue, free, NULL, 0, 0, NULL, NULL, NO_EVENTS),
                      CL_INVALID_OPERATION);
     CREATE(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, cl.context, 1, &cl.device, "k");
+}
+
+/* Built as for OpenCL 3.0, as programs that never look at the platform's version are. */
+static void later_calls_fail_cleanly(void **state) {
+    (void)state;
+    cl_kernel kernel = harness_kernel(cl.context, "kernel void k(global int *p) {}");
+    CREATE(CL_INVALID_OPERATION, clCreatePipe, cl.context, 0, 4, 4, NULL);
+    CREATE(CL_INVALID_OPERATION, clCreateSamplerWithProperties, cl.context, NULL);
+    CREATE(CL_INVALID_OPERATION, clCreateBufferWithProperties, cl.context, NULL, 0, 4, NULL);
+    CREATE(CL_INVALID_OPERATION, clCreateProgramWithIL, cl.context, "il", 2);
+    CREATE(CL_INVALID_OPERATION, clCloneKernel, kernel);
+    CREATE(CL_INVALID_OPERATION, clCreateFromGLBuffer, cl.context, 0, 1);
+    assert_null(clSVMAlloc(cl.context, CL_MEM_READ_WRITE, 4, 0));
+    clSVMFree(cl.context, NULL);
+    assert_int_equal(clSetKernelArgSVMPointer(kernel, 0, NULL), CL_INVALID_OPERATION);
+    assert_int_equal(clEnqueueSVMUnmap(cl.queue, NULL, NO_EVENTS), CL_INVALID_OPERATION);
+    assert_int_equal(clGetHostTimer(cl.device, &(cl_ulong){0}), CL_INVALID_OPERATION);
+    clReleaseKernel(kernel);
 }
 
 static void contexts_check_their_arguments(void **state) {
@@ -106,6 +126,7 @@ int platform_tests(void) {
         cmocka_unit_test(platform_is_full_profile_1_2),
         cmocka_unit_test(device_answers_every_query),
         cmocka_unit_test(what_is_not_reported_is_refused),
+        cmocka_unit_test(later_calls_fail_cleanly),
         cmocka_unit_test(contexts_check_their_arguments),
         cmocka_unit_test(two_devices_share_memory),
     };

@@ -15,7 +15,7 @@ int cuda_each_part(const backend_device *device, const backend_code *code,
                    int (*take)(void *target, const cuda_kernel_call *call), void *target) {
     gpu_grid grid = gpu_grid_begin(device, code, launch, max_blocks);
     const kernel_signature *signature = launch->signature;
-    const void *params[KERNEL_MAX_ARGUMENT_BYTES + 1];
+    const void *params[KERNEL_MAX_PARAMS + 1];
     for (uint32_t i = 0; i < signature->param_count; i++)
         params[i] = launch->arguments + signature->params[i].offset_bytes;
     params[signature->param_count] = &grid.part;
