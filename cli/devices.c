@@ -14,12 +14,19 @@ static const struct {
     rn_feature bit;
     const char *name;
 } features[] = {
-    {RN_FEATURE_DOUBLE, "double"},           {RN_FEATURE_HALF, "half"},
-    {RN_FEATURE_ATOMICS_64, "atomics_64"},   {RN_FEATURE_SUBGROUPS, "subgroups"},
-    {RN_FEATURE_TEXTURES, "textures"},       {RN_FEATURE_PRINTF, "printf"},
-    {RN_FEATURE_ADDRESSES, "addresses"},     {RN_FEATURE_WRAP_HOST, "wrap_host"},
-    {RN_FEATURE_HOST_MEMORY, "host_memory"}, {RN_FEATURE_IEEE_FLOATS, "ieee_floats"},
-    {RN_FEATURE_COMPUTE, "compute"},         {RN_FEATURE_FRAGMENT, "fragment"},
+    {RN_FEATURE_DOUBLE, "double"},
+    {RN_FEATURE_HALF, "half"},
+    {RN_FEATURE_ATOMICS_64, "atomics_64"},
+    {RN_FEATURE_SUBGROUPS, "subgroups"},
+    {RN_FEATURE_TEXTURES, "textures"},
+    {RN_FEATURE_PRINTF, "printf"},
+    {RN_FEATURE_ADDRESSES, "addresses"},
+    {RN_FEATURE_WRAP_HOST, "wrap_host"},
+    {RN_FEATURE_HOST_MEMORY, "host_memory"},
+    {RN_FEATURE_IEEE_FLOATS, "ieee_floats"},
+    {RN_FEATURE_FILTER_HARDWARE, "filter_hardware"},
+    {RN_FEATURE_COMPUTE, "compute"},
+    {RN_FEATURE_FRAGMENT, "fragment"},
 };
 
 static cJSON *describe_as_json(const rn_device_info *info) {

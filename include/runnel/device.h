@@ -38,6 +38,8 @@ typedef enum rn_feature {
     /* Without this, as on OpenGL ES 3.0, only stream kernels that do not scatter can run. */
     RN_FEATURE_COMPUTE = 1 << 10,
     RN_FEATURE_FRAGMENT = 1 << 11, /* RN_MODE_FRAGMENT */
+    /* The linear filter of 2D UNORM8 textures may be the hardware's, whose weights have 8 bits. */
+    RN_FEATURE_FILTER_HARDWARE = 1 << 12,
 } rn_feature;
 
 typedef struct rn_device_info {

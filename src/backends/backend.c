@@ -1,6 +1,19 @@
 /* What a back end can build from its other entries. */
 #include "backends/backend.h"
 
+#include <stdlib.h>
+
+rn_status backend_open_zeroed(size_t size_bytes, rn_status (*set_up)(backend_device *, uint32_t),
+                              uint32_t index, backend_device **device) {
+    backend_device *made = calloc(1, size_bytes);
+    const rn_status status = made ? set_up(made, index) : OUT_OF_HOST_MEMORY();
+    if (status == RN_OK)
+        *device = made;
+    else
+        free(made);
+    return status;
+}
+
 rn_status backend_fill_by_copies(const backend *api, backend_device *device, backend_queue *queue,
                                  const backend_place *to, size_t size_bytes,
                                  const unsigned char *pattern, size_t pattern_bytes) {

@@ -119,9 +119,11 @@ struct backend {
     rn_status (*fill)(backend_device *device, backend_queue *queue, const backend_place *to,
                       size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
 
+    /* Optional: the row pitch that the texture hardware needs, or zero. */
+    size_t (*texture_row_bytes)(backend_device *device, const rn_texture_info *info);
     /* Optional: set and end `handles`, given the other fields. */
     rn_status (*bind_texture)(backend_device *device, const rn_texture_info *info,
-                              kernel_texture *texture);
+                              const backend_memory *memory, kernel_texture *texture);
     void (*unbind_texture)(backend_device *device, kernel_texture *texture);
 
     /* Clears the facts that the target has no use for, and sets those that only it knows. */
@@ -150,6 +152,16 @@ struct backend {
 static inline size_t backend_row_offset(const backend_place *place, size_t y, size_t z) {
     return place->layout.offset_bytes + y * place->layout.row_bytes + z * place->layout.slice_bytes;
 }
+
+/* The hardware's weights have eight bits, so it serves only the format that has no more itself. */
+static inline bool backend_suits_filter_hardware(const rn_texture_info *info) {
+    return info->shape == RN_TEXTURE_2D && info->type == RN_CHANNEL_UNORM8;
+}
+
+/* An `open` for a device of `size_bytes` that starts as zeros, and holds nothing if `set_up` fails.
+ */
+rn_status backend_open_zeroed(size_t size_bytes, rn_status (*set_up)(backend_device *, uint32_t),
+                              uint32_t index, backend_device **device);
 
 /* A `fill` for any pattern: it is written once, and then doubled. */
 rn_status backend_fill_by_copies(const backend *api, backend_device *device, backend_queue *queue,

@@ -24,7 +24,9 @@ static uint texel_bytes(TEXTURE texture) {
 /* Counts texels from the first; the runtime keeps that within an int. */
 static int row_start(TEXTURE texture, int y, int z) {
     uint shift = 31 - clz(texel_bytes(texture));
-    return y * (int)(texture->row_bytes >> shift) + z * (int)(texture->slice_bytes >> shift);
+    int kept = FIELD(texture, FORMAT_IS_ALIGNED) ? -16 >> shift : -1; /* only shows the zeros */
+    return y * ((int)(texture->row_bytes >> shift) & kept) +
+           z * ((int)(texture->slice_bytes >> shift) & kept);
 }
 
 #endif

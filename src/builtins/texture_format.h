@@ -11,6 +11,7 @@ enum {
     FORMAT_ORDER = 12,        /* a texel_order */
     FORMAT_CLK_TYPE = 16,     /* the CLK_ channel type less CLK_SNORM_INT8 */
     FORMAT_HAS_HANDLES = 20,  /* 1 if hardware can filter it linearly */
+    FORMAT_IS_ALIGNED = 24,   /* 1 if its address and pitches are multiples of 16 */
 };
 
 /* kernel_texture.handles. The last takes normalised coordinates, the others texels. */
@@ -18,6 +19,7 @@ enum {
     HANDLE_CLAMP,
     HANDLE_BORDER,
     HANDLE_REPEAT,
+    HANDLE_COUNT,
 };
 
 typedef enum texel_kind {

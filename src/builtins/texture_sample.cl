@@ -5,6 +5,7 @@
 //@ texture_readf_2d_f32 texture_readi_2d_f32 texture_readui_2d_f32
 //@ texture_readf_2d_array_f32 texture_readi_2d_array_f32 texture_readui_2d_array_f32
 //@ texture_readf_3d_f32 texture_readi_3d_f32 texture_readui_3d_f32
+#include "device.h"
 #include "texture_fetch.h"
 
 /* A filter reaches two texels from its position, so beyond this every tap is past the edge. */
@@ -140,7 +141,8 @@ static float4 sample_f(TEXTURE texture, uint sampler, int axes, float3 at, int3 
     float3 position =
         (float3)(position_of(sampler, at.x, size[0]), position_of(sampler, at.y, size[1]),
                  position_of(sampler, at.z, size[2]));
-    if (axes == 2 && (sampler & SAMPLER_LINEAR) && FIELD(texture, FORMAT_HAS_HANDLES))
+    if ((device_extras() & DEVICE_FILTERS_TEXTURES) && axes == 2 && (sampler & SAMPLER_LINEAR) &&
+        FIELD(texture, FORMAT_HAS_HANDLES))
         return linear_in_hardware(texture, sampler, position.xy);
     float3 below = floor(position - 0.5f);
     float3 fraction = position - 0.5f - below;

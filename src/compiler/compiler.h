@@ -3,6 +3,7 @@
 #ifndef RUNNEL_COMPILER_COMPILER_H
 #define RUNNEL_COMPILER_COMPILER_H
 
+#include "builtins/device.h"
 #include "front/front.h"
 
 typedef struct compiler_unit compiler_unit;
@@ -73,6 +74,7 @@ typedef struct compiler_abilities {
     uint32_t lacks;
     uint32_t subgroup_items; /* 0: COMPILER_SUBGROUP_ITEMS */
     uint32_t buffer_count;   /* GLSL ES: a shader's storage blocks; 0: 16 */
+    uint32_t extras;         /* device_extra bits */
 } compiler_abilities;
 
 /* Promises about a launch that code may rely on. All zero is the generic variant, which is right
@@ -84,7 +86,7 @@ typedef struct compiler_variant {
     /* On each axis, offset + size <= COMPILER_SMALL_ITEMS, and no buffer or texture argument
      * reaches more than COMPILER_SMALL_BYTES. */
     bool is_small;
-    bool is_aligned;    /* every buffer argument's address is a multiple of 16 */
+    bool is_aligned;    /* each buffer's address, and texture's address and pitch, divides by 16 */
     bool has_no_offset; /* the global offset is zero */
     bool is_whole;      /* `begin` is zero; for GPUs */
     bool is_disjoint;   /* no two buffer or texture arguments overlap, unless both are const */

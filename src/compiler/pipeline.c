@@ -139,6 +139,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                   .language = language,
                   .survey = survey_kernel(unit, kernel)};
     p.rules.signature = signature;
+    p.rules.device_extras = variant->device.extras;
     p.rules.hoists_arguments = language->register_bytes != 0;
     p.rules.round_values = variant->round_values;
     p.rules.known_words = known_words(&p, signature);

@@ -153,7 +153,7 @@ static void print_break(emitter *e, const ir_node *node) {
     printer_line(e, "}");
 }
 
-/* A built-in with several results takes their addresses after its operands. */
+/* A built-in with several results takes them after its operands: in C, by address. */
 static void print_call(emitter *e, const ir_node *node) {
     uint32_t count = node->args.count;
     spelling *operands = ARENA_ARRAY(e->memory, spelling, count + node->results.count);
@@ -162,7 +162,9 @@ static void print_call(emitter *e, const ir_node *node) {
     for (uint32_t i = 0; node->results.count > 1 && i < node->results.count; i++) {
         printer_declare(e, node->results.items[i], NULL);
         operands[count++] = (spelling){
-            arena_printf(e->memory, "&%s", printer_value(e, node->results.items[i]).text), true};
+            arena_printf(e->memory, "%s%s", e->language->entry == DIALECT_ENTRY_SHADER ? "" : "&",
+                         printer_value(e, node->results.items[i]).text),
+            true};
     }
     const char *name = node->callee->name;
     const char *call = emit_has_function(e, name)

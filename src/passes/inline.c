@@ -42,6 +42,10 @@ static bool serves_any_format(inliner *in, const ir_node *call) {
 
 static bool inline_call(inliner *in, const ir_node *call) {
     rewriter *r = &in->r;
+    if (call->callee->is_builtin && strcmp(call->callee->name, "device_extras") == 0) {
+        rewrite_bind(r, call->results.items[0], ir_int(&r->b, IR_I32, in->rules->device_extras));
+        return true;
+    }
     const ir_function *callee = in->rules->body_of(in->rules, call, serves_any_format(in, call));
     if (!callee)
         return call_as_operation(r, call);
@@ -82,7 +86,7 @@ static bool settle_argument_load(inliner *in, const ir_node *load) {
         return true;
     }
     ir_node model = *load;
-    model.access.is_argument = in->rules->hoists_arguments;
+    model.access.is_argument = in->rules->hoists_arguments || param->role == KERNEL_TEXTURE;
     model.access.is_texture_field = param->role == KERNEL_TEXTURE;
     rewrite_copy_with(&in->r, &model, args);
     return true;

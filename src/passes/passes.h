@@ -31,7 +31,8 @@ struct inline_rules {
      * grow the code. */
     const ir_function *(*body_of)(const inline_rules *rules, const ir_node *call, bool is_bulky);
     bool has_fma;
-    bool hoists_arguments; /* reads the fields of by-value arguments once, at the start */
+    uint32_t device_extras; /* see builtins/device.h */
+    bool hoists_arguments;  /* reads the fields of by-value arguments once, at the start */
     const kernel_signature *signature; /* null for a function that is not a kernel */
     /* For each kernel parameter, null or the first word of the bytes that it is or points at. */
     const uint32_t *const *known_words;

@@ -222,7 +222,7 @@ static void analyse_block(uniformity *u, const ir_block *block) {
         } else if (node->op == IR_SLOT) {
             u->shapes[node->id] =
                 u->is_group_wide && node->object.space == IR_PRIVATE ? VARYING : (shape){0};
-        } else {
+        } else if (!ir_is_argument_load(node)) {
             bool varies = effect_varies(u, node);
             settle(u, node, varies);
             for (uint32_t i = 0; i < node->results.count; i++)

@@ -1,4 +1,5 @@
 /* Checks each argument against its parameter, and writes it to the argument block. */
+#include "builtins/texture_format.h"
 #include "runtime/kernel.h"
 #include "runtime/scalar.h"
 #include "runtime/texture_format.h"
@@ -193,6 +194,7 @@ static rn_status pack_texture(const slot *to, const rn_arg *arg) {
             texture_shape_name(texture->info.shape));
     memcpy(to->field, &texture->argument, sizeof texture->argument);
     *to->memory = &texture->storage->owner->memory;
+    to->state->facts.is_aligned &= texture->argument.format >> FORMAT_IS_ALIGNED & 1;
     note_word(&to->state->facts, texture->argument.format);
     return RN_OK;
 }

@@ -1,6 +1,7 @@
 /* Textures. On every device the texels lie row after row in a buffer, so each transfer is a copy
  * of a box of its bytes. */
 #include "backends/float_mode.h"
+#include "builtins/texture_format.h"
 #include "runtime/objects.h"
 #include "runtime/texture_format.h"
 
@@ -51,6 +52,11 @@ static rn_status describe(rn_device *device, const rn_texture_desc *desc, rn_tex
 }
 
 static size_t own_row_bytes(const rn_texture_info *info) {
+    const backend *api = info->device->api;
+    const size_t wanted =
+        api->texture_row_bytes ? api->texture_row_bytes(info->device->native, info) : 0;
+    if (wanted)
+        return wanted;
     const size_t row_bytes = round_up(info->extent[0] * info->texel_bytes, ROW_ALIGN_BYTES);
     return row_bytes + (row_bytes % CACHE_PERIOD_BYTES ? 0 : ROW_ALIGN_BYTES);
 }
@@ -85,8 +91,11 @@ static rn_status set_up(rn_texture *self, rn_device *device, const rn_texture_de
     TRY(describe(device, desc, &self->info));
     rn_layout layout;
     TRY(get_storage(self, desc, &layout));
+    const bool is_aligned =
+        (self->storage->address | layout.row_bytes | layout.slice_bytes) % 16 == 0;
     self->argument = (kernel_texture){
-        .format = texture_format_word(info->order, info->type),
+        .format = texture_format_word(info->order, info->type) | (uint32_t)is_aligned
+                                                                     << FORMAT_IS_ALIGNED,
         .size = {(int32_t)info->extent[0], (int32_t)info->extent[1], (int32_t)info->extent[2]},
         .address = self->storage->address,
         .row_bytes = layout.row_bytes,
@@ -96,7 +105,8 @@ static rn_status set_up(rn_texture *self, rn_device *device, const rn_texture_de
         TRY(rn_texture_write(&device->setup_queue, self, NULL, desc->data,
                              &(rn_layout){0, desc->row_bytes, desc->slice_bytes}));
     return device->api->bind_texture
-               ? device->api->bind_texture(device->native, info, &self->argument)
+               ? device->api->bind_texture(device->native, info, &self->storage->owner->memory,
+                                           &self->argument)
                : RN_OK;
 }
 

@@ -32,7 +32,8 @@ static void every_kernel_compiles(void **state) {
                                     .is_aligned = true,
                                     .has_no_offset = true,
                                     .is_whole = true,
-                                    .is_disjoint = true};
+                                    .is_disjoint = true,
+                                    .device.extras = DEVICE_FILTERS_TEXTURES};
     rn_program *program = NULL;
     ASSERT_OK(rn_program_create(NULL, *state, 1, &program));
     assert_true(program->kernel_count > 0);

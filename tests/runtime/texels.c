@@ -99,7 +99,7 @@ static double tolerance(const trial *self, rn_sampler sampler, double expected) 
         return info->type <= RN_CHANNEL_SNORM16 && fabs(expected) != 1 ? fabs(expected) * 0x1.8p-23
                                                                        : 0;
     const bool may_use_hardware =
-        strcmp(rn_device_describe(fixture_device)->backend, "cuda") == 0 &&
+        rn_device_describe(fixture_device)->features & RN_FEATURE_FILTER_HARDWARE &&
         sampler.filter == RN_FILTER_LINEAR && info->shape == RN_TEXTURE_2D &&
         info->type == RN_CHANNEL_UNORM8;
     return may_use_hardware ? 1.5 / 255 : 2e-5;

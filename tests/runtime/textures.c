@@ -2,6 +2,7 @@
 #include "runtime/fixture.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static rn_texture *create(rn_texture_desc desc) {
@@ -132,6 +133,49 @@ static void texture_arguments_are_checked_and_described(void **state) {
     rn_program_release(program);
 }
 
+enum {
+    LARGE_WIDTH = 1101,
+    LARGE_HEIGHT = 1000
+};
+
+static void expect_shifted(const unsigned char *from, const unsigned char *to, size_t texel_bytes) {
+    for (size_t y = 0; y < LARGE_HEIGHT; y++) {
+        const size_t row_bytes = LARGE_WIDTH * texel_bytes;
+        const unsigned char *row = from + (y + (y + 1 < LARGE_HEIGHT)) * row_bytes;
+        assert_memory_equal(to + y * row_bytes, row, texel_bytes);
+        assert_memory_equal(to + y * row_bytes + texel_bytes, row, row_bytes - texel_bytes);
+    }
+}
+
+/* A GPU gives each thread several texels of such a launch. Its last items are past the edge. */
+static void large_launches_move_each_texel(void **state) {
+    (void)state;
+    static const rn_texture_desc formats[] = {{.order = RN_ORDER_RGBA},
+                                              {.order = RN_ORDER_R, .type = RN_CHANNEL_UNORM16}};
+    const size_t most_bytes = (size_t)LARGE_WIDTH * LARGE_HEIGHT * 4;
+    unsigned char *texels = test_zeroed(most_bytes, 1), *moved = test_zeroed(most_bytes, 1);
+    for (size_t i = 0; i < most_bytes; i++)
+        texels[i] = (unsigned char)(i * 0x9e3779b1U >> 16);
+    rn_program *program = fixture_program(fixture_device, "textures.cl", NULL);
+    for (size_t i = 0; i < 2 * COUNT_OF(formats); i++) {
+        rn_texture_desc desc = formats[i / 2];
+        desc.extent[0] = LARGE_WIDTH;
+        desc.extent[1] = LARGE_HEIGHT;
+        rn_texture *to = create(desc);
+        desc.data = texels;
+        rn_texture *from = create(desc);
+        ASSERT_OK(RN_LAUNCH(fixture_find(program, i % 2 ? "shift" : "shift_smoothly"),
+                            RN_GLOBAL(LARGE_WIDTH + 6, LARGE_HEIGHT + 1), from, to));
+        ASSERT_OK(rn_texture_read(NULL, to, NULL, moved, NULL));
+        expect_shifted(texels, moved, rn_texel_bytes(desc.order, desc.type));
+        rn_texture_release(from);
+        rn_texture_release(to);
+    }
+    rn_program_release(program);
+    free(texels);
+    free(moved);
+}
+
 int run_texture_tests(void) {
     const struct CMUnitTest textures[] = {
         cmocka_unit_test(regions_move_between_host_textures_and_buffers),
@@ -139,6 +183,7 @@ int run_texture_tests(void) {
         cmocka_unit_test(fills_convert_the_colour),
         cmocka_unit_test(bad_textures_are_refused),
         cmocka_unit_test(texture_arguments_are_checked_and_described),
+        cmocka_unit_test(large_launches_move_each_texel),
     };
     return cmocka_run_group_tests(textures, NULL, NULL);
 }

@@ -10,6 +10,19 @@ kernel void describe(read_only image3d_t deep, write_only image1d_array_t layere
     to[7] = get_image_channel_data_type(layered) == CLK_UNORM_INT8;
 }
 
+/* Both read the texel at (x - 1, y + 1); the second through the filter, at the texel's centre. */
+constant sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+
+kernel void shift(read_only image2d_t from, write_only image2d_t to) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(to, at, read_imagef(from, smooth, at + (int2)(-1, 1)));
+}
+
+kernel void shift_smoothly(read_only image2d_t from, write_only image2d_t to) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(to, at, read_imagef(from, smooth, convert_float2(at) + (float2)(-0.5f, 1.5f)));
+}
+
 #if SHAPE == 0
 #define IMAGE image2d_t
 #define AXES xy

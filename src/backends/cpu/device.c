@@ -17,7 +17,10 @@ static uint32_t count_devices(void) {
     return 1;
 }
 
-static rn_status set_up(cpu_device *self) {
+static rn_status set_up(backend_device *device, uint32_t index) {
+    cpu_device *self = cpu_device_of(device);
+    if (index != 0)
+        return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device cpu:%u, only cpu:0", index);
     uint64_t thread_count = pool_count_cpus();
     TRY(setting_number("RUNNEL_CPU_THREADS", 1, POOL_MAX_THREADS, &thread_count));
     const uint64_t memory_bytes =
@@ -40,17 +43,7 @@ static rn_status set_up(cpu_device *self) {
 }
 
 static rn_status open_device(uint32_t index, backend_device **device) {
-    if (index != 0)
-        return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device cpu:%u, only cpu:0", index);
-    cpu_device *self = calloc(1, sizeof *self);
-    if (!self)
-        return OUT_OF_HOST_MEMORY();
-    const rn_status status = set_up(self);
-    if (status == RN_OK)
-        *device = &self->base;
-    else
-        free(self);
-    return status;
+    return backend_open_zeroed(sizeof(cpu_device), set_up, index, device);
 }
 
 static void close_device(backend_device *device) {

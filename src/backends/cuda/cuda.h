@@ -46,7 +46,7 @@ rn_status cuda_fill(backend_device *device, backend_queue *queue, const backend_
 
 /* texture.c */
 rn_status cuda_bind_texture(backend_device *device, const rn_texture_info *info,
-                            kernel_texture *texture);
+                            const backend_memory *memory, kernel_texture *texture);
 void cuda_unbind_texture(backend_device *device, kernel_texture *texture);
 
 /* code.c */

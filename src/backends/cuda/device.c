@@ -43,7 +43,8 @@ uint32_t cuda_attribute(const cuda_device *self, cuda_device_attribute which) {
     return (uint32_t)value;
 }
 
-static rn_status set_up(cuda_device *self, uint32_t index) {
+static rn_status set_up(backend_device *device, uint32_t index) {
+    cuda_device *self = cuda_device_of(device);
     uint32_t count = 0;
     TRY(find_devices(&count, &self->base.compiler));
     if (index >= count)
@@ -59,6 +60,7 @@ static rn_status set_up(cuda_device *self, uint32_t index) {
              cuda_attribute(self, CUDA_CAPABILITY_MINOR));
     self->max_pitch_bytes = cuda_attribute(self, CUDA_MAX_PITCH);
     self->base.target = COMPILER_CUDA;
+    self->base.abilities.extras = DEVICE_FILTERS_TEXTURES;
     self->base.best_group_items = BEST_GROUP_ITEMS;
     self->base.info = (rn_device_info){
         .model = self->model,
@@ -83,13 +85,7 @@ static rn_status set_up(cuda_device *self, uint32_t index) {
 }
 
 static rn_status open_device(uint32_t index, backend_device **device) {
-    cuda_device *self = calloc(1, sizeof *self);
-    const rn_status status = self ? set_up(self, index) : OUT_OF_HOST_MEMORY();
-    if (status == RN_OK)
-        *device = &self->base;
-    else
-        free(self);
-    return status;
+    return backend_open_zeroed(sizeof(cuda_device), set_up, index, device);
 }
 
 static void close_device(backend_device *device) {

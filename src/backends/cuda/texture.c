@@ -1,11 +1,10 @@
-/* Texture objects over a texture's own memory, for linear filtering in hardware. The hardware's
- * weights have eight bits, so it serves only the format that has no more itself. */
+/* Texture objects over a texture's own memory, for linear filtering in hardware. */
 #include "backends/cuda/cuda.h"
 #include "builtins/texture_format.h"
 
 static bool suits_hardware(const cuda_device *device, const rn_texture_info *info,
                            const kernel_texture *texture) {
-    return info->shape == RN_TEXTURE_2D && info->type == RN_CHANNEL_UNORM8 &&
+    return backend_suits_filter_hardware(info) &&
            texture->address % cuda_attribute(device, CUDA_TEXTURE_ALIGNMENT) == 0 &&
            texture->row_bytes % cuda_attribute(device, CUDA_TEXTURE_PITCH_ALIGNMENT) == 0 &&
            texture->row_bytes >= info->extent[0] * info->texel_bytes &&
@@ -39,7 +38,8 @@ static int create_objects(const rn_texture_info *info, kernel_texture *texture) 
 }
 
 rn_status cuda_bind_texture(backend_device *device, const rn_texture_info *info,
-                            kernel_texture *texture) {
+                            const backend_memory *memory, kernel_texture *texture) {
+    (void)memory;
     if (!suits_hardware(cuda_device_of(device), info, texture))
         return RN_OK;
     return CUDA_CALL(device, "create a texture object", create_objects(info, texture));

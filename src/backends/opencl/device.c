@@ -79,7 +79,8 @@ static void describe(opencl_device *self) {
     };
 }
 
-static rn_status set_up(opencl_device *self, uint32_t index) {
+static rn_status set_up(backend_device *device, uint32_t index) {
+    opencl_device *self = opencl_device_of(device);
     const cl_device_id *devices = NULL;
     uint32_t count = 0;
     TRY(opencl_list_devices(&devices, &count));
@@ -99,13 +100,7 @@ static rn_status set_up(opencl_device *self, uint32_t index) {
 }
 
 static rn_status open_device(uint32_t index, backend_device **device) {
-    opencl_device *self = calloc(1, sizeof *self);
-    const rn_status status = self ? set_up(self, index) : OUT_OF_HOST_MEMORY();
-    if (status == RN_OK)
-        *device = &self->base;
-    else
-        free(self);
-    return status;
+    return backend_open_zeroed(sizeof(opencl_device), set_up, index, device);
 }
 
 static void close_device(backend_device *device) {

@@ -1,5 +1,7 @@
 #include "backends/vulkan/adapter.h"
 
+#include "backends/vulkan/texture.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,7 +122,20 @@ rn_status adapter_find(uint32_t index, vulkan_adapter *adapter) {
     return walk(index, adapter, &(uint32_t){0});
 }
 
+static bool filters_textures(const vulkan_adapter *adapter) {
+    const VkPhysicalDeviceVulkan12Features *has = &adapter->features_12;
+    const VkPhysicalDeviceVulkan12Properties *most = &adapter->properties_12;
+    return adapter->features.shaderSampledImageArrayDynamicIndexing &&
+           has->runtimeDescriptorArray && has->descriptorBindingPartiallyBound &&
+           has->descriptorBindingSampledImageUpdateAfterBind &&
+           has->descriptorBindingUpdateUnusedWhilePending &&
+           adapter->properties.limits.subTexelPrecisionBits >= 8 &&
+           least(most->maxPerStageDescriptorUpdateAfterBindSamplers,
+                 most->maxPerStageDescriptorUpdateAfterBindSampledImages) >= TEXTURE_TABLE_HANDLES;
+}
+
 rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device) {
+    const bool has_table = filters_textures(adapter);
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics = {
         .sType = adapter->float_atomics.sType,
         .shaderBufferFloat32AtomicAdd = adapter->float_atomics.shaderBufferFloat32AtomicAdd,
@@ -132,14 +147,20 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .shaderBufferInt64Atomics = adapter->features_12.shaderBufferInt64Atomics,
         .shaderSharedInt64Atomics = adapter->features_12.shaderSharedInt64Atomics,
         .shaderInt8 = true,
+        .descriptorBindingSampledImageUpdateAfterBind = has_table,
+        .descriptorBindingUpdateUnusedWhilePending = has_table,
+        .descriptorBindingPartiallyBound = has_table,
+        .runtimeDescriptorArray = has_table,
         .timelineSemaphore = true,
         .bufferDeviceAddress = true};
     const VkPhysicalDeviceVulkan11Features features_11 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
         .pNext = &features_12,
         .storageBuffer16BitAccess = true};
-    const VkPhysicalDeviceFeatures features = {
-        .shaderFloat64 = adapter->features.shaderFloat64, .shaderInt64 = true, .shaderInt16 = true};
+    const VkPhysicalDeviceFeatures features = {.shaderSampledImageArrayDynamicIndexing = has_table,
+                                               .shaderFloat64 = adapter->features.shaderFloat64,
+                                               .shaderInt64 = true,
+                                               .shaderInt16 = true};
     const VkStructureType queue_type = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO;
     const float priorities[ADAPTER_MAX_COPY_QUEUES] = {1, 1};
     const VkDeviceQueueCreateInfo queues[] = {
@@ -191,8 +212,10 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         lacks |= COMPILER_LACKS_LONG_LOOPS | COMPILER_LACKS_EXACT_ZEROS;
     else
         lacks |= COMPILER_LACKS_IEEE_FLOATS;
-    return (compiler_abilities){.lacks = lacks,
-                                .subgroup_items = adapter->properties_11.subgroupSize};
+    const uint32_t extras = (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |
+                            (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 : 0U);
+    return (compiler_abilities){
+        .lacks = lacks, .extras = extras, .subgroup_items = adapter->properties_11.subgroupSize};
 }
 
 rn_device_info adapter_info(const vulkan_adapter *adapter) {

@@ -37,6 +37,8 @@ static rn_status set_up(vulkan_device *self, uint32_t index) {
     self->heap.adapter = self->pinned_heap.adapter = &self->adapter;
     self->heap.device = self->pinned_heap.device = self->handle;
     TRY(stream_create(&self->stream, &self->heap));
+    if (self->base.abilities.extras & DEVICE_FILTERS_TEXTURES)
+        TRY(texture_table_create(self->handle, &self->textures));
     return vulkan_create_layout(self);
 }
 
@@ -51,6 +53,7 @@ static void close_device(backend_device *device) {
         vulkan_drop_spare_events(self);
         vk.DestroyPipeline(self->handle, self->copier, NULL);
         vulkan_destroy_layout(self);
+        texture_table_destroy(self->handle, &self->textures);
         heap_destroy_block(&self->heap, &self->staging);
         heap_destroy(&self->heap);
         heap_destroy(&self->pinned_heap);
@@ -68,6 +71,7 @@ static rn_status open_device(uint32_t index, backend_device **device) {
                             .pinned_heap.usage = USAGE_READBACK,
                             .stream.lock = PTHREAD_MUTEX_INITIALIZER,
                             .stream.has_batch = PTHREAD_COND_INITIALIZER,
+                            .textures.lock = PTHREAD_MUTEX_INITIALIZER,
                             .staging_lock = PTHREAD_MUTEX_INITIALIZER,
                             .event_lock = PTHREAD_MUTEX_INITIALIZER};
     const rn_status status = set_up(self, index);
@@ -96,6 +100,9 @@ const backend vulkan_backend = {
     .free = vulkan_free,
     .copy = vulkan_copy,
     .fill = vulkan_fill,
+    .texture_row_bytes = vulkan_texture_row_bytes,
+    .bind_texture = vulkan_bind_texture,
+    .unbind_texture = vulkan_unbind_texture,
     .adjust_variant = vulkan_adjust_variant,
     .build = vulkan_build,
     .load = vulkan_load,

@@ -15,6 +15,9 @@
     X(CreateDevice) X(DestroyDevice) X(GetDeviceQueue) X(QueueWaitIdle) X(QueueSubmit)             \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) X(CreateBuffer) X(DestroyBuffer)                  \
     X(GetBufferMemoryRequirements) X(BindBufferMemory) X(GetBufferDeviceAddress)                   \
+    X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties)                 \
+    X(CreateImage) X(DestroyImage) X(GetImageSubresourceLayout) X(GetImageMemoryRequirements)      \
+    X(BindImageMemory) X(CreateImageView) X(DestroyImageView) X(CreateSampler) X(DestroySampler)   \
     X(CreateSemaphore) X(DestroySemaphore) X(WaitSemaphores) X(GetSemaphoreCounterValue)           \
     X(CreateCommandPool) X(DestroyCommandPool) X(AllocateCommandBuffers)                           \
     X(BeginCommandBuffer) X(EndCommandBuffer)                                                      \

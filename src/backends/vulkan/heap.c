@@ -26,7 +26,7 @@ struct heap_slab {
 
 /* The driver lists its types best first. */
 static VkResult allocate(const vulkan_heap *heap, VkMemoryRequirements needs,
-                         VkMemoryPropertyFlags flags, VkDeviceMemory *memory) {
+                         VkMemoryPropertyFlags flags, vulkan_block *block) {
     const VkPhysicalDeviceMemoryProperties *types = &heap->adapter->memory;
     const VkMemoryAllocateFlagsInfo addressed = {.sType =
                                                      VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
@@ -38,7 +38,12 @@ static VkResult allocate(const vulkan_heap *heap, VkMemoryRequirements needs,
             continue;
         const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &addressed,
                                            needs.size, i};
-        return vk.AllocateMemory(heap->device, &info, NULL, memory);
+        VkDeviceMemory memory = VK_NULL_HANDLE;
+        const VkResult result = vk.AllocateMemory(heap->device, &info, NULL, &memory);
+        block->memory = result == VK_SUCCESS ? memory : VK_NULL_HANDLE;
+        block->memory_type = i;
+        block->size_bytes = needs.size;
+        return result;
     }
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
@@ -53,18 +58,16 @@ static VkResult back_buffer(const vulkan_heap *heap, vulkan_usage usage, vulkan_
             ? 0
             : VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkMemoryRequirements needs;
-    VkDeviceMemory memory = VK_NULL_HANDLE;
     vk.GetBufferMemoryRequirements(heap->device, block->buffer, &needs);
-    VkResult result = allocate(heap, needs, mapped | preferred[usage], &memory);
+    VkResult result = allocate(heap, needs, mapped | preferred[usage], block);
     if (result != VK_SUCCESS && mapped)
-        result = allocate(heap, needs, mapped, &memory);
+        result = allocate(heap, needs, mapped, block);
     if (result != VK_SUCCESS)
         return result;
-    block->memory = memory;
     void *host = NULL;
-    result = vk.BindBufferMemory(heap->device, block->buffer, memory, 0);
+    result = vk.BindBufferMemory(heap->device, block->buffer, block->memory, 0);
     if (result == VK_SUCCESS && mapped)
-        result = vk.MapMemory(heap->device, memory, 0, VK_WHOLE_SIZE, 0, &host);
+        result = vk.MapMemory(heap->device, block->memory, 0, VK_WHOLE_SIZE, 0, &host);
     block->host = host;
     return result;
 }

@@ -20,7 +20,8 @@ typedef enum vulkan_usage {
 typedef struct vulkan_block {
     VkDeviceMemory memory;
     VkBuffer buffer;
-    uint64_t address;
+    uint64_t address, size_bytes;
+    uint32_t memory_type;
     unsigned char *host;
 } vulkan_block;
 

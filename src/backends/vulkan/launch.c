@@ -17,8 +17,8 @@ rn_status vulkan_create_layout(vulkan_device *self) {
         vk.CreateDescriptorSetLayout(self->handle, &set_layout, NULL, &self->set_layout), action));
     const VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = 1,
-        .pSetLayouts = &self->set_layout,
+        .setLayoutCount = self->textures.set ? 2 : 1,
+        .pSetLayouts = (VkDescriptorSetLayout[]){self->set_layout, self->textures.layout},
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSH_BYTES}};
     TRY(vulkan_status(vk.CreatePipelineLayout(self->handle, &layout, NULL, &self->layout), action));
@@ -73,8 +73,18 @@ void vulkan_list_uses(const compiler_plan *plan, const backend_launch *launch, h
         hazards_add_everything(uses);
 }
 
+static bool has_textures(const kernel_signature *signature) {
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (signature->params[i].role == KERNEL_TEXTURE)
+            return true;
+    return false;
+}
+
 void vulkan_dispatch(const vulkan_device *self, const stream_command *command,
                      const kernel_block *block, const gpu_grid *grid) {
+    if (self->textures.set && has_textures(grid->launch->signature))
+        vk.CmdBindDescriptorSets(command->commands, VK_PIPELINE_BIND_POINT_COMPUTE, self->layout, 1,
+                                 1, &self->textures.set, 0, NULL);
     if (block->is_pushed) {
         unsigned char bytes[PUSH_BYTES];
         gpu_grid_pack(grid, block, bytes);
@@ -108,7 +118,5 @@ rn_status vulkan_launch(backend_device *device, backend_queue *queue, backend_co
         if (!gpu_grid_next(&grid))
             break;
     }
-    return stream_leave(&self->stream,
-
-                        &queue->serial);
+    return stream_leave(&self->stream, &queue->serial);
 }

@@ -5,6 +5,7 @@
 #include "backends/gpu_grid.h"
 #include "backends/vulkan/heap.h"
 #include "backends/vulkan/stream.h"
+#include "backends/vulkan/texture.h"
 
 typedef struct vulkan_device {
     backend_device base;
@@ -15,7 +16,8 @@ typedef struct vulkan_device {
     vulkan_stream carriers[ADAPTER_MAX_COPY_QUEUES]; /* started by the first pinned buffer */
     _Atomic uint32_t carrier_count;
 
-    /* Every kernel has one layout: push constants, and a window on the stream's notes. */
+    /* Every kernel has one layout: push constants, a window on the stream's notes, and textures. */
+    texture_table textures;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkDescriptorPool set_pool;
@@ -79,6 +81,12 @@ rn_status vulkan_bundle(backend_device *device, const backend_step *steps, size_
                         backend_bundle **bundle);
 rn_status vulkan_run_bundle(backend_device *device, backend_queue *queue, backend_bundle *bundle);
 void vulkan_drop_bundle(backend_device *device, backend_bundle *bundle);
+
+/* texture.c */
+size_t vulkan_texture_row_bytes(backend_device *device, const rn_texture_info *info);
+rn_status vulkan_bind_texture(backend_device *device, const rn_texture_info *info,
+                              const backend_memory *memory, kernel_texture *texture);
+void vulkan_unbind_texture(backend_device *device, kernel_texture *texture);
 
 /* copier.c. Within the stream, copies as many of the first bytes as suit it, and gives that count.
  */

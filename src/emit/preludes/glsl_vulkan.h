@@ -150,3 +150,13 @@ $T $NAME(ptr p, $T a) {
 //@ from_bits=uintBitsToFloat to_bits=floatBitsToUint : f32
 //@ from_bits=uint64BitsToDouble to_bits=doubleBitsToUint64 : f64
 #define $NAME $OP
+
+//@ texture_table
+#extension GL_EXT_nonuniform_qualifier : require
+layout(set = 1, binding = 0) uniform sampler2D $NAME[];
+
+//@ texture_filter_2d
+void $NAME(u64 handle, f32 x, f32 y, out f32 r, out f32 g, out f32 b, out f32 a) {
+    vec4 color = textureLod(rn_texture_table[u32(handle)], vec2(x, y), 0.0);
+    r = color.r, g = color.g, b = color.b, a = color.a;
+}

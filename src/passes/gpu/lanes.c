@@ -17,8 +17,7 @@ uint32_t gpu_widest_piece(uint64_t bytes) {
 uint32_t gpu_base_alignment(const ir_node *access, bool is_aligned) {
     const ir_node *pointer = ir_arg(access, IR_POINTER);
     uint32_t zeros = ir_arg(access, IR_OFFSET)->facts.trailing_zeros;
-    if (!is_aligned || pointer->op != IR_PARAM || pointer->part.owner ||
-        access->access.space != IR_GLOBAL)
+    if (!is_aligned || !ir_is_argument_root(pointer) || access->access.space != IR_GLOBAL)
         return 1;
     return gpu_widest_piece(zeros < 32 ? 1U << zeros : 0);
 }
@@ -47,6 +46,12 @@ static bool takes_pointer(const ir_node *call) {
     return false;
 }
 
+/* Neighbouring items' samples lie close together, and share some of the work of finding them. */
+static bool reads_texels(const ir_node *access) {
+    const ir_node *pointer = ir_arg(access, IR_POINTER);
+    return access->op == IR_LOAD && pointer->op == IR_RESULT && ir_is_argument_root(pointer);
+}
+
 static bool prevents_widening(const uniformity *shapes, const gpu_layout *layout,
                               const ir_node *node) {
     if (node->op == IR_LOOP) /* a small launch needs all its threads to hide the loop's latency */
@@ -59,6 +64,8 @@ static bool prevents_widening(const uniformity *shapes, const gpu_layout *layout
         return false;
     shape address = uniformity_of_address(shapes, node);
     int64_t bytes = ir_access_values(node).count * element_bytes(node);
+    if (address.kind == SHAPE_VARYING && reads_texels(node))
+        return false;
     if (address.kind == SHAPE_VARYING || address.is_guarded || address.stride < 0 ||
         node->access.is_volatile)
         return true;
@@ -119,6 +126,9 @@ static bool is_wide(const ir_node *access, const gpu_layout *layout) {
 bool gpu_accesses_are_wide(const ir_function *widened, const gpu_layout *layout) {
     IR_EACH_NESTED (node, &widened->body) {
         bool has_lanes = ir_is_access(node) && ir_arg(node, IR_ENABLED)->type.lanes > 1;
+        if (has_lanes && !node->access.stride_bytes && reads_texels(node) &&
+            ir_is_const(ir_arg(node, IR_ENABLED), 1))
+            continue;
         if (node->op == IR_GATHER_ROWS || node->op == IR_SCATTER_ROWS ||
             (has_lanes && (!node->access.stride_bytes || !is_wide(node, layout))))
             return false;

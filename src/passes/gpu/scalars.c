@@ -205,7 +205,7 @@ static void move_run(const scalar_pass *p, const ir_node *old, const run *r) {
         move_aligned(r, old->op, align);
 }
 
-/* gpu_accesses_are_wide() admits only accesses without gaps that need no mask. */
+/* gpu_accesses_are_wide() admits only accesses that need no mask. These have no gaps. */
 static void cut_access(scalar_pass *p, const ir_node *old) {
     cutter *c = &p->c;
     ir_list values = ir_access_values(old);
@@ -256,7 +256,7 @@ static ir_node *any_lane(cutter *c, ir_node *mask) {
 
 static bool visit(rewriter *r, ir_node *old) {
     scalar_pass *p = (scalar_pass *)r;
-    if (old->op == IR_LOAD || old->op == IR_STORE)
+    if ((old->op == IR_LOAD || old->op == IR_STORE) && ir_arg(old, IR_OFFSET)->type.lanes == 1)
         cut_access(p, old);
     else if (pieces_control(&p->c, old) || old->op == IR_SPLAT || old->op == IR_RAMP)
         return true;

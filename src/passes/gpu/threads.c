@@ -164,7 +164,7 @@ ir_function *pass_gpu_threads(arena *memory, const ir_function *function,
     threader t = {.w.f.r.visit = visit, .layout = layout};
     widen_begin(&t.w, memory, function, (lane_id){IR_GLOBAL_ID, 0});
     IR_EACH (node, &function->body)
-        if (node->op == IR_QUERY)
+        if (node->op == IR_QUERY || ir_is_argument_load(node))
             rewrite_node(&t.w.f.r, node);
     if (layout->uses_groups)
         rewrite_block(&t.w.f.r, &function->body);

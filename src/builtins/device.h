@@ -1,0 +1,16 @@
+/* Hardware that only some devices have, and that the kernel library uses where it is. Both the back
+ * ends and the library include this file. */
+#ifndef RUNNEL_BUILTINS_DEVICE_H
+#define RUNNEL_BUILTINS_DEVICE_H
+
+enum device_extra {
+    DEVICE_FILTERS_TEXTURES = 1 << 0, /* those that have FORMAT_HAS_HANDLES */
+    DEVICE_HAS_FINE_EXP2 = 1 << 1,    /* native_exp2() is within 2 ulp wherever it is normal */
+};
+
+#ifdef REAL_BITS
+/* Inlining makes this a constant, and drops the branches that it rules out. */
+uint device_extras(void);
+#endif
+
+#endif
