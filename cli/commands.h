@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-#define TRANSLATE_TARGETS "cuda|opencl|glsl|glsl-es|spirv|c|c-avx2|c-avx512"
+#define TRANSLATE_TARGETS "cuda|opencl|glsl|glsl-es|fragment|spirv|c|c-avx2|c-avx512"
 
 void command_convert(const options *given);
 void command_devices(const options *given);

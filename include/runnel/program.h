@@ -115,8 +115,9 @@ RN_API rn_status rn_program_find_variable(rn_program *program, const char *name,
                                           rn_buffer **buffer);
 
 /* Translates one kernel, or with a null name all, to `language`: "cuda", "opencl", "glsl",
- * "glsl-es" or "c". "c" is for any CPU; "c-avx2" and "c-avx512" use those instruction sets. The
- * caller frees the terminated text with rn_text_free(). Needs no device. Blocks while it works. */
+ * "glsl-es", "fragment" or "c". "c" is for any CPU; "c-avx2" and "c-avx512" use those instruction
+ * sets. The caller frees the terminated text with rn_text_free(). Needs no device. Blocks while it
+ * works. */
 RN_API rn_status rn_program_translate(rn_program *program, const char *kernel_name,
                                       const char *language, char **translation);
 

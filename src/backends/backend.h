@@ -74,12 +74,27 @@ typedef struct backend_launch {
     bool uses_groups;
     bool has_local_size; /* the caller or the kernel gave one */
     bool flushes_subnormals;
+    bool is_mode_chosen; /* by Runnel, when both can run */
+    /* For a fragment shader that watches subnormals: the compute shader to run if it meets any. */
+    struct backend_code *fallback;
 } backend_launch;
 
 typedef struct backend_step {
     backend_code *code;
     backend_launch launch;
 } backend_step;
+
+/* For a back end that also runs variants with `is_fragment`. It keeps a second copy of the memory
+ * that those use, and moves the data whenever a command needs that. */
+typedef struct backend_modes {
+    /* Moves all of it there and back, to be timed. */
+    rn_status (*move_both_ways)(backend_device *device, const backend_memory *memory);
+    /* Frees the second copy. */
+    rn_status (*drop_texture)(backend_device *device, const backend_memory *memory);
+    /* A guess at the bytes that would be moved, on average, for each launch in this mode that has
+     * the memory as an input or output. Does not block. */
+    uint64_t (*bytes_to_move)(const backend_memory *memory, rn_mode mode, bool is_output);
+} backend_modes;
 
 struct backend {
     const char *name;
@@ -147,6 +162,8 @@ struct backend {
                         backend_bundle **bundle);
     rn_status (*run_bundle)(backend_device *device, backend_queue *queue, backend_bundle *bundle);
     void (*drop_bundle)(backend_device *device, backend_bundle *bundle);
+
+    const backend_modes *modes; /* optional */
 };
 
 static inline size_t backend_row_offset(const backend_place *place, size_t y, size_t z) {

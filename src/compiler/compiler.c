@@ -123,6 +123,7 @@ const char *const *compiler_target_flags(compiler_target target) {
         [COMPILER_GLSL] = {NULL},
         [COMPILER_OPENCL] = {NULL},
         [COMPILER_GLSL_ES] = {NULL},
+        [COMPILER_FRAGMENT] = {NULL},
     };
     return flags[target];
 }

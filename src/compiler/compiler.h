@@ -5,6 +5,7 @@
 
 #include "builtins/device.h"
 #include "front/front.h"
+#include "ir/fragment.h"
 
 typedef struct compiler_unit compiler_unit;
 
@@ -24,6 +25,8 @@ typedef enum compiler_target {
     COMPILER_GLSL_ES,
     /* OpenCL C 1.2. Its opening comment describes its arguments. */
     COMPILER_OPENCL,
+    /* A stream kernel as a fragment shader for OpenGL ES 3.0, on a device like GLSL ES's. */
+    COMPILER_FRAGMENT,
 } compiler_target;
 
 /* Runs the box from launch->begin to launch->end. `scratch` is the calling thread's own, aligned
@@ -48,6 +51,9 @@ typedef struct compiler_traits {
     bool uses_groups;
     bool uses_printf;
     uint32_t local_bytes; /* declared in the source, without `local` pointer arguments */
+    /* What keeps it from being a fragment shader, such as "atomics", and where; or null. */
+    const char *compute_need;
+    source_place compute_place;
 } compiler_traits;
 
 enum compiler_lack {
@@ -61,10 +67,11 @@ enum compiler_lack {
     COMPILER_LACKS_SOUND_UNIFORM_PATH = 1 << 7, /* see pass_uniform_path() */
     COMPILER_LACKS_FLOAT_ATOMICS = 1 << 20,     /* these two are then made of exchanges */
     COMPILER_LACKS_DOUBLE_ATOMICS = 1 << 21,
-    COMPILER_LACKS_ADDRESSES = 1 << 8,    /* a kernel reaches only its arguments' buffers */
-    COMPILER_LACKS_PRECISE = 1 << 9,      /* see pass_opaque() */
-    COMPILER_LACKS_IEEE_FLOATS = 1 << 10, /* see RN_FEATURE_IEEE_FLOATS */
-    COMPILER_LACKS_COMPUTE = 1 << 11,     /* it runs only COMPILER_FRAGMENT */
+    COMPILER_LACKS_ADDRESSES = 1 << 8,            /* a kernel reaches only its arguments' buffers */
+    COMPILER_LACKS_PRECISE = 1 << 9,              /* see pass_opaque() */
+    COMPILER_LACKS_IEEE_FLOATS = 1 << 10,         /* see RN_FEATURE_IEEE_FLOATS */
+    COMPILER_LACKS_COMPUTE = 1 << 11,             /* it runs only COMPILER_FRAGMENT */
+    COMPILER_LACKS_FRAGMENT_SUBNORMALS = 1 << 22, /* see pass_subnormals() */
     COMPILER_ES_LACKS = COMPILER_LACKS_DOUBLE | COMPILER_LACKS_ATOMICS_64 |
                         COMPILER_LACKS_SUBGROUPS | COMPILER_LACKS_ADDRESSES,
 };
@@ -75,6 +82,8 @@ typedef struct compiler_abilities {
     uint32_t subgroup_items; /* 0: COMPILER_SUBGROUP_ITEMS */
     uint32_t buffer_count;   /* GLSL ES: a shader's storage blocks; 0: 16 */
     uint32_t extras;         /* device_extra bits */
+    /* A fragment shader's render targets and textures; 0: what OpenGL ES 3.0 promises. */
+    uint16_t target_count, texture_count;
 } compiler_abilities;
 
 /* Promises about a launch that code may rely on. All zero is the generic variant, which is right
@@ -93,7 +102,8 @@ typedef struct compiler_variant {
     /* For GPUs, and kernels without groups: there are at least COMPILER_LARGE_ITEMS, and then a bit
      * for each of the first 32 parameters that is an integer and a multiple of 16. */
     bool is_large;
-    bool unused[2];
+    bool is_fragment;    /* the target is COMPILER_FRAGMENT, not the device's usual one */
+    bool has_round_rows; /* for that: the global size along x is a multiple of 16 */
     uint32_t round_values;
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
@@ -120,6 +130,7 @@ typedef struct compiler_plan {
     bool is_flat; /* a group's items all lie along the hardware's x axis */
     /* GLSL ES fixes these when the driver compiles. Any are right; these are the variant's. */
     uint32_t group_size[3], dynamic_local_bytes;
+    fragment_layout fragments; /* it has no outputs on any other target */
 } compiler_plan;
 
 typedef struct compiler_output {

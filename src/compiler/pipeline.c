@@ -115,7 +115,8 @@ const dialect *pipeline_dialect(compiler_target target) {
                                               [COMPILER_CUDA] = &DIALECT_CUDA,
                                               [COMPILER_OPENCL] = &DIALECT_OPENCL,
                                               [COMPILER_GLSL] = &DIALECT_GLSL,
-                                              [COMPILER_GLSL_ES] = &DIALECT_GLSL_ES};
+                                              [COMPILER_GLSL_ES] = &DIALECT_GLSL_ES,
+                                              [COMPILER_FRAGMENT] = &DIALECT_FRAGMENT};
     return dialects[target];
 }
 
@@ -138,6 +139,8 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                   .signature = signature,
                   .language = language,
                   .survey = survey_kernel(unit, kernel)};
+    if (target == COMPILER_FRAGMENT)
+        require_no_compute(p.memory, &p.survey.traits, variant->device.lacks);
     p.rules.signature = signature;
     p.rules.device_extras = variant->device.extras;
     p.rules.hoists_arguments = language->register_bytes != 0;
@@ -165,7 +168,8 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                         has_siblings,
                         language->entry == DIALECT_ENTRY_OPENCL &&
                             pass_spaces(p.memory, function, signature),
-                        swapped_kinds(variant->device.lacks)};
+                        swapped_kinds(variant->device.lacks),
+                        target == COMPILER_FRAGMENT ? &plan.fragments : NULL};
     plan.scratch_bytes = emit_kernel(out, &entry);
     arena_reset(p.memory);
     return plan;

@@ -1,12 +1,15 @@
 /* The order of the passes for a GPU. Each API starts as CUDA does, and then lowers what it lacks.
  */
 #include "compiler/pipeline.h"
+#include "passes/fragment/fragment.h"
 #include "passes/gpu/gpu.h"
 #include "passes/shader/shader.h"
 
 enum {
     DEFAULT_GROUP_ITEMS = 64,
-    DEFAULT_BUFFERS = 16
+    DEFAULT_BUFFERS = 16,
+    DEFAULT_TARGETS = 4,
+    DEFAULT_TEXTURES = 16
 };
 
 /* Null if one item a thread is better. Rows need subgroups, to share the work at their ends. */
@@ -67,6 +70,22 @@ static ir_function *with_whole_barriers(arena *memory, ir_function *function) {
     return RUN(votes, memory, RUN(converge, memory, function));
 }
 
+/* Replaces the arithmetic that a shader's driver lacks or gets wrong. */
+static ir_function *with_sound_arithmetic(const pipeline *p, ir_function *function) {
+    arena *memory = p->memory;
+    const uint32_t lacks = p->variant->device.lacks;
+    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
+                              !p->language->has_addresses};
+    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
+        function = pipeline_promote(
+            memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
+    if (lacks & COMPILER_LACKS_SOUND_UNIFORM_PATH)
+        function = RUN(uniform_path, memory, function);
+    if (emulated.has_only_words || lacks & COMPILER_LACKS_EXACT_ZEROS)
+        function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
+    return function;
+}
+
 /* A shader's subgroups need not follow the order of a group that has several rows. */
 static ir_function *for_shader(const pipeline *p, ir_function *function, compiler_plan *plan) {
     arena *memory = p->memory;
@@ -79,20 +98,10 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
                          .is_flat = plan->is_flat,
                          .is_disjoint = p->variant->is_disjoint,
                          .push_bytes = p->language->push_bytes};
-    const uint32_t lacks = p->variant->device.lacks;
-    function = for_threads(p, function, plan);
-    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
-                              rules.has_only_arrays};
-    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
-        function = pipeline_promote(
-            memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
-    if (lacks & COMPILER_LACKS_SOUND_UNIFORM_PATH)
-        function = RUN(uniform_path, memory, function);
-    if (rules.has_only_arrays || lacks & COMPILER_LACKS_EXACT_ZEROS)
-        function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
+    function = with_sound_arithmetic(p, for_threads(p, function, plan));
     function = with_whole_barriers(memory, function);
     plan->footprint = footprint_of(memory, p->signature, function);
-    if (lacks & COMPILER_LACKS_LONG_LOOPS)
+    if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, function);
     return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));
 }
@@ -109,12 +118,44 @@ static ir_function *for_es(const pipeline *p, ir_function *function, compiler_pl
     return RUN(short_integers, p->memory, RUN(long_integers, p->memory, function));
 }
 
+/* No texture is too large for 32-bit offsets. */
+static ir_function *for_fragments(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    arena *memory = p->memory;
+    const compiler_variant *variant = p->variant;
+    const compiler_abilities *device = &variant->device;
+    id_rules ids = pipeline_id_rules(p);
+    const uint32_t axis_count = p->signature->form ? p->signature->form->axis_count : 1;
+    ids.rank = axis_count < 3 ? axis_count : 3;
+    const fragment_rules rules = {
+        p->signature, ids.rank, device->target_count ? device->target_count : DEFAULT_TARGETS,
+        device->texture_count ? device->texture_count : DEFAULT_TEXTURES, variant->has_round_rows};
+    function = with_sound_arithmetic(p, pipeline_unroll(memory, RUN(ids, memory, function, &ids)));
+    plan->item_cost = pipeline_item_cost(&function->body);
+    if (device->lacks & COMPILER_LACKS_FRAGMENT_SUBNORMALS)
+        function = RUN(subnormals, memory, function);
+    plan->fragments.watches_subnormals = fragment_has_status(function);
+    if (device->lacks & COMPILER_LACKS_LONG_LOOPS)
+        function = RUN(loop_check, memory, function);
+    fragment_lay_out(memory, function, &rules, &plan->fragments);
+    plan->lanes = plan->fragments.outputs[0].lanes;
+    function = pipeline_promote(memory, RUN(fragments, memory, function, &rules, &plan->fragments));
+    function = RUN(address, memory, function, true);
+    if (variant->is_aligned)
+        function = RUN(texels, memory, function);
+    const array_rules arrays = {
+        .signature = p->signature, .has_only_arrays = true, .buffer_count = 2 * KERNEL_MAX_BUFFERS};
+    function = RUN(arrays, memory, RUN(scalars, memory, function, variant->is_aligned), &arrays,
+                   &plan->block);
+    return RUN(short_integers, memory, RUN(long_integers, memory, RUN(hoist, memory, function)));
+}
+
 ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
     switch (p->language->entry) {
     case DIALECT_ENTRY_OPENCL:
         return with_whole_barriers(p->memory, for_threads(p, function, plan));
     case DIALECT_ENTRY_SHADER:
         return (p->language->has_addresses ? for_shader : for_es)(p, function, plan);
+    case DIALECT_ENTRY_FRAGMENT: return for_fragments(p, function, plan);
     default: return for_threads(p, function, plan);
     }
 }

@@ -44,3 +44,11 @@ void require_features(arena *memory, const kernel_signature *signature, const ir
                         "this needs %s, which the device lacks", feature);
     }
 }
+
+void require_no_compute(arena *memory, const compiler_traits *traits, uint32_t lacks) {
+    if (traits->compute_need)
+        source_fail(memory, traits->compute_place, RN_ERROR_UNSUPPORTED,
+                    "this needs compute shaders, for %s, %s", traits->compute_need,
+                    lacks & COMPILER_LACKS_COMPUTE ? "which the device lacks"
+                                                   : "so it cannot be a fragment shader");
+}

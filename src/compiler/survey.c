@@ -13,6 +13,53 @@ bool survey_is_about_subgroups(const ir_node *node) {
            (node->op == IR_FENCE && node->fence == IR_FENCE_SUBGROUP);
 }
 
+static const char *compute_need(const kernel_signature *signature, const ir_node *node) {
+    if (node->op == IR_BARRIER)
+        return "a barrier";
+    if (node->op == IR_ATOMIC)
+        return "atomics";
+    if (survey_is_about_subgroups(node))
+        return "subgroups";
+    if (node->op == IR_FENCE)
+        return "a memory fence";
+    if (node->op == IR_QUERY)
+        return node->query.what == IR_PRINTF_BUFFER ? "printf"
+               : is_about_groups(node->query.what)  ? "work-groups"
+                                                    : NULL;
+    if (ir_is_access(node) && node->access.space == IR_LOCAL)
+        return "local memory";
+    if (node->op != IR_STORE || node->access.space != IR_GLOBAL)
+        return NULL;
+    const ir_node *pointer = ir_arg(node, IR_POINTER);
+    const bool is_output = signature && pointer->op == IR_PARAM && !pointer->part.owner &&
+                           signature->params[pointer->part.index].role == KERNEL_STREAM_OUT;
+    return is_output ? NULL : "scatter";
+}
+
+static void note_compute_need(compiler_traits *traits, const char *need, source_place place) {
+    if (need && !traits->compute_need) {
+        traits->compute_need = need;
+        traits->compute_place = place;
+    }
+}
+
+/* What the nodes did not show, because the built-in library does it, or nothing does. */
+static void note_compute_params(compiler_traits *traits, const kernel_signature *signature) {
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        const kernel_param *param = &signature->params[i];
+        note_compute_need(traits,
+                          param->role == KERNEL_SCATTER                       ? "scatter"
+                          : param->role == KERNEL_TEXTURE && !param->is_const ? "writing a texture"
+                                                                              : NULL,
+                          param->place);
+    }
+    note_compute_need(traits,
+                      !signature->is_stream ? "a kernel without streams"
+                      : traits->uses_groups ? "local memory"
+                                            : NULL,
+                      signature->place);
+}
+
 static void survey_node(kernel_survey *found, const ir_node *node) {
     compiler_traits *traits = &found->traits;
     bool is_query = node->op == IR_QUERY;
@@ -43,11 +90,14 @@ kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
     for (uint32_t next = 0; next < reached.count; next++)
         IR_EACH_NESTED (node, &reached.items[next]->body) {
             survey_node(&found, node);
+            note_compute_need(&found.traits, compute_need(next ? NULL : signature, node),
+                              node->place ? *node->place : signature->place);
             bool is_new = node->op == IR_CALL && !node->callee->is_builtin;
             for (uint32_t i = 0; is_new && i < reached.count; i++)
                 is_new = reached.items[i] != node->callee;
             if (is_new)
                 VEC_PUSH(&unit->scratch, &reached, node->callee);
         }
+    note_compute_params(&found.traits, signature);
     return found;
 }

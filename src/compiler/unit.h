@@ -44,6 +44,9 @@ bool *foreign_pointers(arena *memory, const ir_function *function);
 void require_features(arena *memory, const kernel_signature *signature, const ir_function *function,
                       uint32_t lacks);
 
+/* Fails unless the kernel can be a fragment shader. */
+void require_no_compute(arena *memory, const compiler_traits *traits, uint32_t lacks);
+
 /* Runs the passes for one kernel, and prints it. */
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
                            const compiler_variant *variant, bool has_siblings, emitter *out);

@@ -59,6 +59,12 @@ static spelling array_element(emitter *e, const ir_node *access) {
                                              fixed ? grouped(e, printer_value(e, offset))
                                                    : printer_value(e, offset).text,
                                              access->access.displacement_bytes, "u");
+    if (array->op == IR_PARAM && e->entry->fragments)
+        return printer_spell_typed(
+            e, is_quad ? "buffer_quad" : "buffer_element", access->results.items[0]->type,
+            (spelling[]){{name, true},
+                         {is_fixed ? arena_printf(e->memory, "%uu", fixed) : index, false}},
+            2);
     if (!printer_is_query(array, IR_BLOCK))
         return (spelling){arena_printf(e->memory, "%s[%s]", name, index), true};
     return (spelling){

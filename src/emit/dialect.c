@@ -66,3 +66,10 @@ const dialect DIALECT_GLSL_ES = {
     .local_prefix = "shared ",
     .exact_prefix = "precise ",
 };
+
+const dialect DIALECT_FRAGMENT = {
+    .preludes = {"glsl_fragment.h", "glsl_es.h", "glsl.h"},
+    .literals = GLSL_LITERALS,
+    .entry = DIALECT_ENTRY_FRAGMENT,
+    .exact_prefix = "precise ",
+};

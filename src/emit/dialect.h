@@ -9,10 +9,11 @@ enum {
 };
 
 typedef enum dialect_entry {
-    DIALECT_ENTRY_BLOCKS, /* gets the argument block, the launch and scratch memory by address */
-    DIALECT_ENTRY_VALUES, /* gets its parameters and the launch by value */
-    DIALECT_ENTRY_SHADER, /* main(), with a kernel_block */
-    DIALECT_ENTRY_OPENCL, /* gets each buffer as a pointer and an offset */
+    DIALECT_ENTRY_BLOCKS,   /* gets the argument block, the launch and scratch memory by address */
+    DIALECT_ENTRY_VALUES,   /* gets its parameters and the launch by value */
+    DIALECT_ENTRY_SHADER,   /* main(), with a kernel_block */
+    DIALECT_ENTRY_OPENCL,   /* gets each buffer as a pointer and an offset */
+    DIALECT_ENTRY_FRAGMENT, /* a shader that reads textures and writes render targets */
 } dialect_entry;
 
 typedef struct dialect_literal {
@@ -37,6 +38,6 @@ typedef struct dialect {
 
 extern const dialect DIALECT_C_GENERIC, DIALECT_C_AVX2, DIALECT_C_AVX512, DIALECT_C_AVX512_VBMI;
 extern const dialect DIALECT_CUDA, DIALECT_OPENCL;
-extern const dialect DIALECT_GLSL, DIALECT_GLSL_ES;
+extern const dialect DIALECT_GLSL, DIALECT_GLSL_ES, DIALECT_FRAGMENT;
 
 #endif

@@ -116,6 +116,7 @@ uint64_t emit_kernel(emitter *e, const emit_entry *entry) {
                                  const emit_entry *) = {[DIALECT_ENTRY_BLOCKS] = entry_blocks,
                                                         [DIALECT_ENTRY_VALUES] = entry_values,
                                                         [DIALECT_ENTRY_SHADER] = entry_shader,
+                                                        [DIALECT_ENTRY_FRAGMENT] = entry_fragment,
                                                         [DIALECT_ENTRY_OPENCL] = entry_opencl};
     begin_function(e, entry->function);
     e->entry = entry;

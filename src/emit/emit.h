@@ -4,6 +4,7 @@
 #define RUNNEL_EMIT_EMIT_H
 
 #include "emit/dialect.h"
+#include "ir/fragment.h"
 
 typedef struct emitter emitter;
 
@@ -19,6 +20,7 @@ typedef struct emit_entry {
     /* For OpenCL: as pass_spaces() says. */
     bool keeps_constant;
     uint32_t swapped_kinds; /* a bit for each kind that the device cannot add atomically */
+    const fragment_layout *fragments; /* null but for a fragment shader */
 } emit_entry;
 
 emitter *emit_begin(arena *memory, const dialect *language);

@@ -24,7 +24,10 @@ static const char *describe_address(emitter *e, uint32_t buffer) {
         return "the buffer's device address";
     if (binding == e->entry->block.buffer_count)
         return "an address that is never followed";
-    return arena_printf(e->memory, "an address in the storage buffer at binding %u", binding);
+    return arena_printf(e->memory,
+                        e->entry->fragments ? "an address in the texture rn_inputs[%u]"
+                                            : "an address in the storage buffer at binding %u",
+                        binding);
 }
 
 static const char *describe_role(emitter *e, const kernel_param *param, uint32_t index) {
@@ -42,18 +45,20 @@ static const char *describe_role(emitter *e, const kernel_param *param, uint32_t
 
 static void describe_launch(emitter *e, text *out, const emit_entry *entry) {
     static const struct {
-        const char *name, *meaning;
+        const char *name, *meaning, *for_fragments;
     } fields[] = {
-        {"global_size", "work-items in the launch"},
-        {"global_offset", "the first work-item's id; usually 0"},
-        {"local_size", "work-items in a group"},
-        {"group_count", "groups in the launch"},
-        {"begin", "0, unless the launch is cut into several dispatches"},
-        {"end", "work-items in the launch, or where this dispatch ends"},
-        {"rank", "the launch's dimensions"},
-        {"skew", "0"},
-        {"printf_buffer", "the address of printf's records"},
-        {"status_word", "the address of a word that is set if the driver cuts a loop short"}};
+        {"global_size", "work-items in the launch", NULL},
+        {"global_offset", "the first work-item's id; usually 0", NULL},
+        {"local_size", "work-items in a group", NULL},
+        {"group_count", "groups in the launch", NULL},
+        {"begin", "0, unless the launch is cut into several dispatches",
+         "0, or what to add to each fragment's number"},
+        {"end", "work-items in the launch, or where this dispatch ends",
+         "the elements of an output"},
+        {"rank", "the launch's dimensions", NULL},
+        {"skew", "0", NULL},
+        {"printf_buffer", "the address of printf's records", NULL},
+        {"status_word", "the address of a word that is set if the driver cuts a loop short", NULL}};
     const uint32_t axis_fields = offsetof(kernel_launch, rank) / sizeof(uint64_t);
     for (uint32_t i = 0; i < KERNEL_LAUNCH_WORDS / 2; i++) {
         uint64_t words = entry->block.launch_words >> 2 * i & 3;
@@ -63,19 +68,23 @@ static void describe_launch(emitter *e, text *out, const emit_entry *entry) {
                         kernel_block_offset(entry->signature, &entry->block, 2 * i),
                         words == 3 ? 8 : 4, fields[field].name,
                         i < axis_fields ? arena_printf(e->memory, ".%c", "xyz"[i % 3]) : "",
-                        fields[field].meaning);
+                        entry->fragments && fields[field].for_fragments
+                            ? fields[field].for_fragments
+                            : fields[field].meaning);
     }
 }
 
-static void describe(emitter *e, const emit_entry *entry) {
+void shader_describe_kernel(emitter *e) {
+    text_printf(&e->preface, "/* Kernel %s.", e->entry->signature->name);
+    if (e->entry->has_siblings)
+        text_printf(&e->preface, " Define %s to compile it.", e->entry->symbol);
+    text_add(&e->preface, "\n");
+}
+
+void shader_describe_block(emitter *e) {
+    const emit_entry *entry = e->entry;
     const kernel_signature *signature = entry->signature;
     text *out = &e->preface;
-    text_printf(out, "/* Kernel %s.", signature->name);
-    if (entry->has_siblings)
-        text_printf(out, " Define %s to compile it.", entry->symbol);
-    text_printf(out, "\n * %s\n", printer_spell(e, "about_dispatch", NULL, 0).text);
-    if (entry->is_flat)
-        text_add(out, " * It uses subgroups: give x the whole group, and y and z a size of 1.\n");
     if (entry->block.size_bytes)
         text_printf(
             out, " * Its arguments are %u bytes of %s:\n * offset size\n", entry->block.size_bytes,
@@ -88,6 +97,16 @@ static void describe(emitter *e, const emit_entry *entry) {
                     param->type_name, param->name, describe_role(e, param, i));
     }
     describe_launch(e, out, entry);
+}
+
+static void describe(emitter *e, const emit_entry *entry) {
+    const kernel_signature *signature = entry->signature;
+    text *out = &e->preface;
+    shader_describe_kernel(e);
+    text_printf(out, " * %s\n", printer_spell(e, "about_dispatch", NULL, 0).text);
+    if (entry->is_flat)
+        text_add(out, " * It uses subgroups: give x the whole group, and y and z a size of 1.\n");
+    shader_describe_block(e);
     if (binding_of(e, signature->param_count) < entry->block.buffer_count)
         text_printf(out, " * printf's records are at binding %u.\n",
                     binding_of(e, signature->param_count));
@@ -201,11 +220,10 @@ static bool orders_buffers(const ir_block *body) {
     return has_looped_access && has_looped_barrier;
 }
 
-void entry_shader(emitter *e, const emit_entry *entry) {
+void shader_declare_arrays(emitter *e) {
+    const emit_entry *entry = e->entry;
     const ir_block *body = &entry->function->body;
-    e->is_fenced = orders_buffers(body);
     IR_EACH_NESTED (node, body) {
-
         if (!ir_is_access(node) || !node->access.is_indexed)
             continue;
         printed *root = &e->values[ir_arg(node, IR_POINTER)->id];
@@ -220,15 +238,24 @@ void entry_shader(emitter *e, const emit_entry *entry) {
                                                                ? ir_arg(node, IR_POINTER)->name
                                                                : "buffer"));
     }
-    prelude_include(e->spellings, "group_shape");
     if (entry->has_siblings)
         printer_line(e, "#ifdef %s", entry->symbol);
     for (uint32_t i = 0; i < body->params.count; i++)
         print_array(e, body->params.items[i]);
     IR_EACH (node, body)
         print_array(e, node);
-    describe(e, entry);
+}
+
+void shader_begin_main(emitter *e) {
     printer_line(e, "\nvoid main() {");
     e->indent++;
-    e->ending = entry->has_siblings ? "#endif\n" : "";
+    e->ending = e->entry->has_siblings ? "#endif\n" : "";
+}
+
+void entry_shader(emitter *e, const emit_entry *entry) {
+    e->is_fenced = orders_buffers(&entry->function->body);
+    prelude_include(e->spellings, "group_shape");
+    shader_declare_arrays(e);
+    describe(e, entry);
+    shader_begin_main(e);
 }

@@ -75,6 +75,13 @@ void entry_blocks(emitter *e, const emit_entry *entry);
 void entry_values(emitter *e, const emit_entry *entry);
 void entry_opencl(emitter *e, const emit_entry *entry);
 void entry_shader(emitter *e, const emit_entry *entry);
+void entry_fragment(emitter *e, const emit_entry *entry);
+
+/* The parts of entry_shader() that entry_fragment() shares. */
+void shader_describe_kernel(emitter *e);
+void shader_describe_block(emitter *e);
+void shader_declare_arrays(emitter *e);
+void shader_begin_main(emitter *e);
 
 spelling printer_expression(emitter *e, const ir_node *node);
 void printer_access(emitter *e, const ir_node *access);

@@ -261,7 +261,7 @@ static rn_status find_language(const char *name, compiler_target *target) {
         [COMPILER_C_GENERIC] = "c",       [COMPILER_C_AVX2] = "c-avx2",
         [COMPILER_C_AVX512] = "c-avx512", [COMPILER_CUDA] = "cuda",
         [COMPILER_OPENCL] = "opencl",     [COMPILER_GLSL] = "glsl",
-        [COMPILER_GLSL_ES] = "glsl-es",
+        [COMPILER_GLSL_ES] = "glsl-es",   [COMPILER_FRAGMENT] = "fragment",
     };
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         *target = (compiler_target)i;
@@ -270,8 +270,18 @@ static rn_status find_language(const char *name, compiler_target *target) {
     }
     return ERROR_SET(RN_ERROR_UNSUPPORTED,
                      "cannot translate to \"%s\"; the languages are cuda, opencl, glsl, glsl-es, "
-                     "c, c-avx2 and c-avx512",
+                     "fragment, c, c-avx2 and c-avx512",
                      name);
+}
+
+/* It assumes no more of a device than the target's specification does. */
+static compiler_variant variant_to_translate(compiler_target target) {
+    const uint32_t es_lacks = COMPILER_ES_LACKS | COMPILER_LACKS_FMA | COMPILER_LACKS_IEEE_FLOATS;
+    if (target == COMPILER_FRAGMENT)
+        return (compiler_variant){.is_aligned = true,
+                                  .has_no_offset = true,
+                                  .device.lacks = es_lacks | COMPILER_LACKS_PRECISE};
+    return (compiler_variant){.device.lacks = target == COMPILER_GLSL_ES ? es_lacks : 0};
 }
 
 rn_status rn_program_translate(rn_program *program, const char *kernel_name, const char *language,
@@ -291,10 +301,7 @@ rn_status rn_program_translate(rn_program *program, const char *kernel_name, con
         return OUT_OF_HOST_MEMORY();
     for (uint32_t i = 0; i < count; i++)
         indices[i] = only ? only->index : i;
-    const compiler_variant variant = {.device.lacks = target == COMPILER_GLSL_ES
-                                                          ? COMPILER_ES_LACKS | COMPILER_LACKS_FMA |
-                                                                COMPILER_LACKS_IEEE_FLOATS
-                                                          : 0};
+    const compiler_variant variant = variant_to_translate(target);
     compiler_output output = {0};
     const float_mode mode = float_mode_reset();
     const rn_status status =

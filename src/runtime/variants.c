@@ -69,7 +69,8 @@ static rn_status dump_source(const rn_kernel *kernel, cache_key key,
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%.100s-%s-%08" PRIx32 ".%s", folder, kernel->info.name,
              device->info.target, (uint32_t)key.words[0],
-             device->target == COMPILER_OPENCL                                       ? "cl"
+             source->plan.fragments.pass_count                                       ? "frag"
+             : device->target == COMPILER_OPENCL                                     ? "cl"
              : device->target == COMPILER_CUDA                                       ? "cu"
              : device->target == COMPILER_GLSL || device->target == COMPILER_GLSL_ES ? "comp"
                                                                                      : "c");
@@ -90,8 +91,8 @@ static rn_status build(const rn_kernel *kernel, const variant_key *variant, cach
     compiler_output source = {0};
     compiler_variant facts = variant->facts;
     facts.device = device->native->abilities;
-    TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, device->native->target, &facts,
-                          &source));
+    const compiler_target target = facts.is_fragment ? COMPILER_FRAGMENT : device->native->target;
+    TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, target, &facts, &source));
     *plan = source.plan;
     rn_status status = dump_source(kernel, key, &source);
     const backend_choices choices = {variant->fits_any_group, kernel->program->flushes_subnormals};
@@ -153,7 +154,7 @@ static backend_code *find_or_relax(const rn_kernel *kernel, variant_key *key) {
         code = find(kernel, key);
     }
     if (!code && (count >= MAX_VARIANTS || setting_text("RUNNEL_UNSPECIALISED"))) {
-        key->facts = (compiler_variant){0};
+        key->facts = (compiler_variant){.is_fragment = key->facts.is_fragment};
         code = find(kernel, key);
     }
     return code;

@@ -1,5 +1,6 @@
 /* Builds and loads programs. A shader's group size and local memory are fixed when it is compiled,
- * so a binary keeps its source too, for launches of another shape than its variant's. */
+ * so a binary keeps its source too, for launches of another shape than its variant's, and
+ * for a fragment shader's later passes. */
 #include "backends/gl/gl.h"
 
 #include <stdio.h>
@@ -7,8 +8,7 @@
 #include <string.h>
 
 enum {
-    MAX_OTHER_SHAPES = 16,
-    LOG_BYTES = 1024
+    MAX_OTHER_SHAPES = 16
 };
 
 /* The terminated source and then the driver's binary, if it gives any, follow this. */
@@ -16,6 +16,7 @@ typedef struct binary_header {
     uint32_t source_bytes;
     GLenum format;
     gl_shape shape;
+    uint32_t pass_count, input_count; /* of a fragment shader; else zero */
 } binary_header;
 
 typedef struct shaped_program {
@@ -25,10 +26,11 @@ typedef struct shaped_program {
 
 typedef struct gl_code {
     backend_code base;
-    shaped_program planned;
-    shaped_program others[MAX_OTHER_SHAPES];
-    uint32_t oldest; /* of the others */
-    char source[];
+    binary_header header;
+    char *source;
+    GLuint planned;
+    uint32_t other_count, oldest;
+    shaped_program others[];
 } gl_code;
 
 typedef struct build_job {
@@ -40,74 +42,45 @@ typedef struct build_job {
 typedef struct code_job {
     gl_job job;
     gl_code *code;
-    GLenum format;
     const unsigned char *bytes;
     size_t size_bytes;
 } code_job;
 
-static bool is_linked(GLuint program) {
-    GLint state = GL_FALSE;
-    gl.glGetProgramiv(program, GL_LINK_STATUS, &state);
-    return state == GL_TRUE;
+/* Linking and loading a binary both put every sampler on unit 0. */
+static void number_inputs(const binary_header *header, GLuint program) {
+    if (!header->input_count)
+        return;
+    GLint units[KERNEL_MAX_BUFFERS];
+    for (GLint i = 0; i < KERNEL_MAX_BUFFERS; i++)
+        units[i] = i;
+    gl.glUseProgram(program);
+    gl.glUniform1iv(gl.glGetUniformLocation(program, "rn_inputs"), (GLsizei)header->input_count,
+                    units);
 }
 
-/* Macros that override the source's own go after its first line, which names the version. */
-static void set_source(const gl_device *self, GLuint shader, const char *source,
-                       const gl_shape *shape) {
-    char macros[256];
-    snprintf(macros, sizeof macros,
-             "#define RN_GROUP_SIZE local_size_x = %u, local_size_y = %u, local_size_z = %u\n"
-             "#define RN_DYNAMIC_LOCAL_BYTES %uu\n%s#line 2\n",
-             shape->group_size[0], shape->group_size[1], shape->group_size[2],
-             (uint32_t)greatest(shape->dynamic_local_bytes, 1),
-             self->base.abilities.lacks & COMPILER_LACKS_PRECISE ? "#define precise\n" : "");
-    const size_t first_bytes = strcspn(source, "\n") + 1;
-    const char *const parts[] = {source, macros, source + first_bytes};
-    const GLint lengths[] = {(GLint)first_bytes, -1, -1};
-    gl.glShaderSource(shader, COUNT_OF(parts), parts, lengths);
-}
-
-/* Generated source is valid, so what the driver refuses is past a limit of its own. */
-static rn_status explain_failure(GLuint shader, GLuint program) {
-    char log[LOG_BYTES] = "";
-    GLint is_compiled = GL_FALSE;
-    gl.glGetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
-    if (is_compiled)
-        gl.glGetProgramInfoLog(program, sizeof log, NULL, log);
-    else
-        gl.glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    return ERROR_SET(is_compiled ? RN_ERROR_UNSUPPORTED : RN_ERROR_DEVICE,
-                     "the OpenGL driver cannot %s the kernel's shader: %s",
-                     is_compiled ? "link" : "compile", log);
-}
-
-rn_status gl_link(const gl_device *self, const char *source, const gl_shape *shape,
-                  GLuint *program) {
-    const GLuint shader = gl.glCreateShader(GL_COMPUTE_SHADER), made = gl.glCreateProgram();
-    set_source(self, shader, source, shape);
-    gl.glCompileShader(shader);
-    gl.glAttachShader(made, shader);
-    gl.glProgramParameteri(made, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
-    gl.glLinkProgram(made);
-    const rn_status status = is_linked(made) ? RN_OK : explain_failure(shader, made);
-    gl.glDeleteShader(shader);
-    if (status == RN_OK)
-        *program = made;
-    else
-        gl.glDeleteProgram(made);
-    return status;
+static rn_status link_shape(const gl_device *self, const binary_header *header, const char *source,
+                            const gl_shape *shape, GLuint *program) {
+    if (!header->pass_count)
+        return gl_link_compute(self, source, shape, program);
+    char macros[32];
+    snprintf(macros, sizeof macros, "#define RN_PASS %uu\n", shape->pass);
+    TRY(gl_link_fragment(self, source, macros, program));
+    number_inputs(header, *program);
+    return RN_OK;
 }
 
 static rn_status build(gl_device *self, gl_job *job) {
     const build_job *own = (build_job *)job;
     const compiler_plan *plan = &own->source->plan;
     binary_header header = {.source_bytes = (uint32_t)own->source->length + 1,
-                            .shape.dynamic_local_bytes = plan->dynamic_local_bytes};
+                            .shape.dynamic_local_bytes = plan->dynamic_local_bytes,
+                            .pass_count = plan->fragments.pass_count};
+    header.input_count = header.pass_count ? plan->block.buffer_count : 0;
     memcpy(header.shape.group_size, plan->group_size, sizeof plan->group_size);
     GLuint program = 0;
     GLint program_bytes = 0;
     if (self->has_binaries) {
-        TRY(gl_link(self, own->source->text, &header.shape, &program));
+        TRY(link_shape(self, &header, own->source->text, &header.shape, &program));
         gl.glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &program_bytes);
     }
     const size_t start = sizeof header + header.source_bytes;
@@ -131,18 +104,28 @@ rn_status gl_build(backend_device *device, const compiler_output *source, backen
 }
 
 /* A driver may refuse any binary, even one that it has just given. */
+static rn_status load_planned(const gl_device *self, const code_job *job) {
+    gl_code *code = job->code;
+    if (job->size_bytes) {
+        code->planned = gl.glCreateProgram();
+        gl.glProgramBinary(code->planned, code->header.format, job->bytes,
+                           (GLsizei)job->size_bytes);
+        if (gl_is_linked(code->planned)) {
+            number_inputs(&code->header, code->planned);
+            return RN_OK;
+        }
+        gl.glDeleteProgram(code->planned);
+        code->planned = 0;
+    }
+    return link_shape(self, &code->header, code->source, &code->header.shape, &code->planned);
+}
+
 static rn_status load(gl_device *self, gl_job *job) {
     const code_job *own = (code_job *)job;
-    if (own->size_bytes) {
-        own->code->planned.program = gl.glCreateProgram();
-        gl.glProgramBinary(own->code->planned.program, own->format, own->bytes,
-                           (GLsizei)own->size_bytes);
-        if (is_linked(own->code->planned.program))
-            return RN_OK;
-        gl.glDeleteProgram(own->code->planned.program);
-        own->code->planned.program = 0;
-    }
-    return gl_link(self, own->code->source, &own->code->planned.shape, &own->code->planned.program);
+    TRY(load_planned(self, own));
+    for (uint32_t pass = 1; pass < own->code->header.pass_count; pass++)
+        TRY(gl_use_code(self, &own->code->base, &(gl_shape){.pass = pass}));
+    return RN_OK;
 }
 
 rn_status gl_load(backend_device *device, const backend_binary *binary, const char *entry,
@@ -150,18 +133,19 @@ rn_status gl_load(backend_device *device, const backend_binary *binary, const ch
     (void)entry;
     binary_header header;
     memcpy(&header, binary->bytes, sizeof header);
-    gl_code *self = calloc(1, sizeof *self + header.source_bytes);
+    const uint32_t other_count = header.pass_count ? header.pass_count : MAX_OTHER_SHAPES;
+    gl_code *self =
+        calloc(1, sizeof *self + other_count * sizeof *self->others + header.source_bytes);
     if (!self)
         return OUT_OF_HOST_MEMORY();
-    memcpy(self->source, binary->bytes + sizeof header, header.source_bytes);
-    self->planned.shape = header.shape;
+    self->header = header;
+    self->other_count = other_count;
+    self->source =
+        memcpy(self->others + other_count, binary->bytes + sizeof header, header.source_bytes);
     self->base.max_group_items = device->info.max_group_items;
     const size_t start = sizeof header + header.source_bytes;
-    code_job job = {{load, "load a compiled kernel"},
-                    self,
-                    header.format,
-                    binary->bytes + start,
-                    binary->size_bytes - start};
+    code_job job = {
+        {load, "load a compiled kernel"}, self, binary->bytes + start, binary->size_bytes - start};
     const rn_status status = gl_run(device, &job.job);
     if (status == RN_OK)
         *code = &self->base;
@@ -173,8 +157,8 @@ rn_status gl_load(backend_device *device, const backend_binary *binary, const ch
 static rn_status unload(gl_device *self, gl_job *job) {
     (void)self;
     const gl_code *code = ((code_job *)job)->code;
-    gl.glDeleteProgram(code->planned.program);
-    for (int i = 0; i < MAX_OTHER_SHAPES; i++)
+    gl.glDeleteProgram(code->planned);
+    for (uint32_t i = 0; i < code->other_count; i++)
         gl.glDeleteProgram(code->others[i].program);
     return RN_OK;
 }
@@ -185,9 +169,9 @@ void gl_unload(backend_device *device, backend_code *code) {
 }
 
 static GLuint find_program(const gl_code *code, const gl_shape *shape) {
-    if (memcmp(shape, &code->planned.shape, sizeof *shape) == 0)
-        return code->planned.program;
-    for (int i = 0; i < MAX_OTHER_SHAPES; i++)
+    if (memcmp(shape, &code->header.shape, sizeof *shape) == 0)
+        return code->planned;
+    for (uint32_t i = 0; i < code->other_count; i++)
         if (memcmp(shape, &code->others[i].shape, sizeof *shape) == 0)
             return code->others[i].program;
     return 0;
@@ -197,10 +181,10 @@ rn_status gl_use_code(const gl_device *self, backend_code *code, const gl_shape 
     gl_code *own = (gl_code *)code;
     GLuint program = find_program(own, shape);
     if (!program) {
-        TRY(gl_link(self, own->source, shape, &program));
+        TRY(link_shape(self, &own->header, own->source, shape, &program));
         gl.glDeleteProgram(own->others[own->oldest].program);
         own->others[own->oldest] = (shaped_program){*shape, program};
-        own->oldest = (own->oldest + 1) % MAX_OTHER_SHAPES;
+        own->oldest = (own->oldest + 1) % own->other_count;
     }
     gl.glUseProgram(program);
     return RN_OK;

@@ -18,6 +18,11 @@ static rn_status set_up(gl_device *self, gl_job *job) {
     self->nothing = gl_new_buffer(sizeof zeros, zeros, GL_STATIC_COPY);
     TRY(gl_describe(self));
     gl.glBindBufferBase(GL_UNIFORM_BUFFER, 0, self->arguments);
+    GLuint framebuffers[2] = {0};
+    gl.glGenFramebuffers(COUNT_OF(framebuffers), framebuffers);
+    gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[0]);
+    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[1]);
+    gl.glDisable(GL_DITHER);
     return RN_OK;
 }
 
@@ -95,4 +100,5 @@ const backend gl_backend = {
     .load = gl_load,
     .unload = gl_unload,
     .launch = gl_launch,
+    .modes = &gl_modes,
 };

@@ -30,7 +30,7 @@ static void load(void) {
 #define BIND_NEEDED(name, type) BIND(name, type) missing = gl.name ? missing : #name;
     EGL_FUNCTIONS(BIND_NEEDED)
     GL_FUNCTIONS(BIND_NEEDED)
-    GL_TIMER_FUNCTIONS(BIND)
+    GL_OPTIONAL_FUNCTIONS(BIND)
     if (missing)
         snprintf(load_failure, sizeof load_failure, "libEGL.so.1 lacks %s", missing);
     else if (!gl.eglQueryDevicesEXT(MAX_DEVICES, devices, &device_count))
@@ -50,21 +50,18 @@ static bool is_software(EGLDeviceEXT device) {
                             "EGL_MESA_device_software");
 }
 
-/* The display is never terminated, because the caller's own contexts may be on it. */
+/* The display is never terminated, because the caller's own contexts may be on it. A driver gives
+ * the latest version that is compatible with 3.0. */
 static bool make_current(EGLDeviceEXT device, gl_context *context) {
     EGLDisplay display = gl.eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (!display || !gl.eglInitialize(display, NULL, NULL))
         return false;
     const bool reports_loss = gl_has_extension(gl.eglQueryString(display, EGL_EXTENSIONS),
                                                "EGL_EXT_create_context_robustness");
-    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                 3,
-                                 EGL_CONTEXT_MINOR_VERSION,
-                                 1,
+    const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3,
                                  reports_loss ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
                                               : EGL_NONE,
-                                 EGL_LOSE_CONTEXT_ON_RESET_EXT,
-                                 EGL_NONE};
+                                 EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
     *context = (gl_context){
         display, gl.eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes),
         is_software(device)};
@@ -89,9 +86,9 @@ rn_status gl_context_open(uint32_t index, gl_context *context, uint32_t *count) 
     }
     if (failure != EGL_SUCCESS && !*count)
         return ERROR_SET(RN_ERROR_NO_DEVICE,
-                         "no EGL device gives an OpenGL ES 3.1 context (EGL error 0x%x)",
+                         "no EGL device gives an OpenGL ES 3.0 context (EGL error 0x%x)",
                          (unsigned)failure);
-    return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device gl:%u; EGL has %u with OpenGL ES 3.1",
+    return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device gl:%u; EGL has %u with OpenGL ES 3.0",
                      index, *count);
 }
 

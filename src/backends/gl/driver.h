@@ -25,14 +25,18 @@
     X(eglReleaseThread, PFNEGLRELEASETHREADPROC)
 
 #define GL_FUNCTIONS(X)                                                                            \
+    X(glActiveTexture, PFNGLACTIVETEXTUREPROC)                                                     \
     X(glAttachShader, PFNGLATTACHSHADERPROC)                                                       \
     X(glBindBuffer, PFNGLBINDBUFFERPROC)                                                           \
     X(glBindBufferBase, PFNGLBINDBUFFERBASEPROC)                                                   \
+    X(glBindFramebuffer, PFNGLBINDFRAMEBUFFERPROC)                                                 \
+    X(glBindTexture, PFNGLBINDTEXTUREPROC)                                                         \
     X(glBufferData, PFNGLBUFFERDATAPROC)                                                           \
     X(glBufferSubData, PFNGLBUFFERSUBDATAPROC)                                                     \
     X(glClientWaitSync, PFNGLCLIENTWAITSYNCPROC)                                                   \
     X(glCompileShader, PFNGLCOMPILESHADERPROC)                                                     \
     X(glCopyBufferSubData, PFNGLCOPYBUFFERSUBDATAPROC)                                             \
+    X(glCopyTexSubImage2D, PFNGLCOPYTEXSUBIMAGE2DPROC)                                             \
     X(glCreateProgram, PFNGLCREATEPROGRAMPROC)                                                     \
     X(glCreateShader, PFNGLCREATESHADERPROC)                                                       \
     X(glDeleteBuffers, PFNGLDELETEBUFFERSPROC)                                                     \
@@ -40,32 +44,50 @@
     X(glDeleteQueries, PFNGLDELETEQUERIESPROC)                                                     \
     X(glDeleteShader, PFNGLDELETESHADERPROC)                                                       \
     X(glDeleteSync, PFNGLDELETESYNCPROC)                                                           \
-    X(glDispatchCompute, PFNGLDISPATCHCOMPUTEPROC)                                                 \
+    X(glDeleteTextures, PFNGLDELETETEXTURESPROC)                                                   \
+    X(glDisable, PFNGLDISABLEPROC)                                                                 \
+    X(glDrawArrays, PFNGLDRAWARRAYSPROC)                                                           \
+    X(glDrawBuffers, PFNGLDRAWBUFFERSPROC)                                                         \
     X(glFenceSync, PFNGLFENCESYNCPROC)                                                             \
     X(glFinish, PFNGLFINISHPROC)                                                                   \
     X(glFlush, PFNGLFLUSHPROC)                                                                     \
+    X(glFramebufferTexture2D, PFNGLFRAMEBUFFERTEXTURE2DPROC)                                       \
+    X(glFramebufferTextureLayer, PFNGLFRAMEBUFFERTEXTURELAYERPROC)                                 \
     X(glGenBuffers, PFNGLGENBUFFERSPROC)                                                           \
+    X(glGenFramebuffers, PFNGLGENFRAMEBUFFERSPROC)                                                 \
     X(glGenQueries, PFNGLGENQUERIESPROC)                                                           \
+    X(glGenTextures, PFNGLGENTEXTURESPROC)                                                         \
     X(glGetError, PFNGLGETERRORPROC)                                                               \
     X(glGetInteger64v, PFNGLGETINTEGER64VPROC)                                                     \
     X(glGetIntegeri_v, PFNGLGETINTEGERI_VPROC)                                                     \
+    X(glGetIntegerv, PFNGLGETINTEGERVPROC)                                                         \
     X(glGetProgramBinary, PFNGLGETPROGRAMBINARYPROC)                                               \
     X(glGetProgramInfoLog, PFNGLGETPROGRAMINFOLOGPROC)                                             \
     X(glGetProgramiv, PFNGLGETPROGRAMIVPROC)                                                       \
     X(glGetShaderInfoLog, PFNGLGETSHADERINFOLOGPROC)                                               \
     X(glGetShaderiv, PFNGLGETSHADERIVPROC)                                                         \
     X(glGetString, PFNGLGETSTRINGPROC)                                                             \
+    X(glGetUniformLocation, PFNGLGETUNIFORMLOCATIONPROC)                                           \
     X(glLinkProgram, PFNGLLINKPROGRAMPROC)                                                         \
     X(glMapBufferRange, PFNGLMAPBUFFERRANGEPROC)                                                   \
-    X(glMemoryBarrier, PFNGLMEMORYBARRIERPROC)                                                     \
     X(glProgramBinary, PFNGLPROGRAMBINARYPROC)                                                     \
     X(glProgramParameteri, PFNGLPROGRAMPARAMETERIPROC)                                             \
+    X(glReadPixels, PFNGLREADPIXELSPROC)                                                           \
     X(glShaderSource, PFNGLSHADERSOURCEPROC)                                                       \
+    X(glTexParameteri, PFNGLTEXPARAMETERIPROC)                                                     \
+    X(glTexStorage2D, PFNGLTEXSTORAGE2DPROC)                                                       \
+    X(glTexStorage3D, PFNGLTEXSTORAGE3DPROC)                                                       \
+    X(glTexSubImage2D, PFNGLTEXSUBIMAGE2DPROC)                                                     \
+    X(glUniform1i, PFNGLUNIFORM1IPROC)                                                             \
+    X(glUniform1iv, PFNGLUNIFORM1IVPROC)                                                           \
     X(glUnmapBuffer, PFNGLUNMAPBUFFERPROC)                                                         \
-    X(glUseProgram, PFNGLUSEPROGRAMPROC)
+    X(glUseProgram, PFNGLUSEPROGRAMPROC)                                                           \
+    X(glViewport, PFNGLVIEWPORTPROC)
 
-/* Only for a context with GL_EXT_disjoint_timer_query. */
-#define GL_TIMER_FUNCTIONS(X)                                                                      \
+/* Only for a context with OpenGL ES 3.1, or with GL_EXT_disjoint_timer_query. */
+#define GL_OPTIONAL_FUNCTIONS(X)                                                                   \
+    X(glDispatchCompute, PFNGLDISPATCHCOMPUTEPROC)                                                 \
+    X(glMemoryBarrier, PFNGLMEMORYBARRIERPROC)                                                     \
     X(glGetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC)                                   \
     X(glQueryCounterEXT, PFNGLQUERYCOUNTEREXTPROC)
 
@@ -73,7 +95,7 @@ typedef struct gl_driver {
 #define GL_FIELD(name, type) type name;
     EGL_FUNCTIONS(GL_FIELD)
     GL_FUNCTIONS(GL_FIELD)
-    GL_TIMER_FUNCTIONS(GL_FIELD)
+    GL_OPTIONAL_FUNCTIONS(GL_FIELD)
 #undef GL_FIELD
 } gl_driver;
 
@@ -91,7 +113,7 @@ typedef struct gl_context {
 
 /* The rest is for threads of our own: it changes the calling thread's EGL state. */
 
-/* Makes a context current on the `index`th device that has OpenGL ES 3.1, counting hardware
+/* Makes a context current on the `index`th device that has OpenGL ES 3, counting hardware
  * first. If there is none, `*count` is the number of such devices. */
 rn_status gl_context_open(uint32_t index, gl_context *context, uint32_t *count);
 void gl_context_close(gl_context *context);

@@ -8,10 +8,23 @@
 
 enum {
     GL_MAX_GROUPS = 65535, /* the least that OpenGL ES allows on an axis */
+    GL_MAX_PLACERS = 32,
     GL_BLOCK_BYTES = KERNEL_MAX_ARGUMENT_BYTES + sizeof(kernel_launch) + 16
 };
 
 typedef struct gl_thread gl_thread;
+
+/* A texture that launches share, and that grows with them. */
+typedef struct gl_scratch {
+    GLuint texture;
+    uint32_t rows, layers;
+} gl_scratch;
+
+/* place.glsl, linked with these macros. */
+typedef struct gl_placer {
+    uint32_t record_bytes, unit_bytes, axis_count, has_gaps;
+    GLuint program;
+} gl_placer;
 
 typedef struct gl_device {
     backend_device base;
@@ -25,11 +38,20 @@ typedef struct gl_device {
     GLuint nothing;     /* is bound for a null pointer */
     GLuint copier;      /* copy.glsl, once it is needed */
     size_t staging_bytes;
+    uint32_t row_texels;   /* into which streams are folded */
+    uint32_t target_count; /* that are attached */
+    gl_scratch planes, statuses;
+    gl_placer placers[GL_MAX_PLACERS];
+    uint32_t placer_count; /* ever linked; the latest are kept */
     char model[256], vendor[128];
 } gl_device;
 
 static inline gl_device *gl_device_of(backend_device *device) {
     return (gl_device *)device;
+}
+
+static inline bool gl_has_compute(const gl_device *self) {
+    return !(self->base.abilities.lacks & COMPILER_LACKS_COMPUTE);
 }
 
 /* An address is a buffer's name above a 32-bit offset. This bit keeps it apart from the host's
@@ -57,6 +79,8 @@ void gl_thread_stop(gl_device *self);
 /* Runs the job on the device's thread and waits for it. An error that OpenGL raised meanwhile
  * fails it. The message of a failure becomes the calling thread's. */
 rn_status gl_run(backend_device *device, gl_job *job);
+/* Within a job: whether OpenGL has raised no error so far. */
+bool gl_succeeded(gl_device *self);
 
 /* limits.c: fills in the description of a device whose context is current. */
 rn_status gl_describe(gl_device *self);
@@ -82,22 +106,29 @@ GLuint gl_new_buffer(size_t size_bytes, const void *bytes, GLenum usage);
 /* On the device's thread: reads the start of a small buffer, and leaves it bound for reading. */
 void gl_read_words(GLuint buffer, uint32_t *words, size_t count);
 
-/* code.c */
+/* link.c */
 
-/* What a shader must know when it is compiled. */
+/* What a shader must know when it is compiled: a compute shader the first two, a fragment shader
+ * the last. */
 typedef struct gl_shape {
     uint32_t group_size[3];
     uint32_t dynamic_local_bytes;
+    uint32_t pass;
 } gl_shape;
 
+rn_status gl_link_compute(const gl_device *self, const char *source, const gl_shape *shape,
+                          GLuint *program);
+/* `macros` is lines of #define. */
+rn_status gl_link_fragment(const gl_device *self, const char *source, const char *macros,
+                           GLuint *program);
+bool gl_is_linked(GLuint program);
+
+/* code.c */
 rn_status gl_build(backend_device *device, const compiler_output *source, backend_choices choices,
                    backend_binary *binary);
 rn_status gl_load(backend_device *device, const backend_binary *binary, const char *entry,
                   backend_code **code);
 void gl_unload(backend_device *device, backend_code *code);
-/* On the device's thread. */
-rn_status gl_link(const gl_device *self, const char *source, const gl_shape *shape,
-                  GLuint *program);
 /* On the device's thread: makes the code's program for this shape the current one. */
 rn_status gl_use_code(const gl_device *self, backend_code *code, const gl_shape *shape);
 
@@ -105,5 +136,16 @@ rn_status gl_use_code(const gl_device *self, backend_code *code, const gl_shape 
 void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant);
 rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,
                     const backend_launch *launch);
+/* On the device's thread: makes later commands see what compute shaders have stored. */
+void gl_publish_stores(void);
+rn_status gl_report_cut_loop(const gl_device *self, const backend_launch *launch);
+
+/* draw.c: gl_launch() for a fragment shader, on the device's thread. If the launch needs its
+ * fallback, its inputs are as they were. */
+rn_status gl_draw(gl_device *self, backend_code *code, const backend_launch *launch,
+                  bool *needs_fallback);
+
+/* modes.c */
+extern const backend_modes gl_modes;
 
 #endif

@@ -1,5 +1,5 @@
 /* Binds a launch's buffers and arguments, and dispatches it. */
-#include "backends/gl/gl.h"
+#include "backends/gl/place.h"
 #include "backends/gpu_grid.h"
 
 enum {
@@ -32,6 +32,12 @@ static void choose_group(const backend_launch *launch, uint32_t size[3]) {
 }
 
 void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
+    if (variant->is_fragment) {
+        gpu_grid_add_facts(launch, variant);
+        variant->has_round_rows =
+            launch->grid.rank > 1 && launch->grid.global_size[0] % FRAGMENT_MAX_LANES == 0;
+        return;
+    }
     variant->dynamic_local_bytes =
         (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t));
     if (!launch->uses_groups)
@@ -47,26 +53,61 @@ static GLuint buffer_of(const gl_device *self, const backend_launch *launch, uin
     return memory ? gl_buffer_at(memory->address) : self->nothing;
 }
 
-static rn_status check_loops(const gl_device *self, const backend_launch *launch) {
-    uint32_t is_cut = 0;
-    gl_read_words(self->status_word, &is_cut, 1);
-    if (!is_cut)
-        return RN_OK;
-    gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof is_cut, &(uint32_t){0});
+/* A stream output is written whole. Of other buffers the kernel may read and write any part. */
+static void claim_memories(gl_device *self, const compiler_plan *plan,
+                           const backend_launch *launch) {
+    const gl_user user = gl_user_of(launch);
+    const kernel_signature *signature = launch->signature;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        const kernel_param *param = &signature->params[i];
+        if (!kernel_has_memory(param) || !launch->memories[i] || param->role == KERNEL_STREAM_OUT)
+            continue;
+        gl_memory *memory = gl_memory_of(launch->memories[i]);
+        const bool is_written =
+            plan->footprint.goes_elsewhere || plan->footprint.written_params & kernel_param_bit(i);
+        gl_memory_use(self, memory,
+                      (gl_use){GL_SIDE_BUFFER, is_written ? GL_ACCESS_UPDATE : GL_ACCESS_READ, user,
+                               0, memory->size_bytes});
+    }
+    for (uint32_t i = 0; signature->is_stream && i < signature->param_count; i++) {
+        if (signature->params[i].role != KERNEL_STREAM_OUT)
+            continue;
+        const gl_placement place = gl_placement_of(launch, i);
+        gl_memory_use(
+            self, place.memory,
+            gl_placement_use(&place, GL_SIDE_BUFFER, user, 0, gl_placement_bytes(&place)));
+    }
+}
+
+void gl_publish_stores(void) {
+    gl.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
+                       GL_PIXEL_BUFFER_BARRIER_BIT);
+}
+
+rn_status gl_report_cut_loop(const gl_device *self, const backend_launch *launch) {
     return ERROR_SET(RN_ERROR_DEVICE,
                      "kernel %s: %s ends a shader's loops after 65535 iterations in all, and this "
                      "launch needs more, so its results are not valid",
                      launch->signature->name, self->model);
 }
 
-static rn_status dispatch(gl_device *self, gl_job *job) {
-    const backend_launch *launch = ((launch_job *)job)->launch;
-    backend_code *code = ((launch_job *)job)->code;
+static rn_status check_loops(const gl_device *self, const backend_launch *launch) {
+    uint32_t is_cut = 0;
+    gl_read_words(self->status_word, &is_cut, 1);
+    if (!is_cut)
+        return RN_OK;
+    gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof is_cut, &(uint32_t){0});
+    return gl_report_cut_loop(self, launch);
+}
+
+static rn_status dispatch(gl_device *self, backend_code *code, const backend_launch *launch) {
+    claim_memories(self, &code->plan, launch);
     const kernel_block *block = &code->plan.block;
     gpu_grid grid = gpu_grid_begin(&self->base, code, launch, max_groups);
     grid.part.status_word = gl_address_of(self->status_word);
     const gl_shape shape = {{grid.threads[0], grid.threads[1], grid.threads[2]},
-                            (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t))};
+                            (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t)),
+                            0};
     TRY(gl_use_code(self, code, &shape));
     bool checks_loops = false;
     for (uint32_t i = 0; i < block->buffer_count; i++) {
@@ -80,12 +121,21 @@ static rn_status dispatch(gl_device *self, gl_job *job) {
         gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, block->size_bytes, bytes);
         gl.glDispatchCompute(grid.blocks[0], grid.blocks[1], grid.blocks[2]);
     } while (gpu_grid_next(&grid));
-    gl.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl_publish_stores();
     return checks_loops ? check_loops(self, launch) : RN_OK;
+}
+
+static rn_status draw_or_dispatch(gl_device *self, gl_job *job) {
+    const launch_job *own = (launch_job *)job;
+    if (!own->code->plan.fragments.pass_count)
+        return dispatch(self, own->code, own->launch);
+    bool needs_fallback = false;
+    TRY(gl_draw(self, own->code, own->launch, &needs_fallback));
+    return needs_fallback ? dispatch(self, own->launch->fallback, own->launch) : RN_OK;
 }
 
 rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,
                     const backend_launch *launch) {
     (void)queue;
-    return gl_run(device, &(launch_job){{dispatch, "launch a kernel"}, code, launch}.job);
+    return gl_run(device, &(launch_job){{draw_or_dispatch, "launch a kernel"}, code, launch}.job);
 }

@@ -22,7 +22,8 @@ struct gl_thread {
     pid_t process;
     pthread_mutex_t turn;
     sem_t has_job, is_done;
-    gl_job *job; /* null ends the thread */
+    gl_job *job;        /* null ends the thread */
+    GLenum first_error; /* that gl_succeeded() has taken */
     rn_status status;
     char message[MESSAGE_BYTES];
 };
@@ -41,8 +42,15 @@ static void await(sem_t *signal, bool polls) {
         continue;
 }
 
+bool gl_succeeded(gl_device *self) {
+    if (self->thread->first_error == GL_NO_ERROR && self->context.handle)
+        self->thread->first_error = gl.glGetError();
+    return self->thread->first_error == GL_NO_ERROR;
+}
+
 static rn_status check_errors(gl_device *self, const char *action) {
-    const GLenum error = self->context.handle ? gl.glGetError() : GL_NO_ERROR;
+    const GLenum error = gl_succeeded(self) ? GL_NO_ERROR : self->thread->first_error;
+    self->thread->first_error = GL_NO_ERROR;
     self->is_lost = self->is_lost || error == GL_CONTEXT_LOST;
     if (self->is_lost)
         return ERROR_SET(RN_ERROR_DEVICE,
