@@ -108,6 +108,10 @@ static const binding *first_input(const binding_list *list, bool must_be_texture
 }
 
 static void take_zeros(binding *self, const binding_list *list) {
+    if (self->param->kind == RN_PARAM_REDUCE && !self->output->has_shape) {
+        buffer_take_shape(self, (array_shape){.rank = 1, .extent = {1}});
+        return;
+    }
     const binding *model = first_input(list, is_texture(self));
     model = model ? model : first_input(list, false);
     if (!model && !self->output->has_shape)
@@ -196,7 +200,8 @@ void bindings_reset(const binding_list *list) {
     for (size_t i = 0; i < list->count; i++) {
         const binding *item = &list->items[i];
         const rn_param_info *param = item->param;
-        if (param->kind != RN_PARAM_BUFFER || param->is_const || param->is_constant_space)
+        if ((param->kind != RN_PARAM_BUFFER && param->kind != RN_PARAM_SCATTER) ||
+            param->is_const || param->is_constant_space)
             continue;
         rn_buffer *buffer = item->arg.as.buffer;
         size_t size_bytes = rn_buffer_describe(buffer)->size_bytes;

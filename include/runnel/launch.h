@@ -20,6 +20,12 @@ typedef enum rn_arg_kind {
     RN_ARG_SAMPLER = 8,
 } rn_arg_kind;
 
+/* A rectangular part of a buffer, in elements, x first. */
+typedef struct rn_substream {
+    size_t first[RN_MAX_RANK];
+    size_t extent[RN_MAX_RANK]; /* zero: up to the buffer's end on that axis */
+} rn_substream;
+
 /* A plain value, made by the functions below. It borrows what it points at. */
 typedef struct rn_arg {
     rn_arg_kind kind;
@@ -34,6 +40,7 @@ typedef struct rn_arg {
         rn_texture *texture;
         rn_sampler sampler;
     } as;
+    const rn_substream *part; /* RN_ARG_BUFFER: null for all of it */
 } rn_arg;
 
 /* Receives a launch's printf output, which is not terminated, on the launching thread. */
@@ -58,6 +65,9 @@ typedef struct rn_launch_desc {
 
 /* A typed buffer's element must be the parameter's, unless that is void. Null is a null pointer. */
 RN_API rn_arg rn_arg_buffer(rn_buffer *buffer);
+
+/* For any stream parameter: part of a buffer, with a shape and positions of its own. */
+RN_API rn_arg rn_arg_substream(rn_buffer *buffer, const rn_substream *part);
 
 /* For any scalar parameter that holds the value exactly. */
 RN_API rn_arg rn_arg_int(int64_t value);

@@ -64,6 +64,7 @@ typedef struct rn_param_info {
     rn_scalar scalar;
     uint32_t components, element_bytes, align_bytes;
     rn_texture_shape texture_shape;
+    uint32_t gather_rank;   /* how many indices a gather or scatter takes */
     bool is_constant_space; /* a `constant` pointer */
     bool is_const;          /* points at const, or is a read_only texture */
     bool is_write_only;     /* a write_only texture */

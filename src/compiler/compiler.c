@@ -13,6 +13,8 @@ typedef struct request {
     compiler_target target;
     const compiler_variant *variant;
     compiler_traits *traits;
+    const stream_form *form;
+    compiler_entry *entry;
     compiler_output *output;
 } request;
 
@@ -80,6 +82,17 @@ static void survey(compiler_unit *unit, const request *wanted) {
 
 rn_status compiler_kernel_traits(compiler_unit *unit, uint32_t kernel, compiler_traits *traits) {
     return run_trapped(unit, &(request){.run = survey, .kernels = &kernel, .traits = traits});
+}
+
+static void make_entry(compiler_unit *unit, const request *wanted) {
+    uint32_t index = front_stream_entry(unit->front, wanted->kernels[0], wanted->form);
+    *wanted->entry = (compiler_entry){index, front_kernel_signature(unit->front, index)};
+}
+
+rn_status compiler_stream_entry(compiler_unit *unit, uint32_t kernel, const stream_form *form,
+                                compiler_entry *entry) {
+    return run_trapped(
+        unit, &(request){.run = make_entry, .kernels = &kernel, .form = form, .entry = entry});
 }
 
 static void generate(compiler_unit *unit, const request *wanted) {

@@ -150,6 +150,16 @@ const front_unit *compiler_front(const compiler_unit *unit);
 
 rn_status compiler_kernel_traits(compiler_unit *unit, uint32_t kernel, compiler_traits *traits);
 
+/* A stream kernel's entry for one form. Its number serves as a kernel's, but depends on the order
+ * of these calls. Where a stream kernel's own number is given, its plain entry is meant. */
+typedef struct compiler_entry {
+    uint32_t kernel;
+    const kernel_signature *signature;
+} compiler_entry;
+
+rn_status compiler_stream_entry(compiler_unit *unit, uint32_t kernel, const stream_form *form,
+                                compiler_entry *entry);
+
 /* One source file with an entry for each listed kernel. The plan is the last one's. */
 rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32_t kernel_count,
                             compiler_target target, const compiler_variant *variant,

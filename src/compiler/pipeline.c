@@ -127,6 +127,7 @@ static uint32_t swapped_kinds(uint32_t lacks) {
 
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
                            const compiler_variant *variant, bool has_siblings, emitter *out) {
+    kernel = front_plain_entry(unit->front, kernel);
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
     pipeline p = {.rules = {.body_of = body_of,

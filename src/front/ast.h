@@ -26,6 +26,9 @@ typedef enum stream_role {
     STREAM_NONE,
     STREAM_IN,
     STREAM_OUT,
+    STREAM_GATHER, /* this and the next have their element's type, too */
+    STREAM_SCATTER,
+    STREAM_REDUCE,
 } stream_role;
 
 /* How the kernel comes by a CUDA variable that outlives a function. It hands the address on to
@@ -43,8 +46,8 @@ typedef struct variable {
     const type *type;
     uint32_t index; /* among its function's variables, unless it is constant data */
     stream_role stream;
+    uint32_t gather_rank;
     bool is_addressed, is_assigned; /* anywhere, in whole or part */
-    bool is_declared_as_array;      /* a parameter */
     bool is_static;                 /* other sources do not see it */
     bool is_string;                 /* a literal */
     const initializer *initializer;
@@ -85,6 +88,8 @@ typedef enum expr_kind {
     EXPR_RIGHT_SIDE,
     EXPR_CALL,
     EXPR_BUILTIN,
+    EXPR_STREAM_ELEMENT, /* of a gather or scatter: the indices as written */
+    EXPR_POSITION,       /* instance(), or indexof its operand */
 } expr_kind;
 
 struct expr {
@@ -97,7 +102,7 @@ struct expr {
     const token *at;
     union {
         uint64_t bits;                      /* CONSTANT */
-        variable *variable;                 /* VARIABLE, COMPOUND_LITERAL */
+        variable *variable;                 /* VARIABLE, COMPOUND_LITERAL, STREAM_ELEMENT */
         uint32_t offset_bytes;              /* MEMBER */
         uint8_t components[MAX_COMPONENTS]; /* SWIZZLE */
         token_kind op;                      /* UNARY, BINARY, LOGICAL, POINTER_STEP */
@@ -160,7 +165,7 @@ struct function {
     const char *name;
     const type *result;
     VEC(variable *) params;
-    bool is_kernel, is_static, is_inline, is_overloadable;
+    bool is_kernel, is_reduction, is_static, is_inline, is_overloadable;
     uint32_t required_local_size[3];
     const char *attributes;
     function *next_overload;
@@ -171,8 +176,9 @@ struct function {
     uint32_t variable_count, return_count;
     VEC(reference) references;
     /* The first thing here that a stream kernel may not do: a use of global or local memory, or of
-     * the work-group. */
+     * work-items and their groups. */
     const token *beyond_streams;
+    const token *uses_position; /* the first instance() or indexof; after linking, of callees too */
 
     bool uses_subgroups, stores_volatile;
     VEC(provided) provided; /* after linking: what it and its callees need */
@@ -183,7 +189,7 @@ struct function {
     uint32_t being_linked_in; /* a link_round, or 0 */
     bool lacks_definitions;   /* it reaches what a partial source leaves undefined */
     uint32_t call_depth;      /* 0 until its references are checked */
-    ir_function *lowered;
+    ir_function *lowered, *lowered_for_entries;
 };
 
 typedef struct kernel_definition {
@@ -198,6 +204,7 @@ struct front_unit {
     VEC(function *) functions;
     VEC(variable *) globals;
     VEC(kernel_definition) kernels;
+    VEC(kernel_definition) stream_entries; /* numbered after the kernels */
     VEC(front_variable) variables;
     name_table external_names;
     VEC(reference) externals; /* by index in external_names */

@@ -254,7 +254,8 @@ expr *builtin_check(parser *p, const token *name, expr_list arguments) {
     e->is_constant &= (entry->flags & BUILTIN_FOLDS) != 0;
     if (p->function && strstr(entry->name, "sub_group"))
         p->function->uses_subgroups = true;
-    if (entry->flags & BUILTIN_GROUP)
+    if ((entry->flags & BUILTIN_GROUP) || entry->rule == builtin_query ||
+        entry->rule == builtin_linear_query)
         parser_note_beyond_streams(p, name);
     return e;
 }

@@ -71,6 +71,7 @@ bool check_is_better(parser *p, const function *a, const function *b, expr_list 
 bool check_fits_alike(parser *p, const function *a, const function *b, expr_list arguments);
 /* `f` is the first overload. */
 expr *check_call(parser *p, const token *name, function *f, expr_list arguments);
+expr *check_converted_call(parser *p, const token *name, function *f, expr_list arguments);
 void check_argument_count(parser *p, const token *name, uint32_t count, uint32_t least,
                           uint32_t most);
 expr *check_argument(parser *p, const token *name, uint32_t index, expr *value, const type *to);

@@ -13,7 +13,9 @@ static bool is_part(const expr *e) {
 static variable *root_variable(const expr *e) {
     while (is_part(e))
         e = e->operands[0];
-    return e->kind == EXPR_VARIABLE || e->kind == EXPR_COMPOUND_LITERAL ? e->variable : NULL;
+    bool is_named = e->kind == EXPR_VARIABLE || e->kind == EXPR_COMPOUND_LITERAL ||
+                    e->kind == EXPR_STREAM_ELEMENT;
+    return is_named ? e->variable : NULL;
 }
 
 static void note_addressed(const expr *e) {

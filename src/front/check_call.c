@@ -117,12 +117,13 @@ expr *check_call(parser *p, const token *name, function *f, expr_list arguments)
     if (!f)
         return builtin_check(p, name, arguments);
     check_argument_count(p, name, arguments.count, f->params.count, f->params.count);
-    for (uint32_t i = 0; i < arguments.count; i++) {
-        if (f->params.items[i]->stream != STREAM_NONE)
-            FAIL(p, name, "calling a stream kernel is not supported");
+    for (uint32_t i = 0; i < arguments.count; i++)
         arguments.items[i] =
             check_argument(p, name, i, arguments.items[i], f->params.items[i]->type);
-    }
+    return check_converted_call(p, name, f, arguments);
+}
+
+expr *check_converted_call(parser *p, const token *name, function *f, expr_list arguments) {
     if (f->result->kind == TYPE_RECORD && !type_is_complete(f->result))
         FAIL(p, name, "'%s' is incomplete", SPELL(p, f->result));
     parser_refer(p, (reference){.at = name, .function = f});

@@ -51,8 +51,14 @@ const front_variable *front_variables(const front_unit *unit, uint32_t *count);
 uint32_t front_kernel_count(const front_unit *unit);
 const kernel_signature *front_kernel_signature(const front_unit *unit, uint32_t kernel);
 
-/* Lowers a kernel, and all that it calls, once. The result has one parameter for each of the
- * signature's, and may use variables, slots, jumps and calls. Recursion is an error. */
+/* The number of a stream kernel's entry for this form, which serves as a kernel's does. */
+uint32_t front_stream_entry(front_unit *unit, uint32_t kernel, const stream_form *form);
+/* The kernel itself; but for a stream kernel, its entry for whole buffers of one shape, or for a
+ * pass that folds a buffer's elements by fours. */
+uint32_t front_plain_entry(front_unit *unit, uint32_t kernel);
+
+/* Lowers a kernel's plain entry, and all that it calls, once. The result has one parameter for each
+ * of the signature's, and may use variables, slots, jumps and calls. Recursion is an error. */
 ir_function *front_lower_kernel(front_unit *unit, uint32_t kernel);
 
 /* Lowers a function of the built-in library, or gives null. Here and in calls to `is_builtin`

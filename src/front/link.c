@@ -61,7 +61,8 @@ static bool functions_agree(const function *declared, const function *defined) {
                  types_agree(declared->result, defined->result);
     for (uint32_t i = 0; agree && i < declared->params.count; i++)
         agree = types_agree(declared->params.items[i]->type, defined->params.items[i]->type) &&
-                declared->params.items[i]->stream == defined->params.items[i]->stream;
+                declared->params.items[i]->stream == defined->params.items[i]->stream &&
+                declared->params.items[i]->gather_rank == defined->params.items[i]->gather_rank;
     return agree;
 }
 
@@ -133,6 +134,8 @@ static void check_reach(front_unit *unit, function *f, uint32_t depth) {
             provide(unit, f, callee->provided.items[j].variable);
         if (!f->beyond_streams)
             f->beyond_streams = callee->beyond_streams;
+        if (!f->uses_position)
+            f->uses_position = callee->uses_position;
     }
     f->call_depth = deepest + 1;
     f->being_linked_in = 0;
@@ -162,6 +165,20 @@ static void publish_all(front_unit *unit) {
     }
 }
 
+static void check_stream_rules(front_unit *unit, kernel_definition *k) {
+    const function *f = k->function;
+    if (k->signature.is_stream && f->beyond_streams)
+        FAIL_AT(unit->memory, f->beyond_streams,
+                "the stream kernel '%s' cannot use global or local memory, or its work-group; it "
+                "has gathers, and instance() in place of work-item ids",
+                f->name);
+    if (f->uses_position && (!k->signature.is_stream || f->is_reduction))
+        FAIL_AT(unit->memory, f->uses_position, "'%s' has no meaning in '%s', which is %s",
+                f->uses_position->symbol->name, f->name,
+                f->is_reduction ? "a reduce kernel" : "not a stream kernel");
+    k->signature.uses_position = f->uses_position != NULL;
+}
+
 void link_unit(front_unit *unit) {
     publish_all(unit);
     for (uint32_t i = 0; i < unit->functions.count; i++)
@@ -171,13 +188,10 @@ void link_unit(front_unit *unit) {
         if (!unit->globals.items[i]->data && !unit->globals.items[i]->is_static)
             resolve_variable(unit, unit->globals.items[i]);
     for (uint32_t i = 0; i < unit->kernels.count; i++) {
-        const kernel_definition *k = &unit->kernels.items[i];
+        kernel_definition *k = &unit->kernels.items[i];
         if (k->signature.error)
             continue;
         link_check(unit, k->function);
-        if (k->signature.is_stream && k->function->beyond_streams)
-            FAIL_AT(unit->memory, k->function->beyond_streams,
-                    "the stream kernel '%s' cannot use global or local memory, or its work-group",
-                    k->function->name);
+        check_stream_rules(unit, k);
     }
 }

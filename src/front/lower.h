@@ -9,6 +9,8 @@
 ir_function *lower_kernel(front_unit *unit, const function *f);
 /* A struct is passed as a pointer to a private copy, and returned through a first parameter. */
 ir_function *lower_function(front_unit *unit, function *f);
+/* A stream kernel's body, which takes its values as a kernel does. */
+void lower_for_entries(front_unit *unit, function *f);
 
 enum {
     NO_COMPONENT = 0xff /* the fourth of a vector of three */
@@ -20,6 +22,8 @@ typedef struct location {
     ir_list vars;
     ir_node *pointer;
     ir_access access;
+    /* In a gather or scatter: whether the index was in range. Otherwise stores are dropped. */
+    ir_node *is_in_stream;
     bool holds_values; /* for the interpreter: `vars` are the values themselves */
     bool is_swizzled;
     uint8_t components[MAX_COMPONENTS]; /* if swizzled: those of the whole vector */
@@ -29,9 +33,10 @@ typedef struct lowering {
     front_unit *unit;
     arena *memory;
     ir_builder *b;
-    const function *function;        /* null for a constant expression */
-    location *variables;             /* by index; a null type until first used */
-    ir_node **provided;              /* addresses, in the order of the function's list */
+    const function *function;   /* null for a constant expression */
+    location *variables;        /* by index; a null type until first used */
+    ir_node **provided;         /* addresses, in the order of the function's list */
+    ir_list *streams, instance; /* what stream.h says that stream parameters, by index, come with */
     struct interpreter *interpreter; /* if a call is being run on constants */
     location result;
     const stmt *last_statement; /* a return there needs no jump */
@@ -48,6 +53,9 @@ typedef enum rounding {
 } rounding;
 
 /* lower_function.c */
+lowering *lower_begin(front_unit *unit, const function *f);
+/* Whether a kernel gets this value as a pointer into the argument block. */
+bool lower_is_field(const variable *v);
 ir_list lower_call(lowering *l, const expr *e);
 location lower_struct_call(lowering *l, const expr *e);
 /* Calls the built-in library for `count` results of one kind. */

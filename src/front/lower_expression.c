@@ -1,7 +1,7 @@
 /* Lowers expressions to lists of scalars. Operands run from left to right, but the right side of an
  * assignment runs first. */
 #include "front/builtin.h"
-#include "front/lower.h"
+#include "front/stream.h"
 
 void lower_at(lowering *l, const token *at) {
     l->b->place = &at->place;
@@ -268,6 +268,8 @@ ir_list lower_value(lowering *l, const expr *e) {
         [EXPR_RIGHT_SIDE] = lower_placeholder,
         [EXPR_CALL] = lower_call,
         [EXPR_BUILTIN] = builtin_lower,
+        [EXPR_STREAM_ELEMENT] = lower_object,
+        [EXPR_POSITION] = stream_lower_position,
     };
     return rules[e->kind](l, e);
 }

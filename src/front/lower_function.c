@@ -1,6 +1,6 @@
 /* Lowers functions, kernels' entries and calls. Callees are lowered before their callers, so that
  * the depth of calls does not add to the stack that expressions need. */
-#include "front/lower.h"
+#include "front/stream.h"
 
 #include <string.h>
 
@@ -56,23 +56,56 @@ static ir_list lower_argument(lowering *l, const expr *e) {
     return lower_single(l, copy.pointer);
 }
 
+/* An output's argument: the callee fills `copy`, which then goes to `target`. */
+typedef struct output_argument {
+    location target, copy;
+} output_argument;
+
+static ir_list lower_argument_for(lowering *l, const function *callee, uint32_t index,
+                                  const expr *e, output_argument *output) {
+    const variable *param = callee->params.items[index];
+    if (stream_is_indexed(param))
+        return l->streams[e->variable->index];
+    if (stream_is_result(param)) {
+        *output = (output_argument){lower_location(l, e), location_in_slot(l, param->type, NULL)};
+        if (param->stream == STREAM_REDUCE)
+            location_copy(l, &output->copy, &output->target);
+        return lower_single(l, output->copy.pointer);
+    }
+    ir_list value = lower_argument(l, e);
+    if (param->stream == STREAM_IN && callee->uses_position)
+        return lower_join(l, (ir_list[]){value, stream_position(l, e)}, 2);
+    return value;
+}
+
+static ir_list provided_arguments(lowering *l, const function *callee) {
+    ir_list addresses = ir_list_new(l->memory, callee->provided.count);
+    for (uint32_t i = 0; i < addresses.count; i++)
+        addresses.items[i] = lower_provided(l, callee->provided.items[i].variable);
+    return addresses;
+}
+
 /* `hidden` is empty, or where a struct is to be returned. */
 static ir_list call_with(lowering *l, const expr *e, ir_list hidden) {
     if (l->interpreter)
         return constant_interpret_call(l, e);
-    ir_list *args = ARENA_ARRAY(l->memory, ir_list, e->count + 2);
+    const function *defined = e->callee->definition;
+    ir_list *args = ARENA_ARRAY(l->memory, ir_list, e->count + 3);
+    output_argument *outputs = ARENA_ARRAY(l->memory, output_argument, e->count);
     args[0] = hidden;
     for (uint32_t i = 0; i < e->count; i++)
-        args[i + 1] = lower_argument(l, e->operands[i]);
+        args[i + 1] = defined ? lower_argument_for(l, defined, i, e->operands[i], &outputs[i])
+                              : lower_argument(l, e->operands[i]);
     lower_at(l, e->at);
-    const function *defined = e->callee->definition;
-    ir_list *last = &args[e->count + 1];
-    *last = ir_list_new(l->memory, defined ? defined->provided.count : 0);
-    for (uint32_t i = 0; defined && i < last->count; i++)
-        last->items[i] = lower_provided(l, defined->provided.items[i].variable);
+    args[e->count + 1] = defined && defined->uses_position ? l->instance : IR_NONE;
+    args[e->count + 2] = defined ? provided_arguments(l, defined) : IR_NONE;
     ir_function *callee = defined ? defined->lowered : library_function(l->unit, e->callee->name);
-    return call(l, callee, lower_join(l, args, e->count + 2), lower_kind(e->type),
-                hidden.count ? 0 : lower_count(e->type));
+    ir_list results = call(l, callee, lower_join(l, args, e->count + 3), lower_kind(e->type),
+                           hidden.count ? 0 : lower_count(e->type));
+    for (uint32_t i = 0; i < e->count; i++)
+        if (outputs[i].copy.type)
+            location_copy(l, &outputs[i].target, &outputs[i].copy);
+    return results;
 }
 
 ir_list lower_call(lowering *l, const expr *e) {
@@ -85,7 +118,7 @@ location lower_struct_call(lowering *l, const expr *e) {
     return result;
 }
 
-static lowering *begin(front_unit *unit, const function *f) {
+lowering *lower_begin(front_unit *unit, const function *f) {
     for (uint32_t i = 0; i < f->references.count; i++) {
         const function *callee = f->references.items[i].function;
         if (callee && callee->definition)
@@ -97,6 +130,7 @@ static lowering *begin(front_unit *unit, const function *f) {
     *l->b = ir_begin_function(l->memory, f->name);
     l->variables = ARENA_ARRAY(l->memory, location, f->variable_count);
     l->provided = ARENA_ARRAY(l->memory, ir_node *, f->provided.count);
+    l->streams = ARENA_ARRAY(l->memory, ir_list, f->params.count);
     l->result.type = &type_void;
     lower_at(l, f->at);
     return l;
@@ -113,29 +147,17 @@ static location receive_pointer(lowering *l, const type *t, const char *name, ir
     return location_at(t, ir_add_param(l->b, IR_PTR, name), space);
 }
 
-ir_function *lower_function(front_unit *unit, function *f) {
-    if (f->lowered)
-        return f->lowered;
-    lowering *l = begin(unit, f);
-    bool returns_struct = f->result->kind == TYPE_RECORD;
-    l->result = returns_struct ? receive_pointer(l, f->result, "result", IR_PRIVATE)
-                               : location_in_vars(l, f->result, NULL);
-    for (uint32_t i = 0; i < f->params.count; i++) {
-        const variable *v = f->params.items[i];
-        if (v->type->kind == TYPE_RECORD)
-            l->variables[v->index] = receive_pointer(l, v->type, v->name, IR_PRIVATE);
-        else
-            receive_value(l, v);
-    }
-    for (uint32_t i = 0; i < f->provided.count; i++)
-        l->provided[i] = ir_add_param(l->b, IR_PTR, f->provided.items[i].variable->name);
-    lower_body(l);
-    f->lowered = ir_end_function(l->b, returns_struct ? IR_NONE : location_load(l, &l->result));
-    return f->lowered;
+bool lower_is_field(const variable *v) {
+    return v->type->kind == TYPE_RECORD || type_is_vector(v->type);
 }
 
 /* A vector or struct stays in the argument block unless the kernel may change it. */
-static void receive_field(lowering *l, const variable *v) {
+static void receive_from_launch(lowering *l, const variable *v) {
+    lower_at(l, v->at);
+    if (!lower_is_field(v)) {
+        receive_value(l, v);
+        return;
+    }
     location field = receive_pointer(l, v->type, v->name, IR_CONSTANT);
     if (v->type->kind == TYPE_RECORD && !v->is_assigned && !v->is_addressed)
         l->variables[v->index] = field;
@@ -143,12 +165,45 @@ static void receive_field(lowering *l, const variable *v) {
         location_copy(l, lower_variable(l, v), &field);
 }
 
-/* Gives this work-item's element. */
-static location receive_stream(lowering *l, const variable *v) {
-    location stream = receive_pointer(l, v->type, v->name, IR_GLOBAL);
-    location element = location_element(l, &stream, v->type, ir_ask(l->b, IR_GLOBAL_ID, 0));
-    location_copy(l, lower_variable(l, v), v->stream == STREAM_IN ? &element : NULL);
-    return element;
+static void receive_from_caller(lowering *l, const variable *v) {
+    if (v->type->kind == TYPE_RECORD)
+        l->variables[v->index] = receive_pointer(l, v->type, v->name, IR_PRIVATE);
+    else
+        receive_value(l, v);
+}
+
+static ir_function *lower_callable(front_unit *unit, const function *f,
+                                   void (*receive_plain)(lowering *, const variable *)) {
+    lowering *l = lower_begin(unit, f);
+    bool returns_struct = f->result->kind == TYPE_RECORD;
+    l->result = returns_struct ? receive_pointer(l, f->result, "result", IR_PRIVATE)
+                               : location_in_vars(l, f->result, NULL);
+    for (uint32_t i = 0; i < f->params.count; i++) {
+        const variable *v = f->params.items[i];
+        if (v->stream == STREAM_NONE)
+            receive_plain(l, v);
+        if (v->stream == STREAM_IN)
+            receive_from_caller(l, v);
+        if (v->stream != STREAM_NONE)
+            stream_receive(l, v);
+    }
+    stream_receive_instance(l);
+    for (uint32_t i = 0; i < f->provided.count; i++)
+        l->provided[i] = ir_add_param(l->b, IR_PTR, f->provided.items[i].variable->name);
+    lower_body(l);
+    stream_give_results(l);
+    return ir_end_function(l->b, returns_struct ? IR_NONE : location_load(l, &l->result));
+}
+
+ir_function *lower_function(front_unit *unit, function *f) {
+    if (!f->lowered)
+        f->lowered = lower_callable(unit, f, receive_from_caller);
+    return f->lowered;
+}
+
+void lower_for_entries(front_unit *unit, function *f) {
+    if (!f->lowered_for_entries)
+        f->lowered_for_entries = lower_callable(unit, f, receive_from_launch);
 }
 
 static ir_node *provide(lowering *l, const provided *needed) {
@@ -158,26 +213,11 @@ static ir_node *provide(lowering *l, const provided *needed) {
 }
 
 ir_function *lower_kernel(front_unit *unit, const function *f) {
-    lowering *l = begin(unit, f);
-    location *elements = ARENA_ARRAY(l->memory, location, f->params.count);
-    for (uint32_t i = 0; i < f->params.count; i++) {
-        const variable *v = f->params.items[i];
-        lower_at(l, v->at);
-        if (v->stream != STREAM_NONE)
-            elements[i] = receive_stream(l, v);
-        else if (v->type->kind == TYPE_RECORD || type_is_vector(v->type))
-            receive_field(l, v);
-        else
-            receive_value(l, v);
-    }
+    lowering *l = lower_begin(unit, f);
+    for (uint32_t i = 0; i < f->params.count; i++)
+        receive_from_launch(l, f->params.items[i]);
     for (uint32_t i = 0; i < f->provided.count; i++)
         l->provided[i] = provide(l, &f->provided.items[i]);
     lower_body(l);
-    for (uint32_t i = 0; i < f->params.count; i++) {
-        const variable *v = f->params.items[i];
-        lower_at(l, v->at);
-        if (v->stream == STREAM_OUT)
-            location_copy(l, &elements[i], lower_variable(l, v));
-    }
     return ir_end_function(l->b, IR_NONE);
 }

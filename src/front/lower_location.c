@@ -1,5 +1,5 @@
 /* Finds where variables and expressions are, and initialises variables. */
-#include "front/lower.h"
+#include "front/stream.h"
 
 static location data_location(lowering *l, const type *t, const ir_data *data) {
     return location_at(t, ir_data_address(l->b, data), IR_CONSTANT);
@@ -65,6 +65,8 @@ static location element_location(lowering *l, const expr *e) {
             whole = spill(l, base->type, location_load(l, &whole));
         index =
             ir_binary_const(l->b, IR_AND, index, type_size(base->type) / type_size(e->type) - 1);
+    } else if (whole.is_in_stream) {
+        index = stream_clamp_index(l, index, base->type->count);
     }
     lower_at(l, e->at);
     return location_element(l, &whole, e->type, index);
@@ -133,6 +135,7 @@ location lower_location(lowering *l, const expr *e) {
     case EXPR_MEMBER: return member_location(l, e);
     case EXPR_ELEMENT: return element_location(l, e);
     case EXPR_SWIZZLE: return swizzle_location(l, e);
+    case EXPR_STREAM_ELEMENT: return stream_lower_element(l, e);
     default:
         return type_is_aggregate(e->type) ? struct_value(l, e)
                                           : spill(l, e->type, lower_value(l, e));

@@ -62,6 +62,7 @@ static location inner(const location *whole, const type *t, ir_node *pointer, ui
     uint32_t both = whole->access.align_bytes | step_bytes;
     part.access.align_bytes = both & (0 - both);
     part.access.is_volatile |= whole->access.is_volatile;
+    part.is_in_stream = whole->is_in_stream;
     return part;
 }
 
@@ -154,8 +155,12 @@ void location_store(lowering *l, const location *to, ir_list values) {
             ir_set(l->b, to->vars.items[c], x);
         }
     }
+    if (to->is_in_stream)
+        ir_begin_if(l->b, to->is_in_stream);
     if (to->pointer)
         store_runs(l, to, ordered);
+    if (to->is_in_stream)
+        ir_end_if(l->b, IR_NONE);
 }
 
 static void copy_part(lowering *l, const location *to, const location *from, const type *t,

@@ -1,6 +1,7 @@
 /* Declarations of types, variables and functions. */
 #include "front/check.h"
 #include "front/cuda.h"
+#include "front/stream.h"
 
 static const type *aligned_type(parser *p, const type *t, uint32_t align_bytes) {
     if (!align_bytes)
@@ -145,7 +146,9 @@ static bool has_parameters_of(const function *f, const declarator *d) {
     if (f->params.count != d->params.count)
         return false;
     for (uint32_t i = 0; i < f->params.count; i++)
-        if (!type_same(f->params.items[i]->type, d->params.items[i]->type))
+        if (!type_same(f->params.items[i]->type, d->params.items[i]->type) ||
+            f->params.items[i]->stream != d->params.items[i]->stream ||
+            f->params.items[i]->gather_rank != d->params.items[i]->gather_rank)
             return false;
     return true;
 }
@@ -201,9 +204,12 @@ static function *declare_function(parser *p, const specifiers *given, const decl
         f->params.items = d->params.items;
         f->params.count = f->params.capacity = d->params.count;
     }
+    f->is_reduction |= given->is_reduction || stream_has_param(f, STREAM_REDUCE);
     for (uint32_t i = 0; i < d->params.count; i++)
-        if (d->params.items[i]->stream != STREAM_NONE && !f->is_kernel)
-            FAIL(p, d->params.items[i]->at, "only a kernel's parameter can be a stream");
+        if (d->params.items[i]->stream != STREAM_NONE && (!f->is_kernel || f->is_overloadable))
+            FAIL(
+                p, d->params.items[i]->at,
+                "only a kernel's parameter can be a stream, and the kernel cannot be overloadable");
     return f;
 }
 
@@ -237,7 +243,9 @@ static void define_function(parser *p, function *f, const declarator *d) {
     f->at = d->at;
     f->is_defined = true;
     parse_function_definition(p, f);
-    if (f->is_kernel) {
+    /* A stream kernel that gives a value can only be called. */
+    bool is_helper = f->result->kind != TYPE_VOID && stream_has_param(f, STREAM_NONE);
+    if (f->is_kernel && !is_helper) {
         kernel_definition described = {.function = f,
                                        .signature = signature_describe(p->memory, f)};
         VEC_PUSH(p->memory, &p->unit->kernels, described);
@@ -268,8 +276,6 @@ void parse_declaration(parser *p, stmt_list *out) {
         cuda_parse_using(p);
         return;
     }
-    if (parse_at_stream_word(p, "reduce"))
-        FAIL(p, p->next, "reduce kernels are not supported");
     specifiers given = parse_specifiers(p);
     if (parser_accept(p, TOKEN_SEMICOLON))
         return;

@@ -1,6 +1,7 @@
 /* Declarators, parameters and attributes. */
 #include "front/check.h"
 #include "front/cuda.h"
+#include "front/stream.h"
 
 #include <string.h>
 
@@ -121,27 +122,40 @@ bool parse_at_stream_word(parser *p, const char *word) {
            !parse_starts_type(p, p->next) && parse_starts_type(p, p->next + 1);
 }
 
-/* parameter: ['out'] specifiers declarator */
-static variable *parse_parameter(parser *p) {
+static stream_role stream_role_of(parser *p, const token *word, const declarator *d) {
+    if (!word)
+        return d->gather_rank ? STREAM_GATHER : d->is_stream ? STREAM_IN : STREAM_NONE;
+    if (token_is_named(word, "reduce")) {
+        if (d->gather_rank)
+            FAIL(p, word, "a reduction's result is a stream, as in 'reduce float r<>'");
+        return STREAM_REDUCE;
+    }
+    if (!d->is_stream && !d->gather_rank)
+        FAIL(p, word, "'out' is for a kernel's streams, as in 'out float r<>' or 'out float r[]'");
+    return d->is_stream ? STREAM_OUT : STREAM_SCATTER;
+}
+
+/* parameter: ['out' | 'reduce'] specifiers declarator */
+static variable *parse_parameter(parser *p, bool is_of_kernel) {
     if (parser_at(p, TOKEN_ELLIPSIS))
         FAIL(p, p->next, "a function cannot take a variable number of arguments");
-    if (parse_at_stream_word(p, "reduce"))
-        FAIL(p, p->next, "reduce kernels are not supported");
-    const token *out = parse_at_stream_word(p, "out") ? parser_take(p) : NULL;
+    const token *word =
+        parse_at_stream_word(p, "out") || parse_at_stream_word(p, "reduce") ? parser_take(p) : NULL;
     specifiers given = parse_specifiers(p);
+    given.may_be_gather = is_of_kernel && !p->cuda && type_space(given.type) == IR_PRIVATE;
     declarator d = parse_declarator(p, &given);
     if (d.is_function)
         FAIL(p, d.at, "function pointers are not supported");
-    if (out && d.type->kind == TYPE_ARRAY)
-        FAIL(p, out, "scatter streams (out T r[]) are not supported");
-    if (out && !d.is_stream)
-        FAIL(p, out, "'out' is for streams, as in 'out float r<>'");
 
     variable *v = ARENA_NEW(p->memory, variable);
-    *v = (variable){.at = d.at, .name = d.name ? d.name->name : NULL, .type = d.type};
-    v->stream = out ? STREAM_OUT : d.is_stream ? STREAM_IN : STREAM_NONE;
-    v->is_declared_as_array = d.type->kind == TYPE_ARRAY;
-    if (v->is_declared_as_array)
+    *v = (variable){.at = d.at,
+                    .name = d.name ? d.name->name : NULL,
+                    .type = d.type,
+                    .stream = stream_role_of(p, word, &d),
+                    .gather_rank = d.gather_rank};
+    if (v->stream != STREAM_NONE)
+        stream_check_element(p, v);
+    if (d.type->kind == TYPE_ARRAY)
         v->type = parser_pointer(p, d.at, type_element(p->memory, d.type));
     if (v->type->kind == TYPE_VOID)
         FAIL(p, d.at, "a parameter cannot have type '%s'", SPELL(p, v->type));
@@ -162,7 +176,7 @@ static void parse_parameters(parser *p, declarator *d) {
     do {
         if (d->params.count >= MAX_PARAMETERS)
             FAIL(p, p->next, "there are more than the limit of %d parameters", MAX_PARAMETERS);
-        variable *param = parse_parameter(p);
+        variable *param = parse_parameter(p, d->is_kernel);
         VEC_PUSH(p->memory, &d->params, param);
         if (param->sampler)
             VEC_PUSH(p->memory, &d->params, param->sampler);
@@ -243,8 +257,8 @@ static const type *derive(parser *p, const type *base, const derivation *step) {
         FAIL(p, step->at, "an array cannot hold references");
     if (base->is_unsized && step->length < 0)
         FAIL(p, step->at,
-             "only an array's first length can be left out, and gather streams "
-             "(T a[][]) are not supported");
+             "only an array's first length can be left out; a gather (T a[][]) is a kernel's "
+             "parameter");
     if (step->length >= 0)
         return type_array(p->memory, step->at, base, (uint64_t)step->length);
     type *unsized = type_copy(p->memory, type_array(p->memory, step->at, base, 0));
@@ -260,12 +274,26 @@ static const type *vectorized(parser *p, const declarator *d, const type *elemen
     return type_qualified(p->memory, type_vector(element->scalar, count), element->qualifiers);
 }
 
+/* A gather's extents are its argument's, whatever lengths are written. */
+static uint32_t take_gather_rank(parser *p, const declarator *d, derivation_list *steps) {
+    uint32_t rank = steps->count;
+    for (uint32_t i = 0; i < rank; i++)
+        if (steps->items[i].at->kind != TOKEN_OPEN_BRACKET)
+            return 0;
+    if (rank > STREAM_MAX_RANK)
+        FAIL(p, d->at, "a stream has at most %d axes", STREAM_MAX_RANK);
+    steps->count = 0;
+    return rank;
+}
+
 declarator parse_declarator(parser *p, const specifiers *given) {
-    declarator d = {.at = p->next, .attributes = given->attributes};
+    declarator d = {.at = p->next, .is_kernel = given->is_kernel, .attributes = given->attributes};
     derivation_list steps = {0};
     parse_derivations(p, &d, &steps);
     parse_attributes(p, &d.attributes);
     d.type = d.attributes.vector_count ? vectorized(p, &d, given->type) : given->type;
+    if (given->may_be_gather && !d.is_stream)
+        d.gather_rank = take_gather_rank(p, &d, &steps);
     while (steps.count)
         d.type = derive(p, d.type, &steps.items[--steps.count]);
     if (d.is_stream && (d.type->base || d.is_function))

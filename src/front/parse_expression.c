@@ -3,6 +3,7 @@
 #include "front/check.h"
 #include "front/cuda.h"
 #include "front/literal.h"
+#include "front/stream.h"
 
 #include <string.h>
 
@@ -79,14 +80,14 @@ static expr *parse_call(parser *p, const token *name) {
     const binding *b = parser_lookup(p, name);
     if (b && b->kind != BINDING_FUNCTION)
         FAIL(p, name, "'%s' is not a function", name->symbol->name);
+    if (b && stream_has_param(b->function, STREAM_NONE))
+        return stream_parse_call(p, name, b->function);
     if (b)
         return check_call(p, name, b->function, parse_arguments(p));
     if (p->cuda && !cuda_is_opencl_name(name) && !token_is_named(name, "printf"))
         parser_fail_unknown(p, name, "function");
     if (builtin_find(p->memory, name->symbol))
         return builtin_check(p, name, parse_arguments(p));
-    if (token_is_named(name, "instance") || token_is_named(name, "indexof"))
-        FAIL(p, name, "%s() is not supported", name->symbol->name);
     FAIL(p, name, "unknown function '%s'", name->symbol->name);
 }
 
@@ -94,9 +95,14 @@ static expr *parse_name(parser *p) {
     if (parse_starts_type(p, p->next))
         parser_fail_expected(p, "an expression");
     const token *name = parser_take(p);
+    const binding *b = parser_lookup(p, name);
+    expr *position = b ? NULL : stream_parse_position(p, name);
+    if (position)
+        return position;
     if (parser_at(p, TOKEN_OPEN_PAREN))
         return parse_call(p, name);
-    const binding *b = parser_lookup(p, name);
+    if (b && b->kind == BINDING_VARIABLE && stream_is_indexed(b->variable))
+        return stream_parse_element(p, name, b->variable);
     if (b && b->kind == BINDING_VARIABLE)
         return check_variable(p, name, b->variable);
     if (b && b->kind == BINDING_ENUMERATOR)

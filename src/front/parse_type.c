@@ -360,6 +360,9 @@ specifiers parse_specifiers(parser *p) {
             qualifiers |= parse_qualifier(parser_take(p));
         } else if (parser_at(p, TOKEN_ATTRIBUTE)) {
             parse_attributes(p, &found.attributes);
+        } else if (!has_words(&words) && parse_at_stream_word(p, "reduce")) {
+            parser_take(p);
+            found.is_kernel = found.is_reduction = true;
         } else if (!parse_plain_word(p, &found, &words)) {
             const type *base = parse_base_type(p, &words);
             if (!base)

@@ -58,7 +58,8 @@ typedef struct specifiers {
     const type *type;
     token_kind storage;    /* TYPEDEF, EXTERN, STATIC, or END for none */
     token_kind cuda_space; /* DEVICE, DEVICE_CONSTANT, SHARED, or END */
-    bool is_inline, is_kernel, is_constexpr;
+    bool is_inline, is_kernel, is_reduction, is_constexpr;
+    bool may_be_gather; /* they start a kernel's parameter */
     attributes attributes;
 } specifiers;
 
@@ -66,7 +67,8 @@ typedef struct declarator {
     const token *at;
     symbol *name;     /* may be null */
     const type *type; /* a function's result */
-    bool is_function, is_stream;
+    bool is_function, is_stream, is_kernel;
+    uint32_t gather_rank;            /* the type is then the element's */
     const token *template_arguments; /* after the name, at their '<' */
     VEC(variable *) params;
     attributes attributes; /* with those of the specifiers */

@@ -1,5 +1,5 @@
 /* Checks a kernel's parameters, and describes them and their argument block for the runtime. */
-#include "front/ast.h"
+#include "front/stream.h"
 
 enum {
     ARGUMENT_BLOCK_ALIGN_BYTES = 128
@@ -42,13 +42,16 @@ static void describe_pointer(arena *memory, const variable *v, kernel_param *par
     param->element = signature_element(pointee);
 }
 
-static void describe_stream(arena *memory, const variable *v, kernel_param *param) {
-    if ((v->type->kind != TYPE_NUMBER && v->type->kind != TYPE_RECORD) || !type_size(v->type))
-        FAIL_AT(memory, v->at, "a stream's elements must be numbers, vectors or structs");
-    param->is_const = v->stream == STREAM_IN;
+static void describe_stream(const variable *v, kernel_param *param) {
+    static const kernel_role roles[] = {[STREAM_IN] = KERNEL_STREAM_IN,
+                                        [STREAM_OUT] = KERNEL_STREAM_OUT,
+                                        [STREAM_GATHER] = KERNEL_GATHER,
+                                        [STREAM_SCATTER] = KERNEL_SCATTER,
+                                        [STREAM_REDUCE] = KERNEL_REDUCE};
+    param->is_const = v->stream == STREAM_IN || v->stream == STREAM_GATHER;
     param->space = IR_GLOBAL;
-    set_field(param, param->is_const ? KERNEL_STREAM_IN : KERNEL_STREAM_OUT, sizeof(uint64_t),
-              sizeof(uint64_t));
+    param->gather_rank = v->gather_rank;
+    set_field(param, roles[v->stream], sizeof(uint64_t), sizeof(uint64_t));
 }
 
 static void describe_texture(const type *t, kernel_param *param) {
@@ -66,7 +69,7 @@ static kernel_param describe_param(arena *memory, const variable *v) {
                           .element = signature_element(t),
                           .place = v->at->place};
     if (v->stream != STREAM_NONE)
-        describe_stream(memory, v, &param);
+        describe_stream(v, &param);
     else if (t->kind == TYPE_POINTER)
         describe_pointer(memory, v, &param);
     else if (t->kind == TYPE_IMAGE)
@@ -83,27 +86,6 @@ static kernel_param describe_param(arena *memory, const variable *v) {
     return param;
 }
 
-static bool has_stream(const function *f, stream_role role) {
-    for (uint32_t i = 0; i < f->params.count; i++)
-        if (f->params.items[i]->stream == role)
-            return true;
-    return false;
-}
-
-static void check_stream_kernel(arena *memory, const function *f) {
-    if (!has_stream(f, STREAM_OUT))
-        FAIL_AT(memory, f->at, "a stream kernel needs an output, such as 'out float r<>'");
-    for (uint32_t i = 0; i < f->params.count; i++) {
-        const variable *v = f->params.items[i];
-        if (v->is_declared_as_array)
-            FAIL_AT(memory, v->at, "gather streams (T a[]) are not supported");
-        if (v->type->kind == TYPE_POINTER)
-            FAIL_AT(memory, v->at, "a stream kernel cannot take a pointer");
-        if (v->type->qualifiers & (QUALIFIER_WRITE_ONLY | QUALIFIER_READ_WRITE))
-            FAIL_AT(memory, v->at, "a stream kernel can write only to its output streams");
-    }
-}
-
 kernel_signature signature_describe(arena *memory, const function *f) {
     if (f->result->kind != TYPE_VOID)
         FAIL_AT(memory, f->at, "a kernel must return void");
@@ -114,15 +96,18 @@ kernel_signature signature_describe(arena *memory, const function *f) {
                                .params = params,
                                .param_count = f->params.count,
                                .attributes = f->attributes,
-                               .is_stream = has_stream(f, STREAM_IN) || has_stream(f, STREAM_OUT),
+                               .is_stream = f->is_reduction || stream_has_param(f, STREAM_NONE),
+                               .is_reduction = f->is_reduction,
                                .place = f->at->place};
     for (uint32_t axis = 0; axis < 3; axis++)
         result.required_local_size[axis] = f->required_local_size[axis];
     if (result.is_stream)
-        check_stream_kernel(memory, f);
-    for (uint32_t i = 0; i < f->params.count; i++) {
+        stream_check_kernel(memory, f);
+    for (uint32_t i = 0, streams = 0; i < f->params.count; i++) {
         kernel_param *param = &params[i];
         *param = describe_param(memory, f->params.items[i]);
+        if (kernel_is_stream(param))
+            param->number.stream = (uint8_t)streams++;
         param->offset_bytes = (uint32_t)align_up(result.argument_bytes, param->align_bytes);
         result.argument_bytes = param->offset_bytes + param->size_bytes;
         if (result.argument_bytes > KERNEL_MAX_ARGUMENT_BYTES)

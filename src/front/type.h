@@ -83,6 +83,7 @@ typedef struct record {
     const symbol *tag; /* may be null */
     bool is_union, is_complete, is_being_defined;
     bool is_named_by_tag; /* as in C++ */
+    bool is_plain_data;   /* known to be fit for a stream */
     VEC(member) members;
     uint32_t name_count; /* with those of anonymous members */
     uint32_t size_bytes, align_bytes, depth;

@@ -27,14 +27,14 @@ enum {
 typedef enum stream_work {
     STREAM_MAP,         /* the body runs once for each instance */
     STREAM_FOLD_ITEMS,  /* each work-item folds one leaf, and has that as its output element */
-    STREAM_FOLD_GROUPS, /* each group folds `group_leaves` leaves through local memory */
+    STREAM_FOLD_GROUPS, /* each group folds its items' leaves through local memory */
 } stream_work;
 
 /* A `<>` stream whose elements do not simply follow the instances. */
 typedef struct stream_resized {
     uint8_t stream;
     uint8_t step, repeat; /* along x, the first in elements; either may be STREAM_UNKNOWN */
-    bool repeats_rows;    /* some other axis has a repeat above 1 */
+    bool resizes_rows;    /* on some other axis, its repeat or skip is not 1 */
 } stream_resized;
 
 /* What an entry may rely on. It has no padding, so it can be compared and hashed as bytes. */
@@ -54,7 +54,7 @@ typedef struct stream_form {
     uint8_t leaf_count, leaf_width;
     bool is_exact; /* every leaf is whole and lies well */
     bool unused;
-    uint16_t group_items, group_leaves;
+    uint16_t group_items;
 } stream_form;
 
 typedef enum stream_field {
@@ -68,6 +68,10 @@ typedef enum stream_field {
     STREAM_BLOCK_LENGTH, /* on axis 0 */
     STREAM_FIELD_COUNT
 } stream_field;
+
+static inline bool stream_field_has_owner(stream_field field) {
+    return field >= STREAM_STEP_BYTES && field <= STREAM_LAST;
+}
 
 /* Which number a hidden parameter is. Streams are numbered in the order of the parameters. */
 typedef struct stream_number {

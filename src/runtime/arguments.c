@@ -18,6 +18,10 @@ rn_arg rn_arg_buffer(rn_buffer *buffer) {
     return (rn_arg){.kind = RN_ARG_BUFFER, .as.buffer = buffer};
 }
 
+rn_arg rn_arg_substream(rn_buffer *buffer, const rn_substream *part) {
+    return (rn_arg){.kind = RN_ARG_BUFFER, .as.buffer = buffer, .part = part};
+}
+
 rn_arg rn_arg_int(int64_t value) {
     return (rn_arg){.kind = RN_ARG_INT, .as.i = value};
 }
@@ -31,11 +35,14 @@ rn_arg rn_arg_float(double value) {
 }
 
 rn_arg rn_arg_vector(rn_scalar scalar, uint32_t components, const void *values) {
-    return (rn_arg){RN_ARG_BYTES, scalar, components * rn_scalar_bytes(scalar), {.bytes = values}};
+    return (rn_arg){.kind = RN_ARG_BYTES,
+                    .scalar = scalar,
+                    .size_bytes = components * rn_scalar_bytes(scalar),
+                    .as.bytes = values};
 }
 
 rn_arg rn_arg_bytes(const void *bytes, size_t size_bytes) {
-    return (rn_arg){RN_ARG_BYTES, RN_UNTYPED, size_bytes, {.bytes = bytes}};
+    return (rn_arg){.kind = RN_ARG_BYTES, .size_bytes = size_bytes, .as.bytes = bytes};
 }
 
 rn_arg rn_arg_local(size_t size_bytes) {
@@ -158,6 +165,8 @@ static rn_status pack_buffer(const slot *to, const rn_arg *arg) {
         return refuse_kind(arg, "a buffer");
     const rn_buffer *buffer = arg->as.buffer;
     REQUIRE(buffer || to->param->kind == RN_PARAM_BUFFER, "is a stream, which cannot be null");
+    REQUIRE(!arg->part || to->param->kind != RN_PARAM_BUFFER,
+            "is a pointer, but only a stream takes a sub-stream");
     const uint64_t address = buffer ? buffer->address : 0;
     memcpy(to->field, &address, sizeof address);
     *to->memory = buffer ? &buffer->owner->memory : NULL;
@@ -220,7 +229,7 @@ static rn_status pack(const slot *to, const rn_arg *arg) {
 }
 
 static bool is_only_read(const rn_param_info *param) {
-    return param->is_const || param->is_constant_space || param->kind == RN_PARAM_STREAM_IN;
+    return param->is_const || param->is_constant_space;
 }
 
 static void note_reach(const rn_kernel *kernel, const rn_arg *args, uint32_t index,

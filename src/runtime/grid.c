@@ -100,14 +100,6 @@ static rn_status count_groups(launch_state *state) {
 }
 
 rn_status grid_lay_out(const rn_kernel *kernel, const rn_launch_desc *desc, launch_state *state) {
-    rn_launch_desc of_streams;
-    if (kernel->info.is_stream) {
-        REQUIRE(!is_given(desc->global_size) && !is_given(desc->local_size) &&
-                    !is_given(desc->global_offset) && !desc->rank,
-                "takes its size from its streams, so a launch cannot give sizes or offsets");
-        of_streams = (rn_launch_desc){.global_size = {state->stream_count}};
-        desc = &of_streams;
-    }
     backend_launch *launch = &state->launch;
     TRY(set_global_size(desc, state));
     TRY(set_given_local_size(kernel, desc, launch->grid.local_size));

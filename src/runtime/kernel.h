@@ -13,10 +13,12 @@ typedef struct variant_key {
 } variant_key;
 
 typedef struct kernel_variant kernel_variant;
+typedef struct kernel_entry kernel_entry;
 
 struct rn_kernel {
     rn_program *program;
     uint32_t index;
+    const rn_kernel *origin; /* itself, or the stream kernel whose entry it is */
     const kernel_signature *signature;
     rn_kernel_info info;
     rn_param_info *params;
@@ -26,6 +28,7 @@ struct rn_kernel {
     compiler_traits traits;
     _Atomic(kernel_variant *) variants;
     _Atomic uint32_t variant_count;
+    _Atomic(kernel_entry *) entries; /* a stream kernel has these, and no variants */
 };
 
 struct rn_program {
@@ -39,13 +42,28 @@ struct rn_program {
     rn_header *included;
     uint32_t variable_count;
     rn_buffer **variables; /* in the order of front_variables() */
+    scratch_store scratch; /* for launches on the default queue */
 };
+
+typedef struct printed_text {
+    char *bytes;
+    size_t length;
+} printed_text;
+
+/* What the caller asked for. */
+typedef struct launch_call {
+    const rn_launch_desc *desc;
+    const rn_arg *args;
+    size_t arg_count;
+    rn_queue *queue;
+    printed_text *printed; /* without this, the launch stops short of running */
+    bool is_gather_only;   /* a stream kernel's entries must suit a pixel shader */
+} launch_call;
 
 /* A launch as it is put together. */
 typedef struct launch_state {
     backend_launch launch;
     compiler_variant facts;
-    size_t stream_count; /* elements, for a stream kernel */
     const backend_memory *memories[KERNEL_MAX_PARAMS];
     alignas(128) unsigned char arguments[KERNEL_MAX_ARGUMENT_BYTES];
 } launch_state;
@@ -76,8 +94,10 @@ void variables_release(rn_program *program);
 rn_status variables_pack(const rn_kernel *kernel, size_t shared_bytes, const rn_arg *args,
                          launch_state *state);
 
-/* streams.c: checks the shapes and overlaps of packed arguments, and sets `stream_count`. */
-rn_status streams_check(const rn_kernel *kernel, const rn_arg *args, launch_state *state);
+/* launch.c: the first finds the code for a launch that is laid out, and queues it. */
+rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state *state);
+/* Puts the kernel's name before the message of a failure. */
+rn_status launch_name_kernel(const rn_kernel *kernel, rn_status status);
 
 /* grid.c: checks the sizes, chooses a local size, and notes what holds for them. */
 rn_status grid_lay_out(const rn_kernel *kernel, const rn_launch_desc *desc, launch_state *state);

@@ -2,8 +2,8 @@
  * unless the kernel prints or has hidden parameters. */
 #include "backends/float_mode.h"
 #include "front/printf.h"
-#include "runtime/kernel.h"
 #include "runtime/sequence.h"
+#include "runtime/streams.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,11 +11,6 @@
 enum {
     WARP_ITEMS = 32
 };
-
-typedef struct printed_text {
-    char *bytes;
-    size_t length;
-} printed_text;
 
 static rn_status check_runnable(rn_kernel *kernel) {
     REQUIRE(kernel->program->device, "kernel %s: its program has no device", kernel->info.name);
@@ -37,7 +32,7 @@ static rn_status check_local_memory(const rn_kernel *kernel, size_t dynamic_byte
     return RN_OK;
 }
 
-static rn_status name_kernel(const rn_kernel *kernel, rn_status status) {
+rn_status launch_name_kernel(const rn_kernel *kernel, rn_status status) {
     if (status != RN_OK)
         error_format("kernel %s: %s", kernel->info.name, rn_error_message());
     return status;
@@ -60,9 +55,7 @@ static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, cons
     TRY(kernel->signature->hidden_count ? variables_pack(kernel, desc->shared_bytes, args, state)
                                         : arguments_pack(kernel, args, state));
     TRY(check_local_memory(kernel, state->launch.dynamic_local_bytes));
-    if (kernel->info.is_stream)
-        TRY(streams_check(kernel, args, state));
-    return grid_lay_out(kernel, desc, state);
+    return kernel->info.is_stream ? RN_OK : grid_lay_out(kernel, desc, state);
 }
 
 static rn_status render_records(const rn_kernel *kernel, rn_queue *queue, rn_buffer *records,
@@ -99,6 +92,23 @@ static rn_status run_printing(const rn_kernel *kernel, rn_queue *queue, backend_
     return status;
 }
 
+rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state *state) {
+    backend_launch *launch = &state->launch;
+    if (launch->item_count == 0)
+        return RN_OK;
+    kernel->program->device->api->adjust_variant(launch, &state->facts);
+    const uint64_t *local = launch->grid.local_size;
+    backend_code *code = NULL;
+    TRY(kernel_find_code(kernel, &state->facts,
+                         launch->uses_groups ? local[0] * local[1] * local[2] : 1, &code));
+    TRY(kernel_specialise(kernel, code, launch));
+    if (!call->printed)
+        return RN_OK;
+    if (kernel->traits.uses_printf)
+        return run_printing(kernel, call->queue, code, launch, call->printed);
+    return queue_launch(call->queue, kernel->program, call->args, call->arg_count, code, launch);
+}
+
 /* Without `printed`, stops short of running. */
 static rn_status run(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg *args,
                      size_t arg_count, printed_text *printed) {
@@ -109,25 +119,18 @@ static rn_status run(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg
     desc = desc ? desc : &defaults;
     REQUIRE_UNRESERVED(desc);
     rn_device *device = kernel->program->device;
-    rn_queue *queue = desc->queue;
-    TRY(queue_resolve(device, &queue));
+    launch_call call = {desc,
+                        args,
+                        arg_count,
+                        desc->queue,
+                        printed,
+                        .is_gather_only = desc->mode == RN_MODE_FRAGMENT ||
+                                          !(device->native->info.features & RN_FEATURE_COMPUTE)};
+    TRY(queue_resolve(device, &call.queue));
 
     launch_state state;
-    backend_launch *launch = &state.launch;
-    TRY(name_kernel(kernel, check(kernel, desc, args, arg_count, &state)));
-    if (launch->item_count == 0)
-        return RN_OK;
-    device->api->adjust_variant(launch, &state.facts);
-    const uint64_t *local = launch->grid.local_size;
-    backend_code *code = NULL;
-    TRY(kernel_find_code(kernel, &state.facts,
-                         launch->uses_groups ? local[0] * local[1] * local[2] : 1, &code));
-    TRY(kernel_specialise(kernel, code, launch));
-    if (!printed)
-        return RN_OK;
-    if (kernel->traits.uses_printf)
-        return run_printing(kernel, queue, code, launch, printed);
-    return queue_launch(queue, kernel->program, args, arg_count, code, launch);
+    TRY(launch_name_kernel(kernel, check(kernel, desc, args, arg_count, &state)));
+    return (kernel->info.is_stream ? streams_launch : launch_submit)(kernel, &call, &state);
 }
 
 static rn_status run_in_default_mode(rn_kernel *kernel, const rn_launch_desc *desc,
@@ -158,7 +161,11 @@ rn_status rn_kernel_prepare(rn_kernel *kernel, const rn_launch_desc *desc, const
 rn_status rn_kernel_compile(rn_kernel *kernel) {
     REQUIRE_GIVEN(kernel);
     TRY(check_runnable(kernel));
-    TRY(name_kernel(kernel, check_local_memory(kernel, 0)));
+    TRY(launch_name_kernel(kernel, check_local_memory(kernel, 0)));
+    if (kernel->info.is_stream) {
+        const stream_form general = stream_entries_general_form(kernel);
+        TRY(stream_entries_find(kernel, &general, &kernel));
+    }
     backend_code *code = NULL;
     TRY(kernel_find_code(kernel, &(compiler_variant){0}, 1, &code));
     /* Where the driver compiles for each group size, it gets the smallest. */

@@ -7,6 +7,7 @@
 #include "runtime/attachment.h"
 #include "runtime/cache.h"
 #include "runtime/require.h"
+#include "runtime/scratch.h"
 
 #include <pthread.h>
 
@@ -21,6 +22,7 @@ struct rn_queue {
     rn_device *device;
     backend_queue *native;
     rn_sequence *sequence; /* if it records for one, and then has no `native` */
+    scratch_store scratch; /* unless the device owns the queue, and so cannot own buffers */
 };
 
 #define REQUIRE_RUNNING(queue, what)                                                               \

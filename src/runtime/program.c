@@ -1,7 +1,7 @@
 /* Programs: parsing, the descriptions of their kernels, and translation to text. */
 #include "backends/float_mode.h"
 #include "backends/vulkan/spirv.h"
-#include "runtime/kernel.h"
+#include "runtime/streams.h"
 #include "runtime/texture_format.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum {
 };
 
 _Static_assert((int)RN_F64 == (int)KERNEL_F64 && (int)RN_U8 == (int)KERNEL_U8, "same scalars");
-_Static_assert((int)RN_PARAM_SAMPLER == (int)KERNEL_SAMPLER, "same kinds of parameter");
+_Static_assert((int)RN_PARAM_REDUCE == (int)KERNEL_REDUCE, "same kinds of parameter");
 
 static rn_status check_list(const void *items, size_t count, const char *name) {
     REQUIRE(items || !count, "`%s` is null, but its count is %zu", name, count);
@@ -112,6 +112,7 @@ static rn_param_info describe_param(const kernel_param *param) {
         .align_bytes = param->element.align_bytes,
         .texture_shape =
             param->role == KERNEL_TEXTURE ? texture_shape_of(param->texture_shape) : RN_TEXTURE_2D,
+        .gather_rank = param->gather_rank,
         .is_constant_space = kernel_is_constant_buffer(param),
         .is_const = param->is_const,
         .is_write_only = param->is_write_only,
@@ -130,6 +131,7 @@ static rn_status add_kernel(rn_program *self) {
     for (uint32_t i = 0; i < signature->param_count; i++)
         kernel->params[i] = describe_param(&signature->params[i]);
     kernel->program = self;
+    kernel->origin = kernel;
     kernel->index = self->kernel_count++;
     kernel->signature = signature;
     kernel->info =
@@ -180,6 +182,7 @@ rn_status rn_program_create(rn_device *device, const rn_source *sources, size_t 
         return OUT_OF_HOST_MEMORY();
     self->references = 1;
     self->device = device_retain(device);
+    self->scratch = (scratch_store)SCRATCH_STORE_EMPTY;
     const rn_status status = set_up(self, sources, source_count);
     if (status == RN_OK)
         *program = self;
@@ -205,11 +208,13 @@ void rn_program_release(rn_program *program) {
     if (!program || --program->references)
         return;
     for (uint32_t i = 0; i < program->kernel_count; i++) {
+        stream_entries_drop(&program->kernels[i]);
         kernel_drop_variants(&program->kernels[i]);
         pthread_mutex_destroy(&program->kernels[i].lock);
         free(program->kernels[i].params);
     }
     variables_release(program);
+    scratch_drop(&program->scratch);
     free(program->kernels);
     free(program->included);
     if (program->unit)

@@ -30,6 +30,7 @@ rn_status rn_queue_create(rn_device *device, rn_queue **queue) {
         return status;
     }
     self->device = device_retain(device);
+    self->scratch = (scratch_store)SCRATCH_STORE_EMPTY;
     *queue = self;
     return RN_OK;
 }
@@ -38,6 +39,7 @@ void rn_queue_release(rn_queue *queue) {
     if (!queue || queue->sequence || queue == &queue->device->default_queue)
         return;
     queue->device->api->destroy_queue(queue->device->native, queue->native);
+    scratch_drop(&queue->scratch);
     rn_device_release(queue->device);
     free(queue);
 }

@@ -26,6 +26,7 @@ typedef struct command {
     size_t kept_count;
 
     backend_step step;
+    stream_geometry *streams;    /* its own copy, if the launch has them */
     backend_bundle *bundle;      /* of the launches from this one on */
     struct command *bundle_last; /* the last of those */
 
@@ -79,10 +80,15 @@ rn_status queue_launch(rn_queue *queue, rn_program *program, const rn_arg *args,
     const kernel_signature *signature = launch->signature;
     command *self = new_command(COMMAND_LAUNCH, launch->arguments, signature->argument_bytes,
                                 greatest(signature->param_count, arg_count));
-    if (!self)
+    if (!self || (launch->streams && !(self->streams = malloc(sizeof *self->streams)))) {
+        free(self);
         return OUT_OF_HOST_MEMORY();
+    }
+    if (launch->streams)
+        *self->streams = *launch->streams;
     self->program = program_retain(program);
     self->step = (backend_step){code, *launch};
+    self->step.launch.streams = self->streams;
     self->step.launch.arguments = self->bytes;
     self->step.launch.memories = self->memories;
     for (uint32_t i = 0; i < signature->param_count; i++)
@@ -199,7 +205,9 @@ rn_status rn_sequence_create(rn_device *device, rn_sequence **sequence) {
     rn_sequence *self = malloc(sizeof *self);
     if (!self)
         return OUT_OF_HOST_MEMORY();
-    *self = (rn_sequence){.queue = {.device = device_retain(device), .sequence = self},
+    *self = (rn_sequence){.queue = {.device = device_retain(device),
+                                    .sequence = self,
+                                    .scratch = SCRATCH_STORE_EMPTY},
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .end = &self->first,
                           .unbundled = &self->first};
@@ -220,6 +228,7 @@ static void release_command(const rn_device *device, command *self) {
             rn_buffer_release(self->memories[i]->owner);
     }
     rn_program_release(self->program);
+    free(self->streams);
     free(self);
 }
 
@@ -230,6 +239,7 @@ void rn_sequence_release(rn_sequence *sequence) {
         next = each->next;
         release_command(sequence->queue.device, each);
     }
+    scratch_drop(&sequence->queue.scratch);
     pthread_mutex_destroy(&sequence->lock);
     rn_device_release(sequence->queue.device);
     free(sequence);

@@ -1,87 +1,147 @@
-/* The rules that keep a stream kernel inside its arguments: one shape, and no overlap but an
- * output that is exactly an input. */
-#include "runtime/kernel.h"
+/* What every launch of a stream kernel goes through, whether it maps or reduces. */
+#include "runtime/streams.h"
 
-#include <stdio.h>
 #include <string.h>
 
-typedef struct stream_shape {
-    const char *name;
-    size_t count;
-    const rn_buffer_info *info; /* null for plain bytes, which fit any shape of their count */
-} stream_shape;
+enum {
+    MAX_KNOWN_STEP = 16, /* larger ones gain nothing from being constants */
+    WIDE_ACCESS_BYTES = 16
+};
 
-typedef struct shape_text {
-    char text[RN_MAX_RANK * 21];
-} shape_text;
-
-static bool is_stream(const rn_param_info *param) {
-    return param->kind == RN_PARAM_STREAM_IN || param->kind == RN_PARAM_STREAM_OUT;
+void streams_place(stream_launch *self, const stream_view *view, const rn_buffer *buffer,
+                   uint64_t address) {
+    memcpy(self->state->arguments + view->param->offset_bytes, &address, sizeof address);
+    self->state->memories[view->param - self->kernel->signature->params] = &buffer->owner->memory;
 }
 
-/* Slowest axis first, as arrays are written. */
-static shape_text describe(const stream_shape *shape) {
-    shape_text out = {""};
-    for (uint32_t axis = shape->info ? shape->info->rank : 1; axis--;) {
-        const size_t length = strlen(out.text);
-        snprintf(out.text + length, sizeof out.text - length, "%zu%s",
-                 shape->info ? shape->info->extent[axis] : shape->count, axis ? "x" : "");
+static uint8_t known_if_small(uint64_t number, uint64_t most) {
+    return (uint8_t)(number <= most ? number : STREAM_UNKNOWN);
+}
+
+void streams_note_layout(stream_launch *self, const stream_view *view) {
+    stream_form *form = &self->geometry.form;
+    const stream_layout *layout = &self->geometry.streams[view->param->number.stream];
+    const uint64_t most_step = greatest(MAX_KNOWN_STEP, form->leaf_width);
+    stream_resized known = {
+        view->param->number.stream,
+        known_if_small(layout->step_bytes[0] / view->param->element.size_bytes, most_step),
+        known_if_small(layout->repeat[0], MAX_KNOWN_STEP), false};
+    for (uint32_t axis = 1; axis < form->axis_count; axis++)
+        known.resizes_rows |= layout->repeat[axis] != 1 ||
+                              (self->kernel->signature->uses_position && layout->skip[axis] != 1);
+    if (known.step == 1 && known.repeat == 1 && !known.resizes_rows)
+        return;
+    form->is_general |= form->resized_count == STREAM_MAX_RESIZED;
+    if (!form->is_general)
+        form->resized[form->resized_count++] = known;
+}
+
+static uint64_t number_of(const stream_geometry *geometry, stream_number number) {
+    const stream_layout *layout = &geometry->streams[number.stream];
+    switch ((stream_field)number.field) {
+    case STREAM_EXTENT: return geometry->extent[number.axis];
+    case STREAM_STEP_BYTES: return layout->step_bytes[number.axis];
+    case STREAM_REPEAT: return layout->repeat[number.axis];
+    case STREAM_SKIP: return layout->skip[number.axis];
+    case STREAM_LAST: return layout->last[number.axis];
+    case STREAM_BLOCK_EXTENT: return geometry->block_extent[number.axis];
+    case STREAM_BLOCK_STEP_BYTES: return geometry->block_step_bytes[number.axis];
+    default: return geometry->block_length;
     }
-    return out;
 }
 
-static rn_status find_shape(const rn_param_info *param, const rn_buffer_info *info,
-                            stream_shape *shape) {
-    *shape = (stream_shape){param->name, info->element_count, info};
-    const bool is_plain = info->scalar == RN_UNTYPED && info->element_bytes == 1;
-    if (!is_plain)
+static bool are_streams_aligned(const stream_launch *self) {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < self->view_count; i++) {
+        uint64_t address = 0;
+        memcpy(&address, self->state->arguments + self->views[i].param->offset_bytes,
+               sizeof address);
+        bits |= address;
+    }
+    return bits % WIDE_ACCESS_BYTES == 0;
+}
+
+rn_status streams_submit(stream_launch *self, rn_kernel *entry) {
+    const kernel_signature *signature = entry->signature;
+    const stream_geometry *geometry = &self->geometry;
+    const stream_form *form = &geometry->form;
+    launch_state *state = self->state;
+    for (uint32_t i = self->kernel->signature->param_count; i < signature->param_count; i++) {
+        const uint64_t number = number_of(geometry, signature->params[i].number);
+        memcpy(state->arguments + signature->params[i].offset_bytes, &number,
+               signature->params[i].size_bytes);
+        state->memories[i] = NULL;
+    }
+    rn_launch_desc sizes = {
+        .global_size = {form->run == 1 ? geometry->extent[0] : geometry->extent[0] / form->run}};
+    if (form->work == STREAM_FOLD_GROUPS)
+        sizes.global_size[0] *= form->group_items;
+    for (uint32_t axis = 1; axis < form->axis_count; axis++)
+        sizes.global_size[least(axis, 2)] =
+            geometry->extent[axis] * (axis > 2 ? sizes.global_size[2] : 1);
+    state->launch.signature = signature;
+    state->launch.streams = geometry;
+    state->launch.uses_groups = entry->traits.uses_groups;
+    state->facts = self->facts;
+    state->facts.is_aligned = are_streams_aligned(self);
+    TRY(launch_name_kernel(entry, grid_lay_out(entry, &sizes, state)));
+    return launch_submit(entry, self->call, state);
+}
+
+static rn_status check(stream_launch *self, stream_view *domain) {
+    const rn_launch_desc *desc = self->call->desc;
+    size_t given = desc->rank;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        given |= desc->global_size[axis] | desc->local_size[axis] | desc->global_offset[axis];
+    REQUIRE(!given, "takes its size from its streams, so a launch cannot give sizes or offsets");
+    TRY(stream_views_find(self, self->call->args));
+    TRY((self->kernel->signature->is_reduction ? stream_reduce_check : stream_map_check)(self,
+                                                                                         domain));
+    for (uint32_t i = 0; domain->count && i < self->view_count; i++) {
+        const stream_view *view = &self->views[i];
+        REQUIRE(view->count, "%s has shape %s and so no elements, but %s has shape %s",
+                view->param->name, stream_view_shape(view).text, domain->param->name,
+                stream_view_shape(domain).text);
+    }
+    /* Otherwise nothing that is written shares a buffer's bytes with anything else. */
+    return self->facts.is_disjoint ? RN_OK : stream_views_check_overlaps(self, self->call->args);
+}
+
+static rn_status describe_indexed(stream_launch *self, const stream_view *view) {
+    const uint32_t rank = view->param->gather_rank;
+    stream_layout *layout = &self->geometry.streams[view->param->number.stream];
+    uint64_t row_bytes = view->pitch_bytes[0], row_count = 1;
+    bool is_dense = true;
+    for (uint32_t axis = 0; axis < STREAM_MAX_RANK; axis++) {
+        is_dense &= view->extent[axis] == 1 || view->pitch_bytes[axis] == row_bytes;
+        row_bytes *= view->extent[axis];
+        row_count *= axis < rank ? 1 : view->extent[axis];
+        layout->last[axis] = view->extent[axis] - 1;
+        layout->step_bytes[axis] = view->pitch_bytes[axis];
+    }
+    REQUIRE(row_count == 1 || (rank == 1 && is_dense), "%s takes %u ind%s, but has shape %s%s",
+            view->param->name, rank, rank == 1 ? "ex" : "ices", stream_view_shape(view).text,
+            rank == 1 ? " and gaps between its rows" : "");
+    if (rank == 1)
+        layout->last[0] = view->count - 1;
+    return RN_OK;
+}
+
+rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_state *state) {
+    stream_launch self; /* large, and filled only as far as it is used */
+    self.kernel = kernel;
+    self.call = call;
+    self.state = state;
+    self.facts = state->facts;
+    stream_view domain;
+    TRY(launch_name_kernel(kernel, check(&self, &domain)));
+    if (!domain.count)
         return RN_OK;
-    REQUIRE(param->element_bytes && info->size_bytes % param->element_bytes == 0,
-            "stream %s has elements of %u bytes, but got a buffer of %zu bytes", param->name,
-            param->element_bytes, info->size_bytes);
-    *shape = (stream_shape){param->name, info->size_bytes / param->element_bytes, NULL};
-    return RN_OK;
-}
-
-static rn_status check_same_shape(const stream_shape *a, const stream_shape *b) {
-    const bool is_same = a->info && b->info
-                             ? memcmp(a->info->extent, b->info->extent, sizeof a->info->extent) == 0
-                             : a->count == b->count;
-    REQUIRE(is_same,
-            "stream %s has shape %s, but %s has %s; streams of differing shapes are not supported",
-            a->name, describe(a).text, b->name, describe(b).text);
-    return RN_OK;
-}
-
-static rn_status check_output(const rn_kernel *kernel, const rn_arg *args, uint32_t output) {
-    const reach own = argument_reach(&args[output]);
-    for (uint32_t i = 0; i < kernel->info.param_count; i++) {
-        const reach other = argument_reach(&args[i]);
-        const bool is_in_place = kernel->params[i].kind == RN_PARAM_STREAM_IN &&
-                                 own.address == other.address && own.size_bytes == other.size_bytes;
-        REQUIRE(i == output || !reaches_overlap(own, other) || is_in_place,
-                "output %s overlaps %s; an output may only be exactly the same range as an input "
-                "stream",
-                kernel->params[output].name, kernel->params[i].name);
+    for (uint32_t i = 0; i < self.view_count; i++) {
+        const stream_view *view = &self.views[i];
+        streams_place(&self, view, view->buffer, view->address);
+        if (view->param->gather_rank)
+            TRY(launch_name_kernel(kernel, describe_indexed(&self, view)));
     }
-    return RN_OK;
-}
-
-rn_status streams_check(const rn_kernel *kernel, const rn_arg *args, launch_state *state) {
-    stream_shape common = {0};
-    for (uint32_t i = 0; i < kernel->info.param_count; i++) {
-        const rn_param_info *param = &kernel->params[i];
-        if (!is_stream(param))
-            continue;
-        stream_shape shape;
-        TRY(find_shape(param, &args[i].as.buffer->info, &shape));
-        if (common.name)
-            TRY(check_same_shape(&common, &shape));
-        if (!common.info)
-            common = shape;
-        if (param->kind == RN_PARAM_STREAM_OUT)
-            TRY(check_output(kernel, args, i));
-    }
-    state->stream_count = common.count;
-    return RN_OK;
+    return (kernel->signature->is_reduction ? stream_reduce_run : stream_map_run)(&self, &domain);
 }

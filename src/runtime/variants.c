@@ -29,6 +29,7 @@ typedef struct binary_facts {
     char target[32];
     uint32_t kernel, flushes_subnormals;
     variant_key variant;
+    stream_form form;
 } binary_facts;
 
 rn_status kernel_analyze(rn_kernel *kernel) {
@@ -53,7 +54,9 @@ static cache_key key_of(const rn_kernel *kernel, const variant_key *variant) {
     front_digest(compiler_front(kernel->program->unit), facts.digest);
     facts.compiler = device->compiler;
     snprintf(facts.target, sizeof facts.target, "%s", device->info.target);
-    facts.kernel = kernel->index;
+    facts.kernel = kernel->origin->index;
+    if (kernel->signature->form)
+        facts.form = *kernel->signature->form;
     facts.flushes_subnormals = kernel->program->flushes_subnormals;
     facts.variant = *variant;
     facts.variant.facts.device = device->abilities;

@@ -152,12 +152,7 @@ static void keeps_stream_kernels_to_their_arguments(void **state) {
         {"void f() { barrier(0); }\nkernel void k(out int r<>) { f(); }",
          "k.cl:1:12: error: the stream kernel 'k' cannot use"},
         {"void f(int a<>) {}", "only a kernel's parameter can be a stream"},
-        {"kernel void k(out int r) {}", "'out' is for streams"},
-        {"kernel void k(int a[], out int r<>) {}", "gather streams (T a[]) are not supported"},
-        {"kernel void k(int a[][], out int r<>) {}", "gather streams"},
-        {"kernel void k(int a<>, out int r[]) {}", "scatter streams"},
-        {"reduce void k(int a<>, reduce int r<>) {}", "reduce kernels are not supported"},
-        {"kernel void k(out int r<>) { r = instance().x; }", "instance() is not supported"},
+        {"kernel void k(out int r) {}", "'out' is for a kernel's streams"},
     };
     refuse_all(cases, COUNT_OF(cases));
 }

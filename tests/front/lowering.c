@@ -134,9 +134,9 @@ static void streams_load_first_and_store_last(void **state) {
     uint32_t stores = 0;
     bool is_after_body = false;
     IR_EACH (node, &function->body) {
-        is_after_body |= node->op == IR_SCOPE;
+        is_after_body |= node->op == IR_CALL;
         loads += node->op == IR_LOAD && !is_after_body;
-        stores += node->op == IR_STORE && is_after_body;
+        stores += node->op == IR_STORE && is_after_body && node->access.space == IR_GLOBAL;
     }
     assert_true(loads == 2 && stores == 2);
 }

@@ -129,7 +129,7 @@ static void large_arguments_mix_with_views(void **state) {
     rn_texture_release(line);
 }
 
-static void streams_have_one_shape(void **state) {
+static void streams_are_checked_against_each_other(void **state) {
     (void)state;
     rn_kernel *brighten = fixture_kernel("brighten");
     const uint8_t pixels[] = {0, 1, 2, 200, 215, 216};
@@ -140,8 +140,9 @@ static void streams_have_one_shape(void **state) {
     ASSERT_OK(RN_RUN(brighten, wide, 40, raw));
     fixture_expect_bytes(raw, (uint8_t[]){40, 41, 42, 240, 255, 255});
     ASSERT_OK(RN_RUN(brighten, empty, 40, empty));
-    ASSERT_REFUSED("image has shape 2x3, but result has 3x2", RN_RUN(brighten, wide, 40, tall));
-    ASSERT_REFUSED("differing shapes", RN_RUN(brighten, raw, 40, empty));
+    ASSERT_REFUSED("image has shape 2x3, but result has shape 3x2",
+                   RN_RUN(brighten, wide, 40, tall));
+    ASSERT_REFUSED("no elements", RN_RUN(brighten, empty, 40, raw));
     ASSERT_REFUSED("cannot be null", RN_RUN(brighten, none, 40, raw));
     ASSERT_REFUSED("from its streams", RN_LAUNCH(brighten, RN_GLOBAL(6), wide, 40, raw));
     ASSERT_REFUSED("elements of 4 bytes", RN_RUN(fixture_kernel("split"), raw, 0, raw, raw));
@@ -169,7 +170,7 @@ int run_argument_tests(void) {
         cmocka_unit_test(objects_of_another_device_are_refused),
         cmocka_unit_test(a_struct_may_hold_an_address),
         cmocka_unit_test(large_arguments_mix_with_views),
-        cmocka_unit_test(streams_have_one_shape),
+        cmocka_unit_test(streams_are_checked_against_each_other),
         cmocka_unit_test(an_output_overlaps_only_as_a_whole_input),
     };
     return cmocka_run_group_tests(arguments, NULL, NULL);

@@ -1,0 +1,237 @@
+/* The entry for one pass of a reduction. A work-item loads a leaf of neighbouring elements into a
+ * private array and folds it as a tree; a group then folds its leaves through local memory, in the
+ * same way. The kernel's body stays a call, so that it rounds alike wherever it is in the tree. */
+#include "front/stream.h"
+
+enum {
+    LEVEL_RADIX = 4,
+    LOCAL_ALIGN_BYTES = 16
+};
+
+typedef struct folder {
+    stream_entry *e;
+    lowering *l;
+    ir_builder *b;
+    uint32_t input, result; /* parameters */
+    const type *element;
+    ir_node *block_offset, *block_length;
+} folder;
+
+static const type *array_of(const folder *f, uint32_t count) {
+    return type_array(f->l->memory, f->l->function->at, f->element, count);
+}
+
+static location nth(const folder *f, const location *array, uint32_t index) {
+    return location_part(f->l, array, f->element, index * type_size(f->element));
+}
+
+/* Copies neighbours with few, wide loads. */
+static void copy_row(const folder *f, location to, location from, uint32_t count) {
+    uint32_t word_bytes = type_align(f->element) < 4 ? type_align(f->element) : 4;
+    bool is_number = f->element->kind == TYPE_NUMBER && f->element->scalar != SCALAR_BOOL;
+    scalar word = is_number ? f->element->scalar : scalar_integer(word_bytes, false);
+    uint32_t total = count * type_size(f->element) / scalars[word].bytes;
+    if (total > 16 * MAX_COMPONENTS) {
+        to.type = from.type = array_of(f, count);
+        location_copy(f->l, &to, &from);
+        return;
+    }
+    for (uint32_t done = 0, words = MAX_COMPONENTS; done < total; done += words) {
+        while (words > total - done)
+            words = total - done == 3 ? 3 : words / 2;
+        const type *t = type_vector(word, words);
+        location target = location_part(f->l, &to, t, done * scalars[word].bytes);
+        location source = location_part(f->l, &from, t, done * scalars[word].bytes);
+        location_copy(f->l, &target, &source);
+    }
+}
+
+/* Folds `count` elements from `first` into that one. Only the array's first `present` exist; all of
+ * them do if that is null. */
+static void fold_tree(const folder *f, const location *array, uint32_t first, uint32_t count,
+                      ir_node *present) {
+    if (count == 1)
+        return;
+    uint32_t half = 1U << (31 - __builtin_clz(count - 1));
+    fold_tree(f, array, first, half, present);
+    fold_tree(f, array, first + half, count - half, present);
+    if (present)
+        ir_begin_if(
+            f->b, ir_binary(f->b, IR_SLT, ir_int(f->b, present->type.kind, first + half), present));
+    location right = nth(f, array, first + half);
+    stream_entry_pass(f->e, f->input, &right);
+    f->e->args[f->result] = lower_single(f->l, nth(f, array, first).pointer);
+    stream_entry_call(f->e);
+    if (present)
+        ir_end_if(f->b, IR_NONE);
+}
+
+static void fold_into(const folder *f, const location *to, const location *array,
+                      ir_node *present) {
+    fold_tree(f, array, 0, array->type->count, present);
+    location root = nth(f, array, 0);
+    location_copy(f->l, to, &root);
+}
+
+static ir_node *block_number(const folder *f, stream_field field, uint32_t axis) {
+    return stream_entry_number(f->e, field, f->input, axis);
+}
+
+/* The element with this row-major number in the block. */
+static location block_element(const folder *f, ir_node *number) {
+    ir_builder *b = f->b;
+    const stream_form *form = f->e->form;
+    bool has_known_rows = form->leaf_width && form->leaf_width < form->leaf_count;
+    ir_node *offset = f->block_offset;
+    for (uint32_t axis = 0; axis < form->block_rank; axis++) {
+        ir_node *index = number;
+        if (axis + 1 < form->block_rank) {
+            ir_node *extent = !axis && has_known_rows ? ir_int(b, f->e->kind, form->leaf_width)
+                                                      : block_number(f, STREAM_BLOCK_EXTENT, axis);
+            index = ir_binary(b, IR_UREM, number, extent);
+            number = ir_binary(b, IR_UDIV, number, extent);
+        }
+        ir_node *step = axis ? block_number(f, STREAM_BLOCK_STEP_BYTES, axis)
+                             : ir_int(b, f->e->kind, type_size(f->element));
+        offset = ir_binary(b, IR_ADD, offset, ir_binary(b, IR_MUL, index, step));
+    }
+    return stream_entry_element(f->e, f->input, offset);
+}
+
+static location row_of_leaf(const folder *f, ir_node *leaf, uint32_t row) {
+    ir_builder *b = f->b;
+    uint32_t count = f->e->form->leaf_count, rows = count / f->e->form->leaf_width;
+    if (rows == 1)
+        return block_element(f, ir_binary_const(b, IR_MUL, leaf, count));
+    ir_node *y = ir_binary_const(b, IR_ADD, ir_binary_const(b, IR_MUL, leaf, rows), row);
+    ir_node *offset = ir_binary(b, IR_MUL, y, block_number(f, STREAM_BLOCK_STEP_BYTES, 1));
+    return stream_entry_element(f->e, f->input, ir_binary(b, IR_ADD, f->block_offset, offset));
+}
+
+static void fold_whole_leaf(const folder *f, const location *to, ir_node *leaf) {
+    uint32_t count = f->e->form->leaf_count, width = f->e->form->leaf_width;
+    location array = location_in_slot(f->l, array_of(f, count), "leaf");
+    for (uint32_t row = 0; row < count / width; row++)
+        copy_row(f, nth(f, &array, row * width), row_of_leaf(f, leaf, row), width);
+    fold_into(f, to, &array, NULL);
+}
+
+/* Elements past the block's end are read as its last, and then left out. */
+static void fold_any_leaf(const folder *f, const location *to, ir_node *first) {
+    ir_builder *b = f->b;
+    uint32_t count = f->e->form->leaf_count;
+    location array = location_in_slot(f->l, array_of(f, count), "leaf");
+    ir_node *last = ir_binary_const(b, IR_SUB, f->block_length, 1);
+    for (uint32_t i = 0; i < count; i++)
+        copy_row(
+            f, nth(f, &array, i),
+            block_element(f, ir_binary(b, IR_UMIN, ir_binary_const(b, IR_ADD, first, i), last)), 1);
+    fold_into(f, to, &array, ir_binary(b, IR_SUB, f->block_length, first));
+}
+
+static ir_node *lies_well(const folder *f, ir_node *first) {
+    ir_builder *b = f->b;
+    const stream_form *form = f->e->form;
+    ir_node *end = f->block_length;
+    if (form->block_rank > 1 && form->leaf_width == form->leaf_count) {
+        end = block_number(f, STREAM_BLOCK_EXTENT, 0);
+        first = ir_binary(b, IR_UREM, first, end);
+    }
+    return ir_binary(b, IR_ULE, ir_binary_const(b, IR_ADD, first, form->leaf_count), end);
+}
+
+static location fold_leaf(const folder *f, ir_node *leaf) {
+    const stream_form *form = f->e->form;
+    location folded = location_in_slot(f->l, f->element, "folded");
+    ir_node *first = ir_binary_const(f->b, IR_MUL, leaf, form->leaf_count);
+    if (form->is_exact) {
+        fold_whole_leaf(f, &folded, leaf);
+    } else if (!form->leaf_width) {
+        fold_any_leaf(f, &folded, first);
+    } else {
+        ir_begin_if(f->b, lies_well(f, first));
+        fold_whole_leaf(f, &folded, leaf);
+        ir_else(f->b, IR_NONE);
+        fold_any_leaf(f, &folded, first);
+        ir_end_if(f->b, IR_NONE);
+    }
+    return folded;
+}
+
+static location new_level(const folder *f, uint32_t count) {
+    type *t = type_copy(f->l->memory, array_of(f, count));
+    t->align_bytes = type_align(t) > LOCAL_ALIGN_BYTES ? type_align(t) : LOCAL_ALIGN_BYTES;
+    return location_in_local_slot(f->l, t, "level");
+}
+
+static location own_part(const folder *f, const location *level, const type *t, ir_node *item) {
+    return location_element(f->l, level, t, ir_resize(f->b, IR_I64, item, false));
+}
+
+static location own_result(const folder *f) {
+    return stream_entry_element(f->e, f->result, stream_entry_offset(f->e, f->result, 0));
+}
+
+static ir_node *divided_up(ir_builder *b, ir_node *count, uint32_t divisor) {
+    return ir_binary_const(b, IR_UDIV, ir_binary_const(b, IR_ADD, count, divisor - 1), divisor);
+}
+
+/* `present` counts the values that exist in the level. */
+static void fold_levels(const folder *f, location level, ir_node *item, ir_node *present) {
+    ir_builder *b = f->b;
+    for (uint32_t count = level.type->count; count > 1;) {
+        uint32_t radix = count < LEVEL_RADIX ? count : LEVEL_RADIX;
+        ir_node *folds = divided_up(b, present, radix);
+        count /= radix;
+        ir_barrier(b);
+        ir_begin_if(b, ir_binary(b, IR_ULT, item, folds));
+        location array = location_in_slot(f->l, array_of(f, radix), "children");
+        copy_row(f, array, own_part(f, &level, array.type, item), radix);
+        level = count > 1 ? new_level(f, count) : level;
+        location to = count > 1 ? own_part(f, &level, f->element, item) : own_result(f);
+        fold_into(f, &to, &array,
+                  ir_binary(b, IR_SUB, present, ir_binary_const(b, IR_MUL, item, radix)));
+        ir_end_if(b, IR_NONE);
+        present = folds;
+    }
+}
+
+static void fold_group(const folder *f) {
+    ir_builder *b = f->b;
+    const stream_form *form = f->e->form;
+    ir_node *item = ir_resize(b, IR_I32, ir_ask(b, IR_LOCAL_ID, 0), false);
+    ir_node *first_leaf = ir_binary_const(b, IR_MUL, f->e->index[0], form->group_items);
+    ir_node *left =
+        ir_binary(b, IR_SUB, divided_up(b, f->block_length, form->leaf_count), first_leaf);
+    ir_node *present =
+        ir_resize(b, IR_I32, ir_binary_const(b, IR_UMIN, left, form->group_items), false);
+    location level = new_level(f, form->group_items);
+    ir_begin_if(b, ir_binary(b, IR_ULT, item, present));
+    location folded =
+        fold_leaf(f, ir_binary(b, IR_ADD, first_leaf, ir_resize(b, f->e->kind, item, false)));
+    location to = own_part(f, &level, f->element, item);
+    location_copy(f->l, &to, &folded);
+    ir_end_if(b, IR_NONE);
+    fold_levels(f, level, item, present);
+}
+
+void stream_fold(stream_entry *e) {
+    folder f = {.e = e, .l = e->l, .b = e->l->b};
+    const function *kernel = e->l->function;
+    for (uint32_t i = 0; i < kernel->params.count; i++) {
+        f.input = kernel->params.items[i]->stream == STREAM_IN ? i : f.input;
+        f.result = kernel->params.items[i]->stream == STREAM_REDUCE ? i : f.result;
+    }
+    f.element = type_unqualified(e->l->memory, kernel->params.items[f.input]->type);
+    f.block_offset = stream_entry_offset(e, f.input, 0);
+    f.block_length = block_number(&f, STREAM_BLOCK_LENGTH, 0);
+    if (e->form->work == STREAM_FOLD_GROUPS) {
+        fold_group(&f);
+        return;
+    }
+    uint32_t axis = e->form->part_axis;
+    location folded =
+        fold_leaf(&f, axis == STREAM_UNKNOWN ? ir_int(f.b, e->kind, 0) : e->index[axis]);
+    location to = own_result(&f);
+    location_copy(f.l, &to, &folded);
+}

@@ -1,0 +1,61 @@
+/* The launch of a stream kernel, as one or more launches of its entries. See ir/stream.h. */
+#ifndef RUNNEL_RUNTIME_STREAMS_H
+#define RUNNEL_RUNTIME_STREAMS_H
+
+#include "runtime/kernel.h"
+
+/* The elements that an argument stands for. */
+typedef struct stream_view {
+    const kernel_param *param;
+    const rn_buffer *buffer;
+    uint64_t address;
+    uint64_t first[STREAM_MAX_RANK], extent[STREAM_MAX_RANK], pitch_bytes[STREAM_MAX_RANK];
+    uint64_t count;
+    uint32_t rank;     /* for messages */
+    bool is_shapeless; /* plain bytes, which fit any shape of their count */
+} stream_view;
+
+typedef struct stream_launch {
+    rn_kernel *kernel;
+    const launch_call *call;
+    launch_state *state;
+    compiler_variant facts; /* that hold for the caller's arguments */
+    uint32_t view_count;
+    stream_view views[STREAM_MAX_STREAMS];
+    stream_geometry geometry;
+} stream_launch;
+
+/* streams.c. The arguments have been packed. */
+rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_state *state);
+/* Points a stream's parameter at other memory. */
+void streams_place(stream_launch *self, const stream_view *view, const rn_buffer *buffer,
+                   uint64_t address);
+/* Notes in the form what is known of a `<>` stream's layout, unless it is the usual one. */
+void streams_note_layout(stream_launch *self, const stream_view *view);
+/* Launches the entry for the geometry. */
+rn_status streams_submit(stream_launch *self, rn_kernel *entry);
+
+/* stream_views.c */
+typedef struct shape_text {
+    char text[STREAM_MAX_RANK * 21];
+} shape_text;
+
+shape_text stream_view_shape(const stream_view *view);
+rn_status stream_views_find(stream_launch *self, const rn_arg *args);
+/* Gives a view of plain bytes the other's shape, if their counts agree. */
+void stream_view_adopt_shape(stream_view *view, const stream_view *model);
+rn_status stream_views_check_overlaps(const stream_launch *self, const rn_arg *args);
+
+/* stream_entries.c. Gives null, and no error, when a form is new, special and one too many. */
+rn_status stream_entries_find(rn_kernel *kernel, const stream_form *form, rn_kernel **entry);
+/* The form that suits every launch, or every pass. */
+stream_form stream_entries_general_form(const rn_kernel *kernel);
+void stream_entries_drop(rn_kernel *kernel);
+
+/* stream_map.c and stream_reduce.c: the first of each checks the shapes. */
+rn_status stream_map_check(stream_launch *self, stream_view *domain);
+rn_status stream_map_run(stream_launch *self, const stream_view *domain);
+rn_status stream_reduce_check(stream_launch *self, stream_view *domain);
+rn_status stream_reduce_run(stream_launch *self, const stream_view *domain);
+
+#endif

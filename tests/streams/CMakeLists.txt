@@ -1,0 +1,9 @@
+runnel_test_program(test_streams
+                    SOURCES fixture.c forms.c main.c reductions.c refusals.c sample.c shapes.c
+                    LIBRARIES test_device Threads::Threads
+                    EMBED kernels.cl)
+foreach(device cpu ${RUNNEL_TEST_DEVICES})
+  runnel_test_run(streams_${device} COMMAND test_streams ENVIRONMENT RUNNEL_DEVICE=${device})
+endforeach()
+runnel_test_run(streams_general COMMAND test_streams shapes reductions
+                ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_UNSPECIALISED=1)

@@ -1,0 +1,43 @@
+#include "streams/fixture.h"
+
+#include "support/files.h"
+
+#include <string.h>
+
+enum {
+    MAX_FILES = 8
+};
+
+rn_device *fixture_device;
+
+static rn_program *programs[MAX_FILES];
+
+rn_kernel *fixture_kernel(const char *name) {
+    for (size_t i = 0; i < MAX_FILES && test_files[i].name; i++) {
+        const rn_source source = {.name = test_files[i].name,
+                                  .text = test_files[i].bytes,
+                                  .text_bytes = test_files[i].length};
+        if (!programs[i])
+            ASSERT_OK(rn_program_create(fixture_device, &source, 1, &programs[i]));
+        rn_kernel *kernel = NULL;
+        if (rn_program_find_kernel(programs[i], name, &kernel) == RN_OK)
+            return kernel;
+    }
+    test_fail("there is no kernel %s", name);
+}
+
+void fixture_release(void) {
+    for (size_t i = 0; i < MAX_FILES; i++)
+        rn_program_release(programs[i]);
+}
+
+void fixture_expect_launch(rn_status status) {
+    test_skip_if_lacking(fixture_device, status);
+    ASSERT_OK(status);
+}
+
+void fixture_expect_failure(rn_status status, rn_status expected, const char *phrase) {
+    if (status != expected || !strstr(rn_error_message(), phrase))
+        test_fail("expected status %d with \"%s\", but got %d: %s", expected, phrase, status,
+                  status == RN_OK ? "" : rn_error_message());
+}
