@@ -73,3 +73,4 @@ endif()
 
 add_subdirectory(queues)
 add_subdirectory(bc)
+add_subdirectory(algo)
