@@ -120,7 +120,8 @@ enum {
 };
 
 /* builtin_texture.c */
-builtin_rule builtin_read_image, builtin_write_image, builtin_image_query, builtin_image_dim;
+builtin_rule builtin_read_image, builtin_write_image, builtin_image_query, builtin_image_dim,
+    builtin_surface;
 
 /* builtin_item.c */
 ir_node *builtin_linear_id(ir_builder *b, ir_query id, ir_query size);

@@ -38,6 +38,12 @@ ir_list builtin_write_image(const builtin_call *c) {
     return lower_library_call(c->l, name, args, IR_VOID, 0);
 }
 
+ir_list builtin_surface(const builtin_call *c) {
+    const char *name = arena_printf(c->l->memory, "texture%s", c->name->entry->name + 1);
+    return lower_library_call(c->l, name, lower_join(c->l, c->args, c->e->count), IR_I32,
+                              c->e->type->kind != TYPE_VOID);
+}
+
 static ir_node *ask(const builtin_call *c, const char *what) {
     const char *name = arena_printf(c->l->memory, "texture_%s", what);
     return lower_library_call(c->l, name, c->args[0], IR_I32, 1).items[0];

@@ -28,8 +28,10 @@ static expr_list with_samplers(parser *p, expr_list values) {
         VEC_PUSH(p->memory, &all, e);
         if (e->type->kind != TYPE_IMAGE)
             continue;
-        if (e->kind != EXPR_VARIABLE || !e->variable->sampler)
+        if (e->kind != EXPR_VARIABLE)
             FAIL(p, e->at, "a texture object can only be passed by its parameter's name");
+        if (!e->variable->sampler)
+            continue;
         expr *sampler = check_variable(p, e->at, e->variable->sampler);
         VEC_PUSH(p->memory, &all, sampler);
     }
@@ -155,7 +157,7 @@ static void convert_arguments(call *c, function *declared, const function *f) {
         variable *param = f->params.items[i];
         expr *e = i < c->values.count ? check_convert(p, c->values.items[i], param->type)
                                       : default_argument(c, declared, declared->params.items[i]);
-        if (param->sampler && e->kind == EXPR_VARIABLE)
+        if (param->type->kind == TYPE_IMAGE && e->kind == EXPR_VARIABLE)
             VEC_PUSH(p->memory, &e->variable->passed_to, param);
         VEC_PUSH(p->memory, &converted, e);
     }

@@ -3,13 +3,13 @@
 #include "front/check.h"
 #include "front/cuda.h"
 
-/* A texture object is two parameters: an image, and a sampler named after it. */
+/* A texture object is two parameters: an image, and a sampler named after it. A surface is one. */
 void cuda_finish_parameter(parser *p, variable *v) {
     if (parser_accept(p, TOKEN_ASSIGN)) {
         v->default_value = p->next;
         p->next = cuda_skip_item(p->next);
     }
-    if (v->type->kind != TYPE_IMAGE)
+    if (v->type->kind != TYPE_IMAGE || v->type->qualifiers & QUALIFIER_READ_WRITE)
         return;
     v->sampler = ARENA_NEW(p->memory, variable);
     *v->sampler = (variable){.at = v->at, .type = &type_sampler};

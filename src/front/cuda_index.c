@@ -103,6 +103,9 @@ static bool scan_piece(scan *s) {
     } else if (kind == TOKEN_ASSIGN) {
         s->is_extern = false;
         s->t = cuda_skip_item(s->t);
+        /* An alias or a template declares one name, so these commas part template arguments. */
+        while ((s->is_typedef || s->d->is_template) && s->t->kind == TOKEN_COMMA)
+            s->t = cuda_skip_item(s->t + 1);
     } else {
         s->d->has_body = kind == TOKEN_OPEN_BRACE && s->function_name;
         s->t = cuda_skip_group(s->t);

@@ -67,6 +67,10 @@ static const type named_types[] = {
     IMAGE("image2d_t", KERNEL_TEXTURE_2D),
     IMAGE("image2d_array_t", KERNEL_TEXTURE_2D_ARRAY),
     IMAGE("image3d_t", KERNEL_TEXTURE_3D),
+    {.kind = TYPE_IMAGE,
+     .qualifiers = QUALIFIER_READ_WRITE,
+     .shape = KERNEL_TEXTURE_2D,
+     .alias = "__surface_t"},
     {.kind = TYPE_SAMPLER, .alias = "sampler_t"},
     {.kind = TYPE_EVENT, .alias = "event_t"},
 };

@@ -128,6 +128,24 @@ static void texture_objects_take_a_sampler(void **state) {
     rn_program_release(program);
 }
 
+static void surfaces_move_bytes(void **state) {
+    (void)state;
+    rn_texture *bytes = NULL, *pairs = NULL;
+    ASSERT_OK(rn_texture_create(device, &(rn_texture_desc){.extent = {2, 2}}, &bytes));
+    const rn_texture_desc deep = {RN_TEXTURE_3D, RN_ORDER_RG, RN_CHANNEL_F32, .extent = {2, 1, 2}};
+    ASSERT_OK(rn_texture_create(device, &deep, &pairs));
+    rn_program *program = load("cuda/host.cu");
+    rn_buffer *out = zeros(RN_F32, 4);
+    ASSERT_OK(RN_LAUNCH(kernel_of(program, "surfaces"), RN_GLOBAL(1), out, bytes, pairs));
+    expect_floats(out, (float[]){3, 0, 5, 6}, 4);
+    uint8_t texels[16];
+    ASSERT_OK(rn_texture_read(NULL, bytes, NULL, texels, NULL));
+    assert_memory_equal(texels, ((uint8_t[16]){[12] = 1, 2, 3, 4}), sizeof texels);
+    rn_texture_release(bytes);
+    rn_texture_release(pairs);
+    rn_program_release(program);
+}
+
 static void expect_refusal(rn_status got, rn_status status, const char *message) {
     if (got != status || !strstr(rn_error_message(), message))
         test_fail("expected \"%s\", got status %d: %s", message, got, rn_error_message());
@@ -163,6 +181,7 @@ int main(void) {
         {files[4], kernels_pass_their_checks, NULL, NULL, files[4]},
         cmocka_unit_test(variables_last_between_launches),
         cmocka_unit_test(texture_objects_take_a_sampler),
+        cmocka_unit_test(surfaces_move_bytes),
         cmocka_unit_test(one_kernels_error_spares_the_others),
     };
     device = test_open_device();

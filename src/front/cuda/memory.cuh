@@ -105,6 +105,49 @@ FETCH(tex2DLayered, image2d_array_t, (t_sampler, (__cl_float4)(x, y, layer, 0)),
 #undef LIST
 #undef FETCH
 
+/* A surface is a texture's bytes, moved in pieces of at most four. x counts bytes. */
+typedef __cl___surface_t cudaSurfaceObject_t, CUsurfObject;
+enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
+template <class T> using __piece = conditional_t<sizeof(T) == 1, unsigned char,
+                                   conditional_t<sizeof(T) == 2, unsigned short, unsigned>>;
+template <class T> union __pieces { T whole; __piece<T> all[(sizeof(T) + 3) / 4]; };
+
+/* `...` are the parameters, `given` their names, and `extents` the surface's along y and z. */
+#define SURFACE(name, shape, given, axes, extents, ...)                                                   \
+    template <class T> __device__ __cl_int3 __place_##name(cudaSurfaceObject_t s, __cl_int3 at,    \
+                                                           int mode) {                             \
+        int row_bytes = __cl___surface_row_bytes((__cl_##shape)s);                                 \
+        __cl_int3 last = (__cl_int3)(row_bytes - (int)sizeof(T), (__cl_int2)extents - 1);          \
+        return mode == cudaBoundaryModeClamp ? __cl_clamp(at, 0, last) : at;                       \
+    }                                                                                              \
+    template <class T> __device__ T name##read(cudaSurfaceObject_t s, __VA_ARGS__, int mode = 0) { \
+        __cl_int3 at = __place_##name<T>(s, (__cl_int3)axes, mode);                                \
+        __pieces<T> value;                                                                         \
+        for (int i = 0; i < sizeof(T); i += 4)                                                     \
+            value.all[i / 4] = __cl___surface_read(s, at.x + i, at.y, at.z, sizeof *value.all);    \
+        return value.whole;                                                                        \
+    }                                                                                              \
+    template <class T>                                                                             \
+    __device__ void name##read(T *to, cudaSurfaceObject_t s, __VA_ARGS__, int mode = 0) {          \
+        *to = name##read<T>(s, LIST given, mode);                                           \
+    }                                                                                              \
+    template <class T>                                                                             \
+    __device__ void name##write(T whole, cudaSurfaceObject_t s, __VA_ARGS__, int mode = 0) {       \
+        __cl_int3 at = __place_##name<T>(s, (__cl_int3)axes, mode);                                \
+        __pieces<T> value = {whole};                                                               \
+        for (int i = 0; i < sizeof(T); i += 4)                                                     \
+            __cl___surface_write(s, at.x + i, at.y, at.z, sizeof *value.all, value.all[i / 4]);    \
+    }
+#define LIST(...) __VA_ARGS__
+SURFACE(surf1D, image1d_t, (x), (x, 0, 0), (1, 1), int x)
+SURFACE(surf2D, image2d_t, (x, y), (x, y, 0), (__cl_get_image_height(s), 1), int x, int y)
+SURFACE(surf3D, image3d_t, (x, y, z), (x, y, z), (__cl_get_image_height(s), __cl_get_image_depth(s)),
+        int x, int y, int z)
+SURFACE(surf2DLayered, image2d_array_t, (x, y, layer), (x, y, layer),
+        (__cl_get_image_height(s), __cl_get_image_depth(s)), int x, int y, int layer)
+#undef LIST
+#undef SURFACE
+
 /* C++'s other spellings come last, because the prelude pastes such words. */
 #define and &&
 #define or ||

@@ -111,6 +111,9 @@ template <unsigned N, class Parent> __device__ thread_group tiled_partition(Pare
     static_assert(N <= 32 && (N & (N - 1)) == 0);
     return {N};
 }
+template <class Parent> __device__ thread_group tiled_partition(Parent parent, unsigned width) {
+    return {width};
+}
 __device__ void __member_sync(thread_group tile) { __syncwarp(); }
 __device__ unsigned __member_size(thread_group tile) { return tile.width; }
 __device__ unsigned __member_thread_rank(thread_group tile) {

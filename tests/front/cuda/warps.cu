@@ -66,6 +66,7 @@ KERNEL(groups) {
     CHECK(sum == 16 && tile.thread_rank() == rank % 16 && tile.meta_group_rank() == rank / 16);
     CHECK(tile.ballot(rank % 16 == rank / 16) == 1u << rank / 16);
     CHECK(cg::reduce(tile, rank, cg::greater<int>()) == (rank | 15));
+    CHECK(cg::tiled_partition(block, OPAQUE(8)).thread_rank() == rank % 8);
     cg::grid_group grid = cg::this_grid();
     CHECK(grid.thread_rank() == blockIdx.x * 64 + rank && grid.size() == 128);
     block.sync();
