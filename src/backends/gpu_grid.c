@@ -15,12 +15,14 @@ static uint64_t usable_blocks(const uint32_t max_blocks[3], int axis) {
 bool gpu_grid_is_whole(const backend_launch *launch, const uint32_t max_blocks[3]) {
     bool is_whole = true;
     for (int axis = 0; axis < 3; axis++)
-        is_whole &= launch->grid.end[axis] <= usable_blocks(max_blocks, axis);
+        is_whole &= launch->grid.global_size[axis] <= usable_blocks(max_blocks, axis);
     return is_whole;
 }
 
 void gpu_grid_add_facts(const backend_launch *launch, compiler_variant *variant) {
-    variant->is_large = !launch->uses_groups && launch->item_count >= COMPILER_LARGE_ITEMS;
+    variant->is_large = launch->item_count >= COMPILER_LARGE_ITEMS || variant->lanes > 1;
+    variant->has_round_rows =
+        variant->is_large && launch->grid.global_size[0] % KERNEL_ROUND_MULTIPLE == 0;
     for (uint32_t i = 0; variant->is_large && i < least(launch->signature->param_count, 32); i++) {
         const kernel_param *param = &launch->signature->params[i];
         const bool is_index = param->role == KERNEL_VALUE && param->element.components == 1 &&
@@ -60,7 +62,7 @@ static void shape_block(const backend_device *device, const backend_code *code, 
     const uint64_t *local = launch->grid.local_size, *end = launch->grid.end;
     const uint64_t lanes = greatest(code->plan.lanes, 1);
     const uint64_t local_items = local[0] * local[1] * local[2];
-    uint64_t threads[3] = {local[0], local[1], local[2]};
+    uint64_t threads[3] = {local[0] / (launch->uses_groups ? lanes : 1), local[1], local[2]};
     const bool suits = launch->has_local_size && lanes == 1 && local_items >= WARP_THREADS &&
                        local_items <= code->max_group_items;
     const uint32_t *fixed = code->plan.group_size;
@@ -68,7 +70,7 @@ static void shape_block(const backend_device *device, const backend_code *code, 
         memcpy(threads, (uint64_t[]){fixed[0], fixed[1], fixed[2]}, sizeof threads);
     else if (!launch->uses_groups && !suits)
         fit_block(device, code,
-                  (uint64_t[]){divide_up(end[0] + grid->part.skew, lanes), end[1], end[2]},
+                  (uint64_t[]){divide_up(end[0] + grid->skew_items, lanes), end[1], end[2]},
                   threads);
     for (int axis = 0; axis < 3; axis++) {
         grid->covers[axis] = launch->uses_groups ? 1 : threads[axis] * (axis ? 1 : lanes);
@@ -78,15 +80,6 @@ static void shape_block(const backend_device *device, const backend_code *code, 
     }
 }
 
-static uint64_t best_skew(const compiler_plan *plan, const backend_launch *launch) {
-    if (launch->uses_groups || plan->lanes < 2 || plan->anchor_param < 0)
-        return 0;
-    uint64_t address = 0;
-    memcpy(&address, launch->arguments + launch->signature->params[plan->anchor_param].offset_bytes,
-           sizeof address);
-    return (address / plan->anchor_bytes + launch->grid.global_offset[0]) % plan->lanes;
-}
-
 static void size_part(gpu_grid *grid) {
     kernel_launch *part = &grid->part;
     for (int axis = 0; axis < 3; axis++) {
@@ -94,14 +87,14 @@ static void size_part(gpu_grid *grid) {
                                      usable_blocks(grid->max_blocks, axis) * grid->covers[axis]);
         part->end[axis] = part->begin[axis] + count;
         grid->blocks[axis] =
-            (uint32_t)divide_up(count + (axis ? 0 : part->skew), grid->covers[axis]);
+            (uint32_t)divide_up(count + (axis ? 0 : grid->skew_items), grid->covers[axis]);
     }
 }
 
 gpu_grid gpu_grid_begin(const backend_device *device, const backend_code *code,
                         const backend_launch *launch, const uint32_t max_blocks[3]) {
     gpu_grid grid = {.launch = launch, .max_blocks = max_blocks, .part = launch->grid};
-    grid.part.skew = best_skew(&code->plan, launch);
+    grid.skew_items = code->plan.is_skewed ? code->plan.lanes - 1 : 0;
     shape_block(device, code, &grid);
     size_part(&grid);
     return grid;

@@ -13,6 +13,7 @@ typedef struct gpu_grid {
     const uint32_t *max_blocks;
     uint64_t covers[3]; /* a block's size, as `begin` and `end` count */
     uint32_t threads[3];
+    uint32_t skew_items; /* that a row's threads must cover besides */
     /* The current part. */
     kernel_launch part;
     uint32_t blocks[3];

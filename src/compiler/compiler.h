@@ -99,11 +99,12 @@ typedef struct compiler_variant {
     bool has_no_offset; /* the global offset is zero */
     bool is_whole;      /* `begin` is zero; for GPUs */
     bool is_disjoint;   /* no two buffer or texture arguments overlap, unless both are const */
-    /* For GPUs, and kernels without groups: there are at least COMPILER_LARGE_ITEMS, and then a bit
+    /* For GPUs: there are at least COMPILER_LARGE_ITEMS, and then a bit
      * for each of the first 32 parameters that is an integer and a multiple of 16. */
     bool is_large;
     bool is_fragment;    /* the target is COMPILER_FRAGMENT, not the device's usual one */
-    bool has_round_rows; /* for that: the global size along x is a multiple of 16 */
+    bool has_round_rows; /* with either: the global size along x is a multiple of 16 */
+    uint32_t lanes;      /* GPUs: a thread's items, as far as the kernel allows; 0: as estimated */
     uint32_t round_values;
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
@@ -113,15 +114,13 @@ typedef struct compiler_variant {
 
 /* How to launch generated code. Plain bytes, to be cached beside the binary. */
 typedef struct compiler_plan {
-    /* For a kernel that does not use groups, `lanes` consecutive items along `lane_axis` go
-     * together. On the CPU, boxes should start at multiples of it. On a GPU the axis is 0, blocks
-     * may have any shape, and thread t takes the items from begin + t * lanes - skew, where
-     * begin is a multiple of lanes. */
+    /* `lanes` consecutive items along `lane_axis` go together. On the CPU, boxes without groups
+     * should start at multiples of it. On a GPU the axis is 0, and a group has that many times
+     * fewer threads; without groups, blocks may have any shape, and `begin` is a multiple of lanes.
+     */
     uint32_t lanes, lane_axis;
-    /* GPUs: -1 and a skew of 0, or a buffer parameter that item i accesses at i * anchor_bytes.
-     * Any skew is right; (address / anchor_bytes + global_offset[0]) % lanes is fastest. */
-    int32_t anchor_param;
-    uint32_t anchor_bytes;
+    bool ignores_groups;     /* launch it as a kernel that does not use groups */
+    bool is_skewed;          /* GPUs: a row's first thread may start up to lanes - 1 items early */
     bool wants_large_blocks; /* GPUs: its items share what they load */
     uint64_t scratch_bytes;  /* CPU: a multiple of 64. Shaders: their own local memory */
     uint64_t item_cost;      /* rough instructions for one work-item; loops are guessed */

@@ -37,7 +37,7 @@ static void print_out_of_line(const pipeline *p, ir_function *callee) {
     ir_function *function =
         pipeline_promote(p->memory, RUN(inline, p->memory, prepared(p->unit, callee), &own.rules));
     if (p->language->has_wide_access)
-        function = RUN(scalars, p->memory, function, false);
+        function = RUN(merge, p->memory, function, &(gpu_layout){.lanes = 1});
     emit_function(p->out, callee->name, function);
 }
 
@@ -72,28 +72,31 @@ id_rules pipeline_id_rules(const pipeline *p) {
                                           : COMPILER_SUBGROUP_ITEMS,
                     .max_id = variant->is_small ? COMPILER_SMALL_ITEMS - 1 : 0,
                     .has_no_offset = variant->has_no_offset,
+                    .has_round_rows = variant->has_round_rows,
                     .has_groups = p->survey.traits.uses_groups};
     for (uint32_t axis = 0; ids.has_groups && variant->local_size[0] && axis < 3; axis++)
         ids.local_size[axis] = variant->local_size[axis] ? variant->local_size[axis] : 1;
     return ids;
 }
 
-static ir_function *unrolled(arena *memory, ir_function *function, bool is_on_demand) {
+ir_function *pipeline_unroll(arena *memory, ir_function *function, unroll_aim aim) {
     for (uint32_t round = 0; round < UNROLL_ROUNDS; round++) {
-        ir_function *next = RUN(unroll, memory, function, is_on_demand);
+        ir_function *next = RUN(unroll, memory, function, aim);
         if (!next)
             break;
         function = pipeline_promote(memory, next);
     }
+    ir_function *settled = aim == UNROLL_AS_ASKED ? NULL : RUN(unswitch, memory, function);
+    return settled ? settled : function;
+}
+
+ir_function *pipeline_ungroup(pipeline *p, ir_function *function) {
+    if (!p->survey.traits.uses_groups || p->survey.items_cooperate || p->survey.has_volatile ||
+        !p->variant->local_size[0])
+        return NULL;
+    function = RUN(ungroup, p->memory, function, p->variant->local_size);
+    p->survey.traits.uses_groups = !function;
     return function;
-}
-
-ir_function *pipeline_unroll(arena *memory, ir_function *function) {
-    return unrolled(memory, function, false);
-}
-
-ir_function *pipeline_unroll_on_demand(arena *memory, ir_function *function) {
-    return unrolled(memory, function, true);
 }
 
 uint64_t pipeline_item_cost(const ir_block *block) {
@@ -157,7 +160,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                      variant->device.lacks |
                          (target == COMPILER_OPENCL ? COMPILER_LACKS_SUBGROUPS : 0U));
 
-    compiler_plan plan = {.anchor_param = -1};
+    compiler_plan plan = {0};
     function =
         (language->register_bytes ? pipeline_for_cpu : pipeline_for_gpu)(&p, function, &plan);
     emit_entry entry = {arena_printf(p.memory, COMPILER_ENTRY_PREFIX "%s", signature->name),

@@ -32,10 +32,10 @@ static inline ir_function *checked(arena *memory, ir_function *function, const c
 
 /* Each repeats its passes while they find work. */
 ir_function *pipeline_promote(arena *memory, ir_function *function);
-ir_function *pipeline_unroll(arena *memory, ir_function *function);
-/* Only under `#pragma unroll`. A GPU's own compiler would do that too, but too late to keep a
- * private array's elements in registers of their own types. */
-ir_function *pipeline_unroll_on_demand(arena *memory, ir_function *function);
+ir_function *pipeline_unroll(arena *memory, ir_function *function, unroll_aim aim);
+
+/* The kernel without groups, which `p` then describes; or null. */
+ir_function *pipeline_ungroup(pipeline *p, ir_function *function);
 
 id_rules pipeline_id_rules(const pipeline *p);
 uint64_t pipeline_item_cost(const ir_block *block);

@@ -29,11 +29,15 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
     return layout;
 }
 
-ir_function *pipeline_for_cpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
+ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, compiler_plan *plan) {
+    pipeline own = *whole, *p = &own;
+    ir_function *freed = pipeline_ungroup(p, function);
+    plan->ignores_groups = freed;
+    function = freed ? freed : function;
     arena *memory = p->memory;
     bool is_small = p->variant->is_small;
     cpu_layout layout = cpu_layout_of(p, p->language);
-    function = pipeline_unroll(memory, RUN(ids, memory, function, &layout.ids));
+    function = pipeline_unroll(memory, RUN(ids, memory, function, &layout.ids), UNROLL_FOR_LANES);
     if (ir_block_contains(&function->body, IR_LOOP))
         function = RUN(induction, memory, function);
     plan->item_cost = pipeline_item_cost(&function->body);

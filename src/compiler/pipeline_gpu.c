@@ -12,55 +12,105 @@ enum {
     DEFAULT_TEXTURES = 16
 };
 
-/* Null if one item a thread is better. Rows need subgroups, to share the work at their ends. */
-static ir_function *widened_for_gpu(const pipeline *p, ir_function *function, gpu_layout layout,
-                                    compiler_plan *plan) {
+/* One way to run the kernel. */
+typedef struct candidate {
+    ir_function *function;
+    gpu_layout layout;
+    double cycles;
+} candidate;
+
+static gpu_layout layout_of(const pipeline *p, const id_rules *ids) {
+    const compiler_variant *variant = p->variant;
+    bool has_subgroups = !(variant->device.lacks & COMPILER_LACKS_SUBGROUPS) &&
+                         ids->subgroup_items <= 32 && p->language->entry != DIALECT_ENTRY_OPENCL;
+    return (gpu_layout){.signature = p->signature,
+                        .rank = variant->rank,
+                        .uses_groups = ids->has_groups,
+                        .local_size = {ids->local_size[0], ids->local_size[1], ids->local_size[2]},
+                        .is_whole = variant->is_whole,
+                        .is_aligned = variant->is_aligned,
+                        .is_disjoint = variant->is_disjoint,
+                        .has_no_offset = variant->has_no_offset,
+                        .is_small = variant->is_small,
+                        .is_large = variant->is_large,
+                        .has_round_rows = variant->has_round_rows,
+                        .has_only_words = p->language->entry == DIALECT_ENTRY_SHADER &&
+                                          !p->language->has_addresses,
+                        .subgroup_items = has_subgroups ? ids->subgroup_items : 0,
+                        .lanes = 1};
+}
+
+static candidate with_lanes(arena *memory, const ir_function *function, gpu_layout layout,
+                            uint32_t lanes) {
+    layout.lanes = lanes;
+    ir_function *threads = RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout));
+    threads = RUN(merge, memory, RUN(address, memory, threads, layout.is_small), &layout);
+    return (candidate){threads, layout, gpu_estimate_cycles(memory, threads, &layout)};
+}
+
+static bool may_widen(const pipeline *p, const gpu_layout *layout) {
+    if (layout->uses_groups)
+        return layout->is_large && layout->local_size[0] && !p->survey.uses_subgroups;
+    return layout->rank == 1 || (layout->rank && layout->is_large);
+}
+
+static uint32_t count_accesses(const ir_function *function) {
+    uint32_t count = 0;
+    IR_EACH_NESTED (node, &function->body)
+        count += ir_is_access(node) && node->access.space == IR_GLOBAL;
+    return count;
+}
+
+/* Its function is null if the kernel is best left as it was written. */
+static candidate best_widened(const pipeline *p, ir_function *function) {
     arena *memory = p->memory;
-    if (layout.uses_groups ||
-        !(layout.rank == 1 || (layout.rank && layout.is_large && layout.subgroup_items)))
-        return NULL;
-    function = RUN(address, memory, pipeline_unroll(memory, function), layout.is_small);
-    function = RUN(combine, memory, function, (lane_id){IR_GLOBAL_ID, 0}, p->variant->is_disjoint);
-    gpu_choose_lanes(memory, function, &layout);
-    if (layout.lanes == 1)
-        return NULL;
-    function = RUN(address, memory, RUN(gpu_threads, memory, function, &layout), layout.is_small);
-    if (!gpu_accesses_are_wide(function, &layout))
-        return NULL;
-    plan->lanes = layout.lanes;
-    plan->anchor_param = layout.anchor_param;
-    plan->anchor_bytes = layout.anchor_bytes;
-    return function;
+    id_rules ids = pipeline_id_rules(p);
+    gpu_layout layout = layout_of(p, &ids);
+    if (!may_widen(p, &layout))
+        return (candidate){0};
+    function = pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_AS_ASKED);
+    function = pipeline_unroll(memory, function, UNROLL_FOR_THREADS);
+    if (ir_block_contains(&function->body, IR_LOOP))
+        function = RUN(induction, memory, function);
+    function = RUN(address, memory, function, layout.is_small);
+    uint32_t most = gpu_limit_lanes(memory, function, &layout).lanes, forced = p->variant->lanes;
+    candidate best = with_lanes(memory, function, layout, forced && forced < most ? forced : most);
+    while (!forced && best.layout.lanes > 1) {
+        candidate narrower = with_lanes(memory, function, layout, best.layout.lanes / 2);
+        if (narrower.cycles >= best.cycles)
+            break;
+        best = narrower;
+    }
+    if (!forced && best.layout.lanes > 2) {
+        candidate single = with_lanes(memory, function, layout, 1);
+        best = single.cycles < best.cycles ? single : best;
+    }
+    /* With one lane, unrolling may still have joined an item's own accesses. */
+    bool is_better =
+        best.layout.lanes > 1 || 2 * count_accesses(best.function) <= count_accesses(function);
+    return is_better ? best : (candidate){0};
 }
 
 static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
     arena *memory = p->memory;
-    const compiler_variant *variant = p->variant;
+    pipeline ungrouped = *p;
+    ir_function *freed = pipeline_ungroup(&ungrouped, function);
+    candidate best = best_widened(&ungrouped, freed ? freed : function);
+    plan->item_cost = pipeline_item_cost(&function->body);
+    if (best.function) {
+        plan->lanes = best.layout.lanes;
+        plan->is_skewed = best.layout.is_skewed;
+        plan->ignores_groups = freed;
+        return best.function;
+    }
     id_rules ids = pipeline_id_rules(p);
     ids.is_flat = plan->is_flat;
-    gpu_layout layout = {.rank = variant->rank,
-                         .uses_groups = ids.has_groups,
-                         .is_whole = variant->is_whole,
-                         .is_aligned = variant->is_aligned,
-                         .has_no_offset = variant->has_no_offset,
-                         .is_small = variant->is_small,
-                         .is_large = variant->is_large,
-                         .subgroup_items = (variant->device.lacks & COMPILER_LACKS_SUBGROUPS) ||
-                                                   ids.subgroup_items > 32
-                                               ? 0
-                                               : ids.subgroup_items,
-                         .lanes = 1,
-                         .anchor_param = -1};
-    function = pipeline_unroll_on_demand(memory, RUN(ids, memory, function, &ids));
-    plan->item_cost = pipeline_item_cost(&function->body);
-    ir_function *threads = widened_for_gpu(p, function, layout, plan);
-    if (!threads) {
-        plan->lanes = 1;
-        plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
-        threads = RUN(gpu_threads, memory,
-                      variant->is_small ? RUN(strength, memory, function) : function, &layout);
-    }
-    return RUN(scalars, memory, threads, variant->is_aligned);
+    gpu_layout layout = layout_of(p, &ids);
+    function = pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_AS_ASKED);
+    plan->lanes = 1;
+    plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
+    function = layout.is_small ? RUN(strength, memory, function) : function;
+    return RUN(merge, memory, RUN(gpu_threads, memory, function, &layout), &layout);
 }
 
 /* For targets on which every item of a group must reach each barrier. */
@@ -114,6 +164,8 @@ static ir_function *for_es(const pipeline *p, ir_function *function, compiler_pl
         plan->group_size[axis] = variant->local_size[0] ? variant->local_size[axis]
                                  : axis                 ? 1
                                                         : DEFAULT_GROUP_ITEMS;
+    if (p->survey.traits.uses_groups && !plan->ignores_groups)
+        plan->group_size[0] /= plan->lanes;
     plan->dynamic_local_bytes = variant->dynamic_local_bytes;
     return RUN(short_integers, p->memory, RUN(long_integers, p->memory, function));
 }
@@ -129,7 +181,8 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     const fragment_rules rules = {
         p->signature, ids.rank, device->target_count ? device->target_count : DEFAULT_TARGETS,
         device->texture_count ? device->texture_count : DEFAULT_TEXTURES, variant->has_round_rows};
-    function = with_sound_arithmetic(p, pipeline_unroll(memory, RUN(ids, memory, function, &ids)));
+    function = with_sound_arithmetic(
+        p, pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_FOR_LANES));
     plan->item_cost = pipeline_item_cost(&function->body);
     if (device->lacks & COMPILER_LACKS_FRAGMENT_SUBNORMALS)
         function = RUN(subnormals, memory, function);
@@ -142,10 +195,10 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     function = RUN(address, memory, function, true);
     if (variant->is_aligned)
         function = RUN(texels, memory, function);
+    const gpu_layout layout = layout_of(p, &ids);
     const array_rules arrays = {
         .signature = p->signature, .has_only_arrays = true, .buffer_count = 2 * KERNEL_MAX_BUFFERS};
-    function = RUN(arrays, memory, RUN(scalars, memory, function, variant->is_aligned), &arrays,
-                   &plan->block);
+    function = RUN(arrays, memory, RUN(merge, memory, function, &layout), &arrays, &plan->block);
     return RUN(short_integers, memory, RUN(long_integers, memory, RUN(hoist, memory, function)));
 }
 

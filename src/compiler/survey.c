@@ -67,8 +67,9 @@ static void survey_node(kernel_survey *found, const ir_node *node) {
     found->uses_subgroups = found->uses_subgroups || survey_is_about_subgroups(node);
     found->has_volatile = found->has_volatile || (node->op == IR_STORE && node->access.is_volatile);
     traits->uses_printf = traits->uses_printf || (is_query && node->query.what == IR_PRINTF_BUFFER);
-    traits->uses_groups = traits->uses_groups || found->uses_subgroups || is_local ||
-                          node->op == IR_BARRIER || (is_query && is_about_groups(node->query.what));
+    found->items_cooperate =
+        found->items_cooperate || found->uses_subgroups || is_local || node->op == IR_BARRIER;
+    traits->uses_groups = traits->uses_groups || (is_query && is_about_groups(node->query.what));
     if (!is_local)
         return;
     uint64_t align = node->object.align_bytes;
@@ -82,8 +83,7 @@ kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
     if (signature->error) /* in the scratch arena, so that the other kernels stay usable */
         arena_fail(&unit->scratch, RN_ERROR_SOURCE, "%s", signature->error);
     for (uint32_t i = 0; i < signature->param_count; i++)
-        found.traits.uses_groups =
-            found.traits.uses_groups || signature->params[i].role == KERNEL_LOCAL;
+        found.items_cooperate = found.items_cooperate || signature->params[i].role == KERNEL_LOCAL;
 
     VEC(const ir_function *) reached = {0};
     VEC_PUSH(&unit->scratch, &reached, front_lower_kernel(unit->front, kernel));
@@ -98,6 +98,7 @@ kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
             if (is_new)
                 VEC_PUSH(&unit->scratch, &reached, node->callee);
         }
+    found.traits.uses_groups = found.traits.uses_groups || found.items_cooperate;
     note_compute_params(&found.traits, signature);
     return found;
 }

@@ -29,6 +29,7 @@ ir_function *library_find(compiler_unit *unit, const char *name);
 
 typedef struct kernel_survey {
     compiler_traits traits;
+    bool items_cooperate; /* through barriers, local memory or subgroups */
     bool uses_subgroups;
     bool has_volatile; /* with groups, a sign of code that counts on a warp running in step */
 } kernel_survey;

@@ -14,7 +14,7 @@ static const char CALLING_RULES[] =
     "if\n"
     " *   that is too much; rn_printf. */\n";
 
-_Static_assert(sizeof(kernel_launch) == 22 * sizeof(uint64_t), "as rn_launch in opencl.h");
+_Static_assert(sizeof(kernel_launch) == 21 * sizeof(uint64_t), "as rn_launch in opencl.h");
 _Static_assert(sizeof(kernel_texture) == 64 && offsetof(kernel_texture, address) == 16,
                "a texture is a ulong8 whose .s2 is its address");
 

@@ -56,7 +56,6 @@ static void describe_launch(emitter *e, text *out, const emit_entry *entry) {
         {"end", "work-items in the launch, or where this dispatch ends",
          "the elements of an output"},
         {"rank", "the launch's dimensions", NULL},
-        {"skew", "0", NULL},
         {"printf_buffer", "the address of printf's records", NULL},
         {"status_word", "the address of a word that is set if the driver cuts a loop short", NULL}};
     const uint32_t axis_fields = offsetof(kernel_launch, rank) / sizeof(uint64_t);

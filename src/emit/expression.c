@@ -97,7 +97,7 @@ static spelling spell_query(emitter *e, const ir_node *node) {
                                         [IR_WORK_DIM] = "rank",
                                         [IR_BOX_BEGIN] = "begin",
                                         [IR_BOX_END] = "end",
-                                        [IR_SKEW] = "skew",
+
                                         [IR_THREAD_ID] = "thread_id",
                                         [IR_LANE] = "lane",
                                         [IR_PRINTF_BUFFER] = "printf_buffer"};

@@ -142,6 +142,11 @@ static uint32_t trailing_zeros(const ir_node *node) {
     case IR_SPLAT: return (uint32_t)least(x, y);
     case IR_AND: return (uint32_t)most(x, y);
     case IR_MUL: return x + y;
+    case IR_UREM:
+    case IR_SREM: return (uint32_t)least(x, y);
+    case IR_USHR:
+    case IR_SSHR:
+        return second->op == IR_CONST && second->bits < x ? x - (uint32_t)second->bits : 0;
     case IR_SHL:
         return x + (second->op == IR_CONST
                         ? (uint32_t)second->bits & (ir_kind_bits(node->type.kind) - 1)

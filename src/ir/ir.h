@@ -82,9 +82,9 @@ typedef enum ir_query {
     IR_GLOBAL_OFFSET,
     IR_WORK_DIM,
     IR_SUBGROUP_SIZE, /* subgroups are runs of this many items in linear local order */
-    IR_BOX_BEGIN,     /* this and the next two are fields of kernel_launch */
+    IR_BOX_BEGIN,     /* this and the next are fields of kernel_launch */
     IR_BOX_END,
-    IR_SKEW,
+
     IR_THREAD_ID,     /* a GPU thread's place in the hardware's grid */
     IR_LANE,          /* the item's place among those that run together; on axis 1, in its group */
     IR_PRINTF_BUFFER, /* this and the rest are PTR */

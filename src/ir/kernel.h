@@ -141,7 +141,7 @@ typedef struct kernel_launch {
      * only if the kernel does not use groups. */
     uint64_t begin[3], end[3];
     uint64_t rank;
-    uint64_t skew;          /* see compiler_plan.anchor_param */
+
     uint64_t printf_buffer; /* an address; the layout is in front/printf.h */
     uint64_t status_word;   /* an address; see pass_loop_check() */
 } kernel_launch;

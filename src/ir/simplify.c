@@ -32,6 +32,33 @@ static bool are_opposite(const ir_node *x, const ir_node *y) {
     return (x->op == IR_NOT && ir_arg(x, 0) == y) || (y->op == IR_NOT && ir_arg(y, 0) == x);
 }
 
+/* A value as `base + rest`, where the constant `rest` lies below the base's lowest set bit, and
+ * below bit `zeros`. A GPU thread's items are like that. */
+typedef struct aligned_sum {
+    ir_node *base;
+    uint64_t rest;
+} aligned_sum;
+
+static aligned_sum as_aligned(ir_node *x, uint32_t zeros) {
+    if (has_const_operand(x, IR_ADD) && x->type.lanes == 1) {
+        uint32_t own = ir_arg(x, 0)->facts.trailing_zeros;
+        uint64_t rest = ir_arg(x, 1)->bits;
+        if (!(rest >> (own < zeros ? own : zeros) % 64) && own < ir_kind_bits(x->type.kind) &&
+            zeros < ir_kind_bits(x->type.kind))
+            return (aligned_sum){ir_arg(x, 0), rest};
+    }
+    return (aligned_sum){x, 0};
+}
+
+/* Does the operation on the base and on the rest, neither of which can affect the other's bits. */
+static ir_node *by_parts(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
+    aligned_sum parts = as_aligned(x, ir_kind_bits(x->type.kind) - 1);
+    if (!parts.rest || !is_const(y))
+        return NULL;
+    return ir_binary(b, IR_ADD, ir_binary(b, op, parts.base, y),
+                     ir_binary(b, op, ir_const(b, x->type, parts.rest), y));
+}
+
 static ir_node *simplify_bitwise(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
     if (x == y)
         return op == IR_XOR ? ir_const(b, x->type, 0) : x;
@@ -48,7 +75,10 @@ static ir_node *simplify_bitwise(ir_builder *b, ir_op op, ir_node *x, ir_node *y
     bool is_low_mask = is_const(y) && is_natural(y) && !(y->bits & (y->bits + 1));
     if (op == IR_AND && is_low_mask && is_natural(x) && x->facts.high <= y->facts.low)
         return x;
-    return NULL;
+    if (op == IR_AND && is_const(y) && x->facts.trailing_zeros < 64 &&
+        !(y->bits >> x->facts.trailing_zeros))
+        return ir_const(b, x->type, 0);
+    return op == IR_AND ? by_parts(b, op, x, y) : NULL;
 }
 
 static ir_node *simplify_division(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
@@ -60,6 +90,10 @@ static ir_node *simplify_division(ir_builder *b, ir_op op, ir_node *x, ir_node *
     if (op == IR_SDIV || op == IR_SREM)
         return is_natural(x) && is_natural(y) ? ir_binary(b, is_remainder ? IR_UREM : IR_UDIV, x, y)
                                               : NULL;
+    aligned_sum parts = as_aligned(x, y->facts.trailing_zeros);
+    if (parts.rest)
+        return ir_binary_const(b, IR_ADD, ir_binary(b, op, parts.base, y),
+                               is_remainder ? (int64_t)parts.rest : 0);
     if (!is_power_of_two(y))
         return NULL;
     return is_remainder ? ir_binary_const(b, IR_AND, x, (int64_t)(y->bits - 1))
@@ -74,7 +108,9 @@ static ir_node *simplify_shift(ir_builder *b, ir_op op, ir_node *x, ir_node *y) 
         return ir_binary(b, op, x, ir_arg(y, 0));
     if (ir_is_const(y, 0))
         return x;
-    return op == IR_SSHR && is_natural(x) ? ir_binary(b, IR_USHR, x, y) : NULL;
+    if (op == IR_SSHR && is_natural(x))
+        return ir_binary(b, IR_USHR, x, y);
+    return op == IR_SSHR || op == IR_USHR ? by_parts(b, op, x, y) : NULL;
 }
 
 static ir_node *simplify_extreme(ir_op op, ir_node *x, ir_node *y) {
@@ -100,6 +136,23 @@ static ir_node *simplify_subtraction(ir_builder *b, ir_node *x, ir_node *y) {
     return NULL;
 }
 
+/* x + (y - x), also with a term between. */
+static ir_node *cancelled_sum(ir_builder *b, ir_node *x, ir_node *difference) {
+    if (difference->op != IR_SUB)
+        return NULL;
+    ir_node *kept = ir_arg(difference, 0), *gone = ir_arg(difference, 1);
+    if (x->op == IR_ADD && (ir_arg(x, 0) == gone || ir_arg(x, 1) == gone))
+        return ir_binary(b, IR_ADD, kept, ir_arg(x, ir_arg(x, 0) == gone));
+    return x == gone ? kept : NULL;
+}
+
+static ir_node *simplify_sum(ir_builder *b, ir_node *x, ir_node *y) {
+    if (ir_is_const(y, 0))
+        return x;
+    ir_node *sum = cancelled_sum(b, x, y);
+    return sum ? sum : cancelled_sum(b, y, x);
+}
+
 static bool is_zero_or_one(const ir_node *x) {
     return x->op == IR_ZEXT && is_widened_bool(x);
 }
@@ -118,7 +171,7 @@ static ir_node *simplify_int_binary(ir_builder *b, ir_op op, ir_node *x, ir_node
     if (associates && is_const(y) && has_const_operand(x, op))
         return ir_binary(b, op, ir_arg(x, 0), ir_binary(b, op, ir_arg(x, 1), y));
     switch (op) {
-    case IR_ADD: return ir_is_const(y, 0) ? x : NULL;
+    case IR_ADD: return simplify_sum(b, x, y);
     case IR_SUB: return simplify_subtraction(b, x, y);
     case IR_MUL: return simplify_product(b, x, y);
     case IR_AND:
@@ -192,6 +245,16 @@ static ir_node *simplify_int_compare(ir_builder *b, const ir_node *model, ir_nod
         return ir_ternary(b, IR_SELECT, ir_arg(x, 0), if_true,
                           ir_binary(b, op, ir_const(b, x->type, 0), y));
     }
+    /* Adding the rest cannot reach the next multiple, so it changes neither x < y nor y <= x. */
+    if (op == IR_SLT || op == IR_ULT) {
+        aligned_sum left = as_aligned(x, y->facts.trailing_zeros);
+        if (left.rest)
+            return ir_binary(b, op, left.base, y);
+    } else if (op == IR_SLE || op == IR_ULE) {
+        aligned_sum right = as_aligned(y, x->facts.trailing_zeros);
+        if (right.rest)
+            return ir_binary(b, op, x, right.base);
+    }
     /* Sign extension keeps both the signed and the unsigned order. */
     if (is_really_int32(x) && is_really_int32(y) && x->type.lanes == 1)
         return ir_binary(b, op, ir_resize(b, IR_I32, x, true), ir_resize(b, IR_I32, y, true));
@@ -220,6 +283,8 @@ static ir_node *simplify_unary(ir_builder *b, ir_op op, ir_node *x) {
     if ((op == IR_NOT || op == IR_NEG) && x->op == op)
         return ir_arg(x, 0);
     if (op == IR_ABS && ir_is_int(x->type.kind) && is_natural(x))
+        return x;
+    if (op == IR_UNLIKELY && is_const(x))
         return x;
     return op == IR_NOT ? simplify_not(b, x) : NULL;
 }

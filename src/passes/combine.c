@@ -1,6 +1,7 @@
 /* Joins an item's accesses to neighbouring fields, as in rgb[3 * i + k], so that the lanes together
  * touch one contiguous range. Loads move up to the first of them, stores down to the last. Narrow
  * components that fill a word then travel as that word. */
+#include "passes/access.h"
 #include "passes/rewrite.h"
 #include "passes/uniformity.h"
 
@@ -22,58 +23,24 @@ typedef struct combiner {
     bundle **bundles; /* by access */
 } combiner;
 
-static ir_kind kind_of(const ir_node *access) {
-    return ir_access_values(access).items[0]->type.kind;
-}
-
-static int32_t element_bytes(const ir_node *access) {
-    return (int32_t)ir_kind_bytes(kind_of(access));
-}
-
-static int32_t end_of(const ir_node *access) {
-    return access->access.displacement_bytes +
-           (int32_t)ir_access_values(access).count * element_bytes(access);
-}
-
-static bool have_same_base(const ir_node *a, const ir_node *b) {
-    return ir_arg(a, IR_POINTER) == ir_arg(b, IR_POINTER) &&
-           ir_arg(a, IR_OFFSET) == ir_arg(b, IR_OFFSET);
-}
-
-static bool is_own_object(const combiner *c, const ir_node *pointer) {
-    return pointer->op == IR_SLOT || (c->is_disjoint && ir_is_argument_root(pointer));
-}
-
-static bool may_overlap(const combiner *c, const ir_node *a, const ir_node *b) {
-    const ir_node *x = ir_arg(a, IR_POINTER), *y = ir_arg(b, IR_POINTER);
-    if (have_same_base(a, b))
-        return a->access.displacement_bytes < end_of(b) && b->access.displacement_bytes < end_of(a);
-    return a->access.space == b->access.space &&
-           !(x != y && is_own_object(c, x) && is_own_object(c, y));
-}
-
-static bool is_plain(const ir_node *node) {
-    return (node->op == IR_LOAD || node->op == IR_STORE) && !node->access.is_volatile;
-}
-
 static bool is_candidate(const combiner *c, const ir_node *node) {
-    if (!is_plain(node))
+    if (!access_is_plain(node))
         return false;
     shape address = uniformity_of_address(&c->shapes, node);
-    return address.kind == SHAPE_VARYING || address.stride > element_bytes(node) ||
-           address.stride < -element_bytes(node);
+    return address.kind == SHAPE_VARYING || address.stride > access_element_bytes(node) ||
+           address.stride < -access_element_bytes(node);
 }
 
 static bool try_join(const combiner *c, bundle *group, const ir_node *node) {
     const ir_node *leader = group->members[0];
-    if (node->op != leader->op || !have_same_base(node, leader) ||
-        kind_of(node) != kind_of(leader) || c->bundles[node->id])
+    if (node->op != leader->op || !access_same_base(node, leader) ||
+        access_kind(node) != access_kind(leader) || c->bundles[node->id])
         return false;
     int32_t start = node->access.displacement_bytes < group->start ? node->access.displacement_bytes
                                                                    : group->start;
-    int32_t end = end_of(node) > group->end ? end_of(node) : group->end;
-    if ((node->access.displacement_bytes - group->start) % element_bytes(node) ||
-        end - start > MAX_COMPONENTS * element_bytes(node) || group->count == MAX_COMPONENTS)
+    int32_t end = access_end(node) > group->end ? access_end(node) : group->end;
+    if ((node->access.displacement_bytes - group->start) % access_element_bytes(node) ||
+        end - start > MAX_COMPONENTS * access_element_bytes(node) || group->count == MAX_COMPONENTS)
         return false;
     group->members[group->count++] = node;
     group->start = start;
@@ -84,13 +51,13 @@ static bool try_join(const combiner *c, bundle *group, const ir_node *node) {
 /* Whether the bundle's members cannot move past `node`. */
 static bool blocks(const combiner *c, const bundle *group, const ir_node *node) {
     const ir_node *leader = group->members[0];
-    if (!is_plain(node))
+    if (!access_is_plain(node))
         return !ir_has_flag(node, IR_PURE);
     if (leader->op == IR_LOAD) /* a load that is still to join could overlap any store beside it */
         return node->op == IR_STORE &&
-               (have_same_base(leader, node) || may_overlap(c, leader, node));
+               (access_same_base(leader, node) || access_may_overlap(leader, node, c->is_disjoint));
     for (uint32_t i = 0; i < group->count; i++)
-        if (may_overlap(c, group->members[i], node))
+        if (access_may_overlap(group->members[i], node, c->is_disjoint))
             return true;
     return false;
 }
@@ -98,18 +65,18 @@ static bool blocks(const combiner *c, const bundle *group, const ir_node *node) 
 static bool has_gap(const bundle *group) {
     int32_t bytes = 0;
     for (uint32_t i = 0; i < group->count; i++)
-        bytes += end_of(group->members[i]) - group->members[i]->access.displacement_bytes;
+        bytes += access_end(group->members[i]) - group->members[i]->access.displacement_bytes;
     return bytes != group->end - group->start;
 }
 
 static void gather_bundle(combiner *c, arena *memory, const ir_node *leader) {
     bundle *group = ARENA_NEW(memory, bundle);
-    *group = (bundle){{leader}, 1, leader->access.displacement_bytes, end_of(leader)};
+    *group = (bundle){{leader}, 1, leader->access.displacement_bytes, access_end(leader)};
     bundle whole = *group; /* the longest so far that can be one access */
     uint32_t distance = 0;
     for (const ir_node *node = leader->next;
          node && distance < MAX_DISTANCE && !blocks(c, group, node); node = node->next) {
-        if (is_plain(node) && try_join(c, group, node) &&
+        if (access_is_plain(node) && try_join(c, group, node) &&
             (leader->op == IR_LOAD || !has_gap(group)))
             whole = *group;
         distance++;
@@ -125,7 +92,8 @@ static ir_kind carrier_kind(const combiner *c, const bundle *group) {
     int64_t sizes =
         (group->end - group->start) | uniformity_of_address(&c->shapes, leader).stride | 4;
     int64_t word_bytes = sizes & -sizes;
-    return word_bytes > element_bytes(leader) ? ir_int_kind((uint32_t)word_bytes) : kind_of(leader);
+    return word_bytes > access_element_bytes(leader) ? ir_int_kind((uint32_t)word_bytes)
+                                                     : access_kind(leader);
 }
 
 static ir_access bundle_access(const bundle *group) {
@@ -146,16 +114,16 @@ static void move_components(rewriter *r, const bundle *group, ir_list words) {
         ir_list values = ir_access_values(member);
         for (uint32_t i = 0; i < values.count; i++) {
             uint32_t at = (uint32_t)(member->access.displacement_bytes - group->start +
-                                     (int32_t)i * element_bytes(member));
+                                     (int32_t)i * access_element_bytes(member));
             ir_node **word = &words.items[at / word_bytes];
             uint32_t shift = at % word_bytes * 8;
-            if (carrier == kind_of(member) && member->op == IR_LOAD)
+            if (carrier == access_kind(member) && member->op == IR_LOAD)
                 rewrite_bind(r, values.items[i], *word);
-            else if (carrier == kind_of(member))
+            else if (carrier == access_kind(member))
                 *word = rewrite_value(r, values.items[i]);
             else if (member->op == IR_LOAD)
                 rewrite_bind(r, values.items[i],
-                             ir_resize(b, kind_of(member),
+                             ir_resize(b, access_kind(member),
                                        ir_binary_const(b, IR_USHR, *word, shift), false));
             else
                 *word = ir_binary(

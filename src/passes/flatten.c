@@ -60,9 +60,9 @@ static void flatten_if(flattener *f, const ir_node *old) {
 }
 
 /* A flattened loop carries the old parameters, the results so far and the mask. */
-static ir_list loop_state(flattener *f, const ir_node *loop, ir_list params, ir_list results) {
+static ir_list loop_state(flattener *f, ir_list params, ir_list results) {
     ir_list state = ir_list_new(f->r.b.memory, params.count + results.count + 1);
-    params = rewrite_values_into(&f->r, params, loop->blocks->params);
+
     for (uint32_t i = 0; i + 1 < state.count; i++)
         state.items[i] = i < params.count ? params.items[i] : results.items[i - params.count];
     state.items[state.count - 1] = ir_splat(&f->r.b, f->mask, f->lanes);
@@ -81,12 +81,11 @@ static ir_list flatten_break(flattener *f, const ir_node *old, ir_list results) 
     return results;
 }
 
-static void flatten_loop(flattener *f, const ir_node *old) {
+ir_list flatten_loop(flattener *f, const ir_node *old, ir_list first) {
     const ir_block *body = old->blocks;
     ir_node *outer_mask = f->mask;
     ir_list state =
-        ir_begin_loop(&f->r.b, loop_state(f, old, old->args, zeros_like(f, old->results)))
-            ->blocks->params;
+        ir_begin_loop(&f->r.b, loop_state(f, first, zeros_like(f, old->results)))->blocks->params;
     ir_list results = {state.items + body->params.count, old->results.count};
     rewrite_bind_all(&f->r, body->params, state);
     f->mask = state.items[state.count - 1];
@@ -96,9 +95,10 @@ static void flatten_loop(flattener *f, const ir_node *old) {
         else
             rewrite_node(&f->r, node);
     }
-    rewrite_bind_all(&f->r, old->results,
-                     ir_end_loop(&f->r.b, loop_state(f, old, body->yields, results)));
+    results = ir_end_loop(
+        &f->r.b, loop_state(f, rewrite_values_into(&f->r, body->yields, body->params), results));
     f->mask = outer_mask;
+    return results;
 }
 
 bool flatten_construct(flattener *f, const ir_node *old) {
@@ -107,6 +107,8 @@ bool flatten_construct(flattener *f, const ir_node *old) {
     if (old->op == IR_IF)
         flatten_if(f, old);
     else
-        flatten_loop(f, old);
+        rewrite_bind_all(
+            &f->r, old->results,
+            flatten_loop(f, old, rewrite_values_into(&f->r, old->args, old->blocks->params)));
     return true;
 }

@@ -19,4 +19,7 @@ ir_node *flatten_any(flattener *f, ir_node *mask);
 /* Rewrites an `if` or a loop if it diverges, and says whether it did. */
 bool flatten_construct(flattener *f, const ir_node *old);
 
+/* Flattens a loop from these new values of its parameters on, and gives its results. */
+ir_list flatten_loop(flattener *f, const ir_node *old, ir_list first);
+
 #endif

@@ -15,6 +15,8 @@ static ir_node *ask_within(id_pass *p, ir_query what, uint32_t axis, int64_t low
         return ir_ask(b, what, axis);
     ir_node model = {
         .op = IR_QUERY, .type = ir_scalar(IR_I32), .query = {what, axis}, .facts = {low, high, 0}};
+    if (what == IR_GLOBAL_SIZE && !axis && p->rules->has_round_rows)
+        model.facts.trailing_zeros = (uint32_t)__builtin_ctz(KERNEL_ROUND_MULTIPLE);
     return ir_resize(b, IR_I64, ir_emit(b, &model), false);
 }
 

@@ -51,16 +51,28 @@ typedef struct id_rules {
     uint32_t local_size[3]; /* 0: unknown */
     uint32_t max_group_items, subgroup_items;
     int64_t max_id; /* of a global id, one less than a power of two; 0: unknown */
-    bool has_no_offset;
+    bool has_no_offset, has_round_rows;
     bool has_groups; /* the device gives group and local ids; else it gives global ids */
     bool is_flat;    /* it gives only the linear local id, as axis 0 */
 } id_rules;
 /* Rewrites queries in terms of those that the device answers, with their ranges. */
 ir_function *pass_ids(arena *memory, const ir_function *function, const id_rules *rules);
 
-/* Unrolls one level of loops with a few fixed trips. Null if there is none. On demand, those are
- * the ones under `#pragma unroll`. */
-ir_function *pass_unroll(arena *memory, const ir_function *function, bool is_on_demand);
+typedef enum unroll_aim {
+    /* Only under `#pragma unroll`. A GPU's own compiler would do that too, but too late to keep a
+     * private array's elements in registers of their own types. */
+    UNROLL_AS_ASKED,
+    UNROLL_FOR_LANES,
+    UNROLL_FOR_THREADS, /* also longer loops, and those with barriers */
+} unroll_aim;
+/* Unrolls one level of loops with a few fixed trips. Null if there is none. */
+ir_function *pass_unroll(arena *memory, const ir_function *function, unroll_aim aim);
+/* Copies what follows an `if` into both its arms, where that settles later ones. Null if nowhere.
+ */
+ir_function *pass_unswitch(arena *memory, const ir_function *function);
+/* For a kernel whose items do not work together. Null unless it uses group and local ids only to
+ * form global ones, as CUDA code does; it then no longer uses groups. */
+ir_function *pass_ungroup(arena *memory, const ir_function *function, const uint32_t local_size[3]);
 /* Rewrites `i = first; i += step` as `first + k`, so that k can be uniform when `first` is not. */
 ir_function *pass_induction(arena *memory, const ir_function *function);
 /* Puts addresses in one form, a sum of terms and a displacement; in 32 bits where that is exact.

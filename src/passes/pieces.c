@@ -70,6 +70,9 @@ bool pieces_control(cutter *c, const ir_node *old) {
         ir_node *loop = ir_begin_loop(b, all_pieces(c, old->args));
         loop->unroll = old->unroll;
         bind_pieces(c, old->blocks->params, loop->blocks->params);
+        for (uint32_t i = 0; i < old->args.count; i++)
+            if (!count_of(c, ir_arg(old, i)))
+                rewrite_bind_param(&c->r, old, i, c->r.map[old->blocks->params.items[i]->id]);
         bind_pieces(c, old->results, ir_end_loop(b, cut_block(c, old->blocks)));
     } else if (old->op == IR_BREAK_IF) {
         ir_break_if(b, rewrite_value(&c->r, ir_arg(old, 0)),

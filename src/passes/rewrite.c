@@ -149,6 +149,23 @@ static void bind_loop_results(rewriter *r, const ir_node *old, const ir_node *lo
     }
 }
 
+void rewrite_bind_param(rewriter *r, const ir_node *loop, uint32_t index, ir_node *param) {
+    const ir_node *old = loop->blocks->params.items[index],
+                  *next = loop->blocks->yields.items[index];
+    param->facts = old->facts;
+    if (next->op == IR_ADD && ir_is_int(next->type.kind) && ir_arg(next, 0) == old) {
+        uint32_t first = ir_arg(loop, index)->facts.trailing_zeros,
+                 step = ir_arg(next, 1)->facts.trailing_zeros;
+        param->facts.trailing_zeros = first < step ? first : step;
+    }
+    rewrite_bind(r, old, param);
+}
+
+void rewrite_bind_params(rewriter *r, const ir_node *loop, ir_list params) {
+    for (uint32_t i = 0; i < params.count; i++)
+        rewrite_bind_param(r, loop, i, params.items[i]);
+}
+
 static void copy_loop(rewriter *r, const ir_node *old) {
     const ir_block *body = old->blocks;
     for (uint32_t i = 0; i < body->params.count; i++)
@@ -160,9 +177,7 @@ static void copy_loop(rewriter *r, const ir_node *old) {
     for (uint32_t i = 0, kept = 0; i < body->params.count; i++) {
         if (rewrite_is_invariant(old, i))
             continue;
-        ir_node *param = loop->blocks->params.items[kept++];
-        param->facts = body->params.items[i]->facts;
-        rewrite_bind(r, body->params.items[i], param);
+        rewrite_bind_param(r, old, i, loop->blocks->params.items[kept++]);
     }
     rewrite_block(r, body);
     ir_end_loop(&r->b, changing_values(r, old, body->yields));
@@ -173,7 +188,8 @@ static void copy_load(rewriter *r, const ir_node *old) {
     const ir_node *load = rewrite_copy_with(r, old, rewrite_values(r, old->args));
     const ir_node *pointer = ir_arg(load, IR_POINTER);
     ir_type type = load->results.items[0]->type;
-    uint64_t bytes = ir_kind_bytes(type.kind), at = (uint32_t)load->access.displacement_bytes;
+    uint64_t bytes = ir_kind_bytes(type.kind),
+             at = (uint32_t)load->access.displacement_bytes * (load->access.is_indexed ? bytes : 1);
     if (pointer->op != IR_DATA || !ir_is_const(ir_arg(load, IR_OFFSET), 0) || type.lanes > 1 ||
         at + bytes * load->results.count > pointer->data->size_bytes)
         return;

@@ -45,6 +45,11 @@ void rewrite_copy(rewriter *r, ir_node *old);
 /* Copies a node without blocks, with other operands. Binds and returns the copy. */
 ir_node *rewrite_copy_with(rewriter *r, const ir_node *old, ir_list args);
 
+/* Binds a loop's parameters to new ones, which get their facts. */
+void rewrite_bind_params(rewriter *r, const ir_node *loop, ir_list params);
+
+void rewrite_bind_param(rewriter *r, const ir_node *loop, uint32_t index, ir_node *param);
+
 /* Whether a loop's parameter has its first value on every trip. */
 bool rewrite_is_invariant(const ir_node *loop, uint32_t param);
 

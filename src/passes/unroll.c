@@ -9,6 +9,7 @@ enum {
     MAX_TRIPS = 64,
     COMPONENT_COST = 6, /* to move a component between its item and its lane */
     COST_BUDGET = 400,
+    THREAD_COST_BUDGET = 800,
     DEMANDED_COST_BUDGET = 16000, /* for `#pragma unroll` on a GPU */
     GENEROUS_COST_BUDGET = 2000,  /* when the user asks, or an array would leave memory */
 };
@@ -20,9 +21,10 @@ typedef struct known {
 
 typedef struct unroller {
     rewriter r;
+    unroll_aim aim;
     known *values;   /* by id */
     uint32_t *trips; /* by loop: how often its body starts, or 0 to leave it */
-    bool is_on_demand;
+
 } unroller;
 
 static known value_of(const unroller *u, const ir_node *node) {
@@ -70,14 +72,17 @@ static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
         if (ir_is_access(node) && node->access.space != IR_PRIVATE)
             cost += COMPONENT_COST * (ir_access_values(node).count - 1);
         is_nest = is_nest || node->op == IR_LOOP;
-        must_wait = must_wait || node->op == IR_BARRIER || u->trips[node->id];
+        must_wait = must_wait || (node->op == IR_BARRIER && u->aim != UNROLL_FOR_THREADS) ||
+                    u->trips[node->id];
         is_wanted = is_wanted || (ir_is_access(node) && node->access.space == IR_PRIVATE);
     }
     if (must_wait || (is_nest && !is_wanted) || loop->unroll == 1)
         return 0;
     uint32_t trips = count_trips(u, memory, loop);
     /* A nest is unrolled to fix the bounds of its inner loops, which then need room too. */
-    uint32_t budget = is_wanted && !is_nest ? GENEROUS_COST_BUDGET : COST_BUDGET;
+    uint32_t budget = is_wanted && !is_nest          ? GENEROUS_COST_BUDGET
+                      : u->aim == UNROLL_FOR_THREADS ? THREAD_COST_BUDGET
+                                                     : COST_BUDGET;
     return (trips <= 2 && !is_nest) || (trips - 1) * cost <= budget ? trips : 0;
 }
 
@@ -96,7 +101,8 @@ static bool choose_in(unroller *u, arena *memory, const ir_block *block) {
         for (uint32_t i = 0; i < ir_block_count(node); i++)
             found = choose_in(u, memory, &node->blocks[i]) || found;
         if (node->op == IR_LOOP)
-            u->trips[node->id] = (u->is_on_demand ? demanded_trips : choose_trips)(u, memory, node);
+            u->trips[node->id] =
+                ((u->aim == UNROLL_AS_ASKED) ? demanded_trips : choose_trips)(u, memory, node);
         found = found || u->trips[node->id];
     }
     return found;
@@ -126,9 +132,9 @@ static bool visit(rewriter *r, ir_node *old) {
     return trips > 0;
 }
 
-ir_function *pass_unroll(arena *memory, const ir_function *function, bool is_on_demand) {
+ir_function *pass_unroll(arena *memory, const ir_function *function, unroll_aim aim) {
     unroller u = {.r.visit = visit,
-                  .is_on_demand = is_on_demand,
+                  .aim = aim,
                   .values = ARENA_ARRAY(memory, known, function->node_count),
                   .trips = ARENA_ARRAY(memory, uint32_t, function->node_count)};
     return choose_in(&u, memory, &function->body) ? rewrite_function(&u.r, memory, function) : NULL;

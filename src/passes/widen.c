@@ -173,6 +173,8 @@ static bool visit(rewriter *r, ir_node *old) {
         rewrite_bind(r, old, ir_apply(&r->b, IR_MASK_BITS, old->type, votes));
     } else if (old->op == IR_SHUFFLE) {
         widen_shuffle(w, old);
+    } else if (old->op == IR_LOOP && w->is_for_threads && widen_edge_loop(w, old)) {
+        return true;
     } else if (old->op == IR_CALL) {
         widen_call(w, old);
     } else {

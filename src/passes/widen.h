@@ -13,6 +13,9 @@
 typedef struct widener {
     flattener f;
     const ir_function *old;
+    /* The lanes will be a GPU thread's scalars: any access can be made lane by lane, but a mask
+     * costs as much as the work under it. */
+    bool is_for_threads;
     /* The map holds a linear value's lane 0. By id: */
     ir_node **vectors; /* all its lanes, once built */
     ir_node **guards;  /* whether a guarded value is linear after all */
@@ -31,7 +34,12 @@ ir_node *widen_prepare(widener *w, const ir_block *block, uint32_t lanes, bool a
 /* `mask` enables some lane. */
 void widen_block(widener *w, const ir_block *block, ir_node *mask);
 
+/* A loop's one break, if it comes first and all lanes agree on it except at an edge, as in
+ * `for (i = id; i < n; i += size)`. Else null. */
+const ir_node *widen_edge_of(const uniformity *shapes, const ir_node *loop);
+
 /* Between the files of this pass. */
+bool widen_edge_loop(widener *w, const ir_node *old);
 ir_node *widen_vector(widener *w, ir_node *old);
 ir_node *widen_first(widener *w, ir_node *old);
 void widen_access(widener *w, const ir_node *old);

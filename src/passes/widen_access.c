@@ -1,5 +1,6 @@
 /* Widens memory accesses. The result has one address and a stride where the lanes' bytes lie close
  * together, and otherwise an address for each lane. */
+#include "passes/access.h"
 #include "passes/widen.h"
 
 enum {
@@ -54,18 +55,17 @@ static bool has_uniform_values(const widener *w, const ir_node *old) {
     return true;
 }
 
-static int64_t element_bytes(const ir_node *access) {
-    return ir_kind_bytes(ir_access_values(access).items[0]->type.kind);
-}
-
 static addressing best_addressing(const widener *w, const ir_node *old, shape address) {
     if (address.kind == SHAPE_VARYING || old->op == IR_ATOMIC)
         return ADDRESS_EACH;
     if (!address.stride)
         return has_uniform_values(w, old) ? ADDRESS_ONE : ADDRESS_EACH;
+    if (w->is_for_threads)
+        return ADDRESS_STRIDED;
     int64_t count = ir_access_values(old).count;
-    int64_t step = (address.stride < 0 ? -address.stride : address.stride) / element_bytes(old);
-    if (address.stride % element_bytes(old) ||
+    int64_t step =
+        (address.stride < 0 ? -address.stride : address.stride) / access_element_bytes(old);
+    if (address.stride % access_element_bytes(old) ||
         (old->access.is_volatile && old->access.space == IR_GLOBAL))
         return ADDRESS_EACH;
     bool is_close =
@@ -81,12 +81,13 @@ static bool can_gather(const widener *w, const ir_node *old) {
         !uniformity_is_uniform(&w->f.shapes, ir_arg(old, IR_POINTER)))
         return false;
     bool is_in_one_word =
-        old->op == IR_LOAD && offset->type.kind == IR_I32 && element_bytes(old) <= 2;
-    return element_bytes(old) >= ir_kind_bytes(offset->type.kind) || is_in_one_word;
+        old->op == IR_LOAD && offset->type.kind == IR_I32 && access_element_bytes(old) <= 2;
+    return (uint32_t)access_element_bytes(old) >= ir_kind_bytes(offset->type.kind) ||
+           is_in_one_word;
 }
 
 static uint32_t row_bytes(const ir_node *old) {
-    return ir_access_values(old).count * (uint32_t)element_bytes(old);
+    return ir_access_values(old).count * (uint32_t)access_element_bytes(old);
 }
 
 static ir_node *unless(ir_builder *b, ir_node *usual) {
@@ -138,7 +139,7 @@ static ir_list access_through_rows(widener *w, const ir_node *old, ir_node *is_d
 }
 
 static ir_list access_each(widener *w, const ir_node *old) {
-    if (old->op == IR_ATOMIC || can_gather(w, old))
+    if (old->op == IR_ATOMIC || w->is_for_threads || can_gather(w, old))
         return emit_access(w, old, ADDRESS_EACH, w->f.mask);
     return access_through_rows(w, old, ir_int(&w->f.r.b, IR_BOOL, 0));
 }
@@ -151,7 +152,7 @@ static ir_list access_own_copies(widener *w, const ir_node *old) {
     if (old->op == IR_LOAD || w->f.mask == all)
         return emit_access(w, old, ADDRESS_STRIDED, all);
     ir_access access = old->access;
-    access.stride_bytes = (int32_t)element_bytes(old);
+    access.stride_bytes = (int32_t)access_element_bytes(old);
     ir_list args = access_args(w, old, ADDRESS_STRIDED, widen_first(w, ir_arg(old, IR_POINTER)),
                                widen_first(w, ir_arg(old, IR_OFFSET)), all);
     ir_node **value = &args.items[IR_FIRST_VALUE];
@@ -170,20 +171,22 @@ static ir_list widened_values(widener *w, const ir_node *old) {
     if (how == ADDRESS_EACH)
         return access_each(w, old);
 
-    if (old->access.is_interleaved && !address.is_guarded && address.stride == element_bytes(old))
+    if (old->access.is_interleaved && !address.is_guarded &&
+        address.stride == access_element_bytes(old))
         return access_own_copies(w, old);
 
     ir_node *is_safe =
         address.is_guarded ? w->guards[ir_arg(old, IR_OFFSET)->id] : ir_int(b, IR_BOOL, 1);
     ir_node *used_mask = mask;
-    if (how == ADDRESS_STRIDED && address.stride != element_bytes(old)) { /* it cannot be masked */
+    if (how == ADDRESS_STRIDED && address.stride != access_element_bytes(old) &&
+        !w->is_for_threads) { /* it cannot be masked */
         is_safe = ir_binary(b, IR_AND, is_safe,
                             ir_unary(b, IR_NOT, flatten_any(&w->f, ir_unary(b, IR_NOT, mask))));
         used_mask = ir_const(b, mask->type, 1);
     }
     if (is_safe->op == IR_CONST)
         return is_safe->bits ? emit_access(w, old, how, used_mask) : access_each(w, old);
-    if (ir_access_values(old).count > 1 && address.stride == row_bytes(old))
+    if (ir_access_values(old).count > 1 && address.stride == row_bytes(old) && !w->is_for_threads)
         return access_through_rows(w, old, is_safe);
     ir_begin_if(b, unless(b, is_safe));
     ir_else(b, access_each(w, old));

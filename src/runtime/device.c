@@ -93,6 +93,11 @@ static rn_status create_own_queue(rn_device *self, rn_queue *queue) {
 
 static rn_status set_up(rn_device *self, uint32_t index) {
     TRY(cache_locate(&self->cache));
+    const char *lanes = setting_text("RUNNEL_LANES");
+    const unsigned long count = lanes ? strtoul(lanes, NULL, 10) : 0;
+    REQUIRE(!lanes || (count <= 16 && __builtin_popcountl(count) == 1),
+            "RUNNEL_LANES must be 1, 2, 4, 8 or 16, not \"%s\"", lanes);
+    self->forced_lanes = (uint8_t)count;
     TRY(self->api->open(index, &self->native));
     self->name = name_device(self->api, index);
     complete_info(self);

@@ -111,3 +111,9 @@ rn_status grid_lay_out(const rn_kernel *kernel, const rn_launch_desc *desc, laun
                           launch->grid.local_size);
     return count_groups(state);
 }
+
+void grid_drop_groups(backend_launch *launch) {
+    launch->uses_groups = false;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        launch->grid.end[axis] = launch->grid.global_size[axis];
+}

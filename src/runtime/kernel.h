@@ -101,5 +101,7 @@ rn_status launch_name_kernel(const rn_kernel *kernel, rn_status status);
 
 /* grid.c: checks the sizes, chooses a local size, and notes what holds for them. */
 rn_status grid_lay_out(const rn_kernel *kernel, const rn_launch_desc *desc, launch_state *state);
+/* For code whose plan `ignores_groups`. */
+void grid_drop_groups(backend_launch *launch);
 
 #endif

@@ -46,8 +46,11 @@ static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, cons
                                      .memories = state->memories,
                                      .uses_groups = kernel->traits.uses_groups,
                                      .flushes_subnormals = kernel->program->flushes_subnormals};
-    state->facts = (compiler_variant){
-        .is_small = true, .is_aligned = true, .has_no_offset = true, .is_disjoint = true};
+    state->facts = (compiler_variant){.is_small = true,
+                                      .is_aligned = true,
+                                      .has_no_offset = true,
+                                      .is_disjoint = true,
+                                      .lanes = kernel->program->device->forced_lanes};
     const uint32_t wanted = kernel->info.param_count;
     REQUIRE(arg_count == wanted, "takes %u argument%s, but got %zu", wanted, wanted == 1 ? "" : "s",
             arg_count);
@@ -101,6 +104,8 @@ rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state
     backend_code *code = NULL;
     TRY(kernel_find_code(kernel, &state->facts,
                          launch->uses_groups ? local[0] * local[1] * local[2] : 1, &code));
+    if (code->plan.ignores_groups)
+        grid_drop_groups(launch);
     TRY(kernel_specialise(kernel, code, launch));
     if (!call->printed)
         return RN_OK;

@@ -35,6 +35,7 @@ struct rn_device {
     rn_queue default_queue;
     rn_queue setup_queue; /* fills new objects, which then need not wait for the user's work */
     cache_folder cache;
+    uint8_t forced_lanes; /* RUNNEL_LANES, or 0 */
     rn_device_name name;
     device_attachment *_Atomic attachment;
     pthread_mutex_t mapping_lock; /* guards every buffer's `mappings` */

@@ -93,7 +93,7 @@ static void gpu_threads_move_sixteen_bytes(void **state) {
     assert_int_equal(plan_of("look_up", COMPILER_CUDA, USUAL).lanes, 1);
     compiler_plan unaligned = plan_of("brighten", COMPILER_CUDA, (compiler_variant){.rank = 1});
     assert_int_equal(unaligned.lanes, 16);
-    assert_int_equal(unaligned.anchor_param, 2);
+    assert_true(unaligned.is_skewed);
 }
 
 static void output_is_deterministic(void **state) {

@@ -9,7 +9,6 @@
 
 static _Atomic uint8_t *visits;
 static compiler_plan plan;
-static const uint64_t anchor_address = 0x1003;
 
 static void visit(const kernel_launch *box, uint64_t x, uint64_t y, uint64_t z) {
     visits[(z * box->global_size[1] + y) * box->global_size[0] + x]++;
@@ -34,9 +33,9 @@ static int launch_grid(cuda_function *function, unsigned grid_x, unsigned grid_y
     const kernel_launch *part = params[1];
     assert_true(grid_y <= 65535 && grid_z <= 65535 && block_z <= 64);
     assert_in_range(block_x * block_y * block_z, 1, 256);
-    assert_int_equal(part->skew, anchor_address % plan.lanes);
+
     const uint64_t ends[3] = {
-        least(part->end[0], part->begin[0] + grid_x * block_x * plan.lanes - part->skew),
+        least(part->end[0], part->begin[0] + grid_x * block_x * plan.lanes - (plan.lanes - 1)),
         least(part->end[1], part->begin[1] + grid_y * block_y),
         least(part->end[2], part->begin[2] + grid_z * block_z)};
     for (uint64_t z = part->begin[2]; z < ends[2]; z++)
@@ -62,9 +61,9 @@ static int pop_context(cuda_context **context) {
 
 static void expect_one_visit_each(const backend *api, backend_device *device, backend_code *code,
                                   const uint64_t size[3]) {
-    static const kernel_param anchor;
-    backend_launch launch = {.signature = &(kernel_signature){.params = &anchor, .param_count = 1},
-                             .arguments = (const unsigned char *)&anchor_address,
+    static const kernel_param only;
+    backend_launch launch = {.signature = &(kernel_signature){.params = &only, .param_count = 1},
+                             .arguments = (const unsigned char[8]){0},
                              .grid.local_size = {1, 1, 1},
                              .item_count = size[0] * size[1] * size[2]};
     for (int axis = 0; axis < 3; axis++)
@@ -107,7 +106,7 @@ static void cuda_grids_cover_the_launch_within_the_limits(void **state) {
                          .cuCtxPopCurrent = pop_context};
     cuda_device device = {.base = {.info.max_local_size[2] = 64, .best_group_items = 512}};
     for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
-        plan = (compiler_plan){.lanes = i % 2 ? 16 : 1, .anchor_bytes = 1};
+        plan = (compiler_plan){.lanes = i % 2 ? 16 : 1, .is_skewed = true};
         expect_one_visit_each(&cuda_backend, &device.base,
                               &(cuda_code){.base.max_group_items = 256}.base, sizes[i / 2]);
     }

@@ -7,7 +7,8 @@ static const uint32_t max_blocks[3] = {INT32_MAX, 65535, 65535};
 void cuda_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
     variant->is_whole = gpu_grid_is_whole(launch, max_blocks);
     gpu_grid_add_facts(launch, variant);
-    memset(variant->local_size, 0, sizeof variant->local_size);
+    if (!variant->is_large)
+        memset(variant->local_size, 0, sizeof variant->local_size);
 }
 
 int cuda_each_part(const backend_device *device, const backend_code *code,

@@ -40,6 +40,7 @@ void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant) 
     }
     variant->dynamic_local_bytes =
         (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t));
+    gpu_grid_add_facts(launch, variant);
     if (!launch->uses_groups)
         choose_group(launch, variant->local_size);
 }

@@ -15,7 +15,9 @@ typedef struct setter {
 
 void opencl_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
     variant->is_whole = gpu_grid_is_whole(launch, max_blocks);
-    memset(variant->local_size, 0, sizeof variant->local_size);
+    gpu_grid_add_facts(launch, variant);
+    if (!variant->is_large)
+        memset(variant->local_size, 0, sizeof variant->local_size);
 }
 
 static void set_next(setter *args, size_t size_bytes, const void *bytes) {

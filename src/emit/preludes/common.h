@@ -14,7 +14,7 @@ typedef u8 *ptr;
 typedef struct rn_launch {
     u64 global_size[3], global_offset[3], local_size[3], group_count[3];
     u64 begin[3], end[3]; /* the part of the launch to run */
-    u64 rank, skew, printf_buffer, status_word;
+    u64 rank, printf_buffer, status_word;
 } rn_launch;
 #define RN_ALIGN(bytes) __attribute__((aligned(bytes)))
 

@@ -15,10 +15,11 @@ struct alignas($OP * sizeof($T)) $NAME { $T at[$OP]; };
 //@ lane : u32 => ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32
 //@ thread_id : int => ($T)blockIdx.$1 * blockDim.$1 + threadIdx.$1
 //@ global_size global_offset group_count begin end : int => ($T)launch.$OP[$0]
-//@ rank skew printf_buffer : int ptr => ($T)launch.$OP
+//@ rank printf_buffer : int ptr => ($T)launch.$OP
 //@ unroll => #pragma unroll $0
 //@ unroll_never => #pragma unroll 1
 //@ unroll_fully => #pragma unroll
+//@ unlikely : bool => __builtin_expect($0, 0)
 //@ barrier => __syncthreads()
 //@ fence_subgroup => __syncwarp(__activemask())
 //@ fence_group => __threadfence_block()

@@ -12,6 +12,7 @@
 //@ fence_group => groupMemoryBarrier()
 //@ fence_device => memoryBarrier()
 //@ and=&& or=|| xor=!= : bool => $0 $OP $1
+//@ unlikely : bool => $0
 //@ not : bool => !$0
 //@ add=+ sub=- mul=* and=& or=| xor=^ : int float => $0 $OP $1
 //@ neg=- not=~ : int float => $OP$0

@@ -34,7 +34,7 @@ typedef u64 ptr;
 typedef struct rn_launch {
     ulong global_size[3], global_offset[3], local_size[3], group_count[3];
     ulong begin[3], end[3]; /* the part of the launch to run */
-    ulong rank, skew, unused[2];
+    ulong rank, unused[2];
 } rn_launch;
 
 //@ group2=uchar2 group4=uchar4 : u8
@@ -57,7 +57,8 @@ typedef struct __attribute__((packed)) RN_ALIASES { $T value; } $NAME;
 //@ store_unaligned_private=private store_unaligned_local=local store_unaligned_global=global : int float ptr => (($OP rn_packed_$T *)($0))->value = $1
 //@ local_id=local_id group_id=group_id local_size=local_size thread_id=global_id : int => ($T)get_$OP($0)
 //@ global_size global_offset group_count begin end : int => ($T)launch.$OP[$0]
-//@ rank skew : int => ($T)launch.$OP
+//@ unlikely : bool => $0
+//@ rank : int => ($T)launch.$OP
 //@ printf_buffer : ptr => (ptr)rn_printf
 //@ unroll => #pragma unroll $0
 //@ unroll_never => #pragma unroll 1

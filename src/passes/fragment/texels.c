@@ -26,7 +26,9 @@ static ir_node *value_at(rewriter *r, const ir_node *old, int32_t at, ir_kind ki
 }
 
 static bool visit(rewriter *r, ir_node *old) {
-    if (old->op != IR_LOAD || gpu_base_alignment(old, true) < FRAGMENT_TEXEL_BYTES)
+    if (old->op != IR_LOAD || old->access.space != IR_GLOBAL ||
+        !ir_is_argument_root(ir_arg(old, IR_POINTER)) ||
+        gpu_offset_alignment(ir_arg(old, IR_OFFSET)) < FRAGMENT_TEXEL_BYTES)
         return false;
     const ir_kind kind = old->results.items[0]->type.kind;
     const int32_t bytes = (int32_t)ir_kind_bytes(kind), first = old->access.displacement_bytes;

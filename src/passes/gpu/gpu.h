@@ -5,7 +5,8 @@
 #include "passes/passes.h"
 
 enum {
-    GPU_ACCESS_BYTES = 16
+    GPU_ACCESS_BYTES = 16,
+    GPU_MAX_LANES = 16,
 };
 
 /* For a GPU's own compiler: steps offsets through loops, and moves constants out of indices. Needs
@@ -14,28 +15,53 @@ ir_function *pass_strength(arena *memory, const ir_function *function);
 
 /* How a GPU thread runs its items. */
 typedef struct gpu_layout {
+    const kernel_signature *signature;
     uint32_t rank;
     bool uses_groups;
-    bool is_whole, is_aligned, has_no_offset, is_small, is_large;
+    uint32_t local_size[3]; /* with groups; 0: unknown */
+    bool is_whole, is_aligned, is_disjoint, has_no_offset, is_small, is_large, has_round_rows;
+    bool has_only_words;     /* 64-bit arithmetic is emulated */
     uint32_t subgroup_items; /* 0 if there are none */
     uint32_t lanes;
-    int32_t anchor_param;
-    uint32_t anchor_bytes;
+    bool is_skewed; /* set by pass_gpu_threads(); see compiler_plan */
 } gpu_layout;
-/* Sets the lanes and the anchor: one lane unless more make the accesses wider. */
-void gpu_choose_lanes(arena *memory, const ir_function *function, gpu_layout *layout);
-/* Whether widening gave what gpu_choose_lanes() hoped for, and pass_scalars() needs. */
-bool gpu_accesses_are_wide(const ir_function *widened, const gpu_layout *layout);
+
+/* The id that differs between a thread's items. */
+static inline lane_id gpu_lane_id(const gpu_layout *layout) {
+    return (lane_id){layout->uses_groups ? IR_LOCAL_ID : IR_GLOBAL_ID, 0};
+}
+
+/* The most items that a thread could take, and why no more. */
+typedef struct gpu_limit {
+    uint32_t lanes;
+    const char *reason;
+    const source_place *place; /* may be null */
+} gpu_limit;
+gpu_limit gpu_limit_lanes(arena *memory, const ir_function *function, const gpu_layout *layout);
+
+/* Roughly the cycles that finished code takes for a warp's worth of items. */
+double gpu_estimate_cycles(arena *memory, const ir_function *function, const gpu_layout *layout);
 /* Whether a loop reads what neighbouring items may read too, so that larger blocks share more. */
 bool gpu_items_share_loads(arena *memory, const ir_function *function);
-/* The largest power of two, up to GPU_ACCESS_BYTES, that divides `bytes`. */
-uint32_t gpu_widest_piece(uint64_t bytes);
-/* What an access's pointer and offset together are a multiple of, likewise. */
-uint32_t gpu_base_alignment(const ir_node *access, bool is_aligned);
-/* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
-ir_function *pass_gpu_threads(arena *memory, const ir_function *function, const gpu_layout *layout);
 
-/* Cuts values with lanes into scalars, and their accesses into 16-byte ones. */
-ir_function *pass_scalars(arena *memory, const ir_function *function, bool is_aligned);
+/* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
+ir_function *pass_gpu_threads(arena *memory, const ir_function *function, gpu_layout *layout);
+/* Cuts values and accesses with lanes into scalar ones. */
+ir_function *pass_scalars(arena *memory, const ir_function *function);
+/* Joins a thread's neighbouring accesses. Every access that comes out has one component, or two or
+ * four of a word or more that are aligned as a whole. */
+ir_function *pass_merge(arena *memory, const ir_function *function, const gpu_layout *layout);
+
+/* The largest power of two, up to GPU_ACCESS_BYTES, that divides `bytes`. */
+static inline uint32_t gpu_widest_piece(uint64_t bytes) {
+    return (uint32_t)((bytes | GPU_ACCESS_BYTES) & -(bytes | GPU_ACCESS_BYTES));
+}
+
+/* What an offset or a pointer is known to be a multiple of, likewise. */
+static inline uint32_t gpu_offset_alignment(const ir_node *offset) {
+    return gpu_widest_piece(offset->facts.trailing_zeros < 32 ? 1U << offset->facts.trailing_zeros
+                                                              : 0);
+}
+uint32_t gpu_pointer_alignment(const ir_node *pointer, const gpu_layout *layout);
 
 #endif

@@ -117,7 +117,7 @@ static int32_t launch_offset(const array_pass *p, const ir_node *query) {
     case IR_BOX_BEGIN: return FIELD(begin);
     case IR_BOX_END: return FIELD(end);
     case IR_WORK_DIM: return FIELD(rank);
-    case IR_SKEW: return FIELD(skew);
+
     case IR_PRINTF_BUFFER: return FIELD(printf_buffer);
     case IR_STATUS_WORD: return FIELD(status_word);
     default: return -1;
