@@ -35,6 +35,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
      src/builtins/*.cl src/builtins/*.h src/builtins/fits/*.h src/emit/preludes/*.h
      src/backends/gl/*.glsl src/front/cuda/*.cuh src/algo/*/*.cl src/algo/kernels/*.h
+     src/algo/sort/kernels/*
      src/codec/*/kernels/*)
 list(JOIN embedded "|" embedded_names)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/src/)

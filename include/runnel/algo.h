@@ -49,6 +49,9 @@ typedef struct rn_algo_desc {
     rn_output total;     /* one element: the fold of all that a scan read */
     bool is_commutative; /* lets the caller's own `op` be folded in a faster order */
     bool is_exclusive;   /* a scan leaves each element out of its own result */
+    bool is_descending;  /* for a sort or a search */
+    uint32_t key_bits;   /* a sort looks only at this many of unsigned keys' last bits */
+    double low, high;    /* the range of a histogram's bins */
     uint64_t reserved[16];
 } rn_algo_desc;
 

@@ -24,6 +24,7 @@
 #define RUNNEL_RUNNEL_H
 
 #include <runnel/algo.h>
+#include <runnel/algo_sort.h>
 #include <runnel/bc.h>
 #include <runnel/buffer.h>
 #include <runnel/dds.h>

@@ -59,7 +59,8 @@ typedef struct algo_need {
     /* Element i is written only after the last read of element i of `like`, so the two may be the
      * same memory. Any other input that overlaps an output is replaced by a copy. */
     bool allows_in_place;
-    rn_scalar scalar; /* the type that it must have, if any */
+    const algo_chain *in_place_with; /* if that input is not `like` */
+    rn_scalar scalar;                /* the type that it must have, if any */
 } algo_need;
 
 /* An output, checked and on the device. */
@@ -132,6 +133,9 @@ algo_type algo_value_type(algo_call *call, const algo_chain *in);
 static inline bool algo_types_agree(algo_type a, algo_type b) {
     return a.scalar == b.scalar && a.components == b.components && a.size_bytes == b.size_bytes;
 }
+
+/* For an output that turns out not to allow it: replaces the inputs in its place with copies. */
+void algo_forbid_in_place(algo_call *call, algo_target *target);
 
 /* Fails if the input has any. */
 #define ALGO_NO_FILTERS "this input cannot have filters; rn_copy() it to a vector first"

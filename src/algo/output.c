@@ -48,7 +48,7 @@ static void protect(algo_call *call, rn_buffer **read, const rn_buffer *written)
 
 static void protect_elements(algo_call *call, const algo_chain *chain, rn_buffer **read,
                              algo_target *target) {
-    if (target->need.allows_in_place && target->need.like == chain &&
+    if (target->need.allows_in_place && target->need.in_place_with == chain &&
         buffers_overlap(*read, target->buffer) && coincide(*read, target->buffer))
         target->is_in_place = true;
     else
@@ -68,6 +68,11 @@ static void protect_inputs(algo_call *call, algo_target *target) {
             protect(call, &chain->limits[i], target->count);
         }
     }
+}
+
+void algo_forbid_in_place(algo_call *call, algo_target *target) {
+    target->need.allows_in_place = target->is_in_place = false;
+    protect_inputs(call, target);
 }
 
 static uint64_t needed_count(const algo_target *target) {
@@ -158,6 +163,7 @@ static void check_target(algo_call *call, algo_target *target) {
 algo_target *algo_write(algo_call *call, const char *name, const rn_output *output,
                         algo_need need) {
     assert(call->target_count < ALGO_MAX_TARGETS);
+    need.in_place_with = need.in_place_with ? need.in_place_with : need.like;
     need.typed_like = need.typed_like ? need.typed_like : need.like;
     algo_target *target = &call->targets[call->target_count++];
     *target = (algo_target){.name = name, .output = *output, .need = need, .type = {0, 1, 1}};

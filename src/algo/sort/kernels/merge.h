@@ -1,0 +1,57 @@
+/* What both merge sorts share: where a round's tiles come from. In round r, runs of 2^r tiles are
+ * merged in pairs, and a tile's split is how many of its pair's first run come before it. */
+#include "algo/sort/kernels/items.h"
+
+#define RN_TILE (RN_GROUP * RN_ITEMS)
+
+/* How many of `a` are among the first `taken` of the merge. `a` and `b` are arrays in any space. */
+#define RN_SPLIT(c, index, a, a_count, b, b_count, taken)                                          \
+    ({                                                                                             \
+        index low = (taken)-min(taken, b_count), high = min(taken, a_count);                       \
+        while (low < high) {                                                                       \
+            const index middle = (low + high) / 2;                                                 \
+            const bool is_b_first = rn_before(c, (b)[(taken)-1 - middle], (a)[middle]);            \
+            high = is_b_first ? middle : high;                                                     \
+            low = is_b_first ? low : middle + 1;                                                   \
+        }                                                                                          \
+        low;                                                                                       \
+    })
+
+/* Two ranges of keys to merge. */
+typedef struct {
+    rn_index a, a_count, b, b_count;
+} rn_ranges;
+
+/* For a tile that has keys. */
+static rn_ranges rn_runs_of(rn_index tile, uint round, rn_index count) {
+    const rn_index first = (tile >> round >> 1 << round << 1) * RN_TILE;
+    const rn_index a_count = min((rn_index)RN_TILE << round, count - first);
+    return (rn_ranges){first, a_count, first + a_count, min(a_count, count - first - a_count)};
+}
+
+static void rn_split_run(rn_inputs c, global const rn_key *keys, global rn_index *splits,
+                         uint round) {
+    const rn_index tile = get_global_id(0), count = rn_keys_length(c);
+    if (tile * RN_TILE >= count)
+        return;
+    const rn_ranges runs = rn_runs_of(tile, round, count);
+    splits[tile] = RN_SPLIT(c, rn_index, keys + runs.a, runs.a_count, keys + runs.b, runs.b_count,
+                            tile * RN_TILE - runs.a);
+}
+
+kernel void rn_split_runs(global const void *rn_keys, global rn_index *rn_splits, uint rn_round,
+                          RN_INPUT_PARAMS) {
+    rn_split_run(RN_INPUTS, (global const rn_key *)rn_keys, rn_splits, rn_round);
+}
+
+/* The parts of the two runs that make up a tile. A `less` that is no order gives splits that fall,
+ * so the tile's length is enforced. */
+static rn_ranges rn_parts_of(rn_index tile, uint round, rn_index count,
+                             global const rn_index *splits) {
+    const rn_ranges runs = rn_runs_of(tile, round, count);
+    const rn_index taken = tile * RN_TILE - runs.a, left = runs.a_count + runs.b_count - taken;
+    const rn_index length = min(left, (rn_index)RN_TILE), first = splits[tile];
+    const rn_index end =
+        clamp(left > RN_TILE ? splits[tile + 1] : runs.a_count, first, first + length);
+    return (rn_ranges){runs.a + first, end - first, runs.b + taken - first, length - (end - first)};
+}

@@ -1,0 +1,104 @@
+/* Merge sort for a thread that has a tile to itself. */
+#include "algo/sort/kernels/merge.h"
+
+/* As arithmetic, which no compiler turns into a branch that cannot be predicted. */
+static long rn_pick(long is_first, long first, long second) {
+    return second + ((first - second) & -is_first);
+}
+
+static void rn_take(rn_arrays to, long place, rn_arrays from, long i) {
+    to.keys[place] = from.keys[i];
+    if (RN_HAS_VALUES)
+        to.values[place] = from.values[i];
+}
+
+/* Merges from both ends at once, which gives the processor two chains of work. Neither end can
+ * leave its ranges in as many steps as the shorter range has keys. */
+static void rn_merge(rn_inputs c, rn_arrays from, rn_ranges parts, rn_arrays to) {
+    long a = parts.a, a_last = a + parts.a_count - 1, b = parts.b, b_last = b + parts.b_count - 1;
+    long front = 0, back = (long)parts.a_count + parts.b_count - 1;
+    for (long steps; (steps = min(a_last - a, b_last - b) + 1) > 0;)
+        for (const long end = front + steps; front < end; front++, back--) {
+            const long takes_b = rn_before(c, from.keys[b], from.keys[a]);
+            const long leaves_a = rn_before(c, from.keys[b_last], from.keys[a_last]);
+            rn_take(to, front, from, rn_pick(takes_b, b, a));
+            rn_take(to, back, from, rn_pick(leaves_a, a_last, b_last));
+            b += takes_b;
+            a += 1 - takes_b;
+            a_last -= leaves_a;
+            b_last -= 1 - leaves_a;
+        }
+    for (long i = a <= a_last ? a : b; front <= back; front++, i++)
+        rn_take(to, front, from, i);
+}
+
+#define RN_FIRST_RUN 4
+
+/* Each key's place is the number that come before it. A `less` that is no order may give two keys
+ * one place; then nothing moves. `to` may be `from`. */
+static void rn_sort_first_run(rn_inputs c, rn_arrays from, rn_arrays to, uint count) {
+    rn_key keys[RN_FIRST_RUN];
+    rn_value values[RN_FIRST_RUN];
+    uint places[RN_FIRST_RUN], taken = 0;
+    RN_EACH (k, RN_FIRST_RUN) {
+        keys[k] = from.keys[min(k, count - 1)];
+        values[k] = RN_HAS_VALUES ? from.values[min(k, count - 1)] : 0;
+        places[k] = k;
+    }
+    RN_EACH (k, RN_FIRST_RUN)
+        RN_EACH (earlier, RN_FIRST_RUN)
+            if (earlier < k && k < count) {
+                const uint passes = rn_before(c, keys[k], keys[earlier]);
+                places[k] -= passes;
+                places[earlier] += passes;
+            }
+    RN_EACH (k, RN_FIRST_RUN)
+        taken |= 1 << places[k];
+    RN_EACH (k, RN_FIRST_RUN)
+        if (k < count) {
+            const uint place = taken == (1 << RN_FIRST_RUN) - 1 ? places[k] : k;
+            to.keys[place] = keys[k];
+            if (RN_HAS_VALUES)
+                to.values[place] = values[k];
+        }
+}
+
+static void rn_sort_tile(rn_inputs c, rn_arrays source, rn_arrays result, rn_arrays spare) {
+    const rn_index first = (rn_index)get_group_id(0) * RN_TILE;
+    if (first >= rn_keys_length(c))
+        return;
+    const uint count = min(rn_keys_length(c) - first, (rn_index)RN_TILE);
+    const bool has_odd_rounds = clz((count - 1) / RN_FIRST_RUN) % 2;
+    rn_arrays from = rn_arrays_from(has_odd_rounds ? spare : result, first);
+    rn_arrays to = rn_arrays_from(has_odd_rounds ? result : spare, first);
+    source = rn_arrays_from(source, first);
+    uint i = 0;
+    for (; i + RN_FIRST_RUN <= count; i += RN_FIRST_RUN)
+        rn_sort_first_run(c, rn_arrays_from(source, i), rn_arrays_from(from, i), RN_FIRST_RUN);
+    if (i < count)
+        rn_sort_first_run(c, rn_arrays_from(source, i), rn_arrays_from(from, i), count - i);
+    for (uint width = RN_FIRST_RUN; width < count; width *= 2) {
+        for (uint a = 0; a < count; a += 2 * width) {
+            const uint b = min(a + width, count);
+            rn_merge(c, from, (rn_ranges){a, b - a, b, min(width, count - b)},
+                     rn_arrays_from(to, a));
+        }
+        const rn_arrays merged = to;
+        to = from;
+        from = merged;
+    }
+}
+
+kernel RN_GROUP_OF(1) void rn_sort_tiles(RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to),
+                                         RN_WRITE_PARAMS(rn_spare), RN_INPUT_PARAMS) {
+    rn_sort_tile(RN_INPUTS, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to), RN_ARRAYS(rn_spare));
+}
+
+kernel RN_GROUP_OF(1) void rn_merge_runs(RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to),
+                                         global const rn_index *rn_splits, uint rn_round,
+                                         RN_INPUT_PARAMS) {
+    const rn_index rn_tile = get_group_id(0), rn_count = rn_keys_length(RN_INPUTS);
+    if (rn_tile * RN_TILE < rn_count)
+        rn_merge(RN_INPUTS, RN_ARRAYS(rn_from), rn_parts_of(rn_tile, rn_round, rn_count, rn_splits),
+                 rn_arrays_from(RN_ARRAYS(rn_to), rn_tile * RN_TILE));
+}

@@ -1,0 +1,265 @@
+/* Radix sort for a few threads with large caches. All threads first split the keys into buckets by
+ * their leading bits, over the range that a sample covers. Later rounds do the same to the largest
+ * bucket, as long as that would keep one thread busy after the others. Then each bucket is a
+ * segment that one thread sorts in its cache, from the last digit to the first. */
+#include "algo/sort/kernels/items.h"
+
+#define RN_SAMPLES 256
+#define RN_MOST_INSERTED 24
+
+typedef enum {
+    RN_IN_SOURCE,
+    RN_IN_RESULT,
+    RN_IN_SPARE
+} rn_side;
+
+typedef struct {
+    rn_arrays source, result, spare;
+} rn_sides;
+
+#define RN_SIDES_PARAMS                                                                            \
+    RN_READ_PARAMS(rn_source), RN_WRITE_PARAMS(rn_result), RN_WRITE_PARAMS(rn_spare)
+#define RN_SIDES ((rn_sides){RN_ARRAYS(rn_source), RN_ARRAYS(rn_result), RN_ARRAYS(rn_spare)})
+
+typedef struct {
+    ulong first, count;
+    uint side, has_one_rank;
+} rn_segment;
+
+/* The first and the last bucket take the keys outside the sample's range. */
+typedef struct {
+    rn_segment part; /* empty if there is nothing to split */
+    ulong lowest;    /* rank >> shift, in the second bucket */
+    uint shift;
+} rn_split;
+
+typedef struct {
+    rn_split split;
+    rn_segment segments[1]; /* the whole input, and then each round's buckets */
+} rn_plan;
+
+_Static_assert(sizeof(rn_split) <= RN_SPLIT_BYTES && sizeof(rn_segment) == RN_SEGMENT_BYTES, "");
+
+static rn_arrays rn_arrays_of(rn_sides sides, uint side, ulong first) {
+    const rn_arrays all = side == RN_IN_SOURCE   ? sides.source
+                          : side == RN_IN_RESULT ? sides.result
+                                                 : sides.spare;
+    return rn_arrays_from(all, first);
+}
+
+static uint rn_other_side(uint side) {
+    return side == RN_IN_SPARE ? RN_IN_RESULT : RN_IN_SPARE;
+}
+
+static uint rn_bits_in(rn_rank number) {
+    return 8 * sizeof number - clz(number);
+}
+
+/* Splitting. */
+
+static uint rn_bucket_of(rn_split split, rn_key key) {
+    const rn_rank leading = rn_rank_of(key) >> split.shift, lowest = split.lowest;
+    return leading < lowest ? 0 : min(leading - lowest, (rn_rank)RN_DIGITS) + 1;
+}
+
+static rn_split rn_sample(rn_segment part, global const rn_key *keys) {
+    const ulong stride = part.count / RN_SAMPLES;
+    rn_rank low = -1, high = 0;
+    for (uint i = 0; i < RN_SAMPLES; i++) {
+        const rn_rank rank = rn_rank_of(keys[i * stride + (i * 0x9e3779b9u >> 8) % stride]);
+        low = min(low, rank);
+        high = max(high, rank);
+    }
+    uint shift = 0;
+    while ((high >> shift) - (low >> shift) >= RN_DIGITS)
+        shift++;
+    /* The buckets that the sample leaves over go to both sides. */
+    const rn_rank margin = (RN_DIGITS - (high >> shift) + (low >> shift)) / 2;
+    return (rn_split){part, sub_sat(low >> shift, margin), shift};
+}
+
+static void rn_choose(rn_sides sides, global rn_plan *plan, uint round, uint threads, ulong count) {
+    global rn_segment *segments = plan->segments, *largest = segments;
+    if (round == 0)
+        *largest = (rn_segment){0, count, RN_IN_SOURCE, false};
+    for (uint i = 1; i <= round * RN_BUCKETS && plan->split.part.count; i++)
+        if (!segments[i].has_one_rank && segments[i].count > largest->count)
+            largest = &segments[i];
+    plan->split.part.count = 0;
+    if (largest->count <= max(count / (2 * threads), (ulong)RN_MOST_UNSPLIT))
+        return;
+    plan->split = rn_sample(*largest, rn_arrays_of(sides, largest->side, largest->first).keys);
+    largest->count = 0;
+}
+
+kernel RN_GROUP_OF(1) void rn_choose_split(RN_SIDES_PARAMS, global void *rn_all, uint rn_round,
+                                           uint rn_threads, RN_INPUT_PARAMS) {
+    rn_choose(RN_SIDES, (global rn_plan *)rn_all, rn_round, rn_threads, rn_keys_length(RN_INPUTS));
+}
+
+/* The group's part of what is split. */
+static rn_segment rn_own_chunk(rn_segment part) {
+    const ulong length = part.count / get_num_groups(0) + 1;
+    const ulong first = min(get_group_id(0) * length, part.count);
+    return (rn_segment){part.first + first, min(length, part.count - first), part.side, false};
+}
+
+/* Neighbours count in different tables, so that equal ones do not wait for each other. */
+static void rn_count_chunk(rn_sides sides, rn_split split, global ulong *counts) {
+    if (!split.part.count)
+        return;
+    const rn_segment chunk = rn_own_chunk(split.part);
+    global const rn_key *keys = rn_arrays_of(sides, chunk.side, chunk.first).keys;
+    rn_index tables[4][RN_BUCKETS] = {0};
+    ulong i = 0;
+    for (; i + 4 <= chunk.count; i += 4)
+        RN_EACH (k, 4)
+            tables[k][rn_bucket_of(split, keys[i + k])]++;
+    for (; i < chunk.count; i++)
+        tables[0][rn_bucket_of(split, keys[i])]++;
+    for (uint b = 0; b < RN_BUCKETS; b++)
+        counts[get_group_id(0) * RN_BUCKETS + b] =
+            tables[0][b] + tables[1][b] + tables[2][b] + tables[3][b];
+}
+
+kernel RN_GROUP_OF(1) void rn_count_buckets(RN_SIDES_PARAMS, global const void *rn_all,
+                                            global ulong *rn_counts, RN_INPUT_PARAMS) {
+    rn_count_chunk(RN_SIDES, ((global const rn_plan *)rn_all)->split, rn_counts);
+}
+
+/* Turns each chunk's counts into where its keys go. */
+static void rn_place(global rn_plan *plan, global ulong *starts, uint round, uint chunks) {
+    const rn_split split = plan->split;
+    global rn_segment *buckets = plan->segments + 1 + round * RN_BUCKETS;
+    ulong next = split.part.first;
+    for (uint b = 0; b < RN_BUCKETS; b++) {
+        const ulong first = next;
+        for (uint chunk = 0; chunk < chunks && split.part.count; chunk++) {
+            const ulong count = starts[chunk * RN_BUCKETS + b];
+            starts[chunk * RN_BUCKETS + b] = next;
+            next += count;
+        }
+        buckets[b] = (rn_segment){first, next - first, rn_other_side(split.part.side),
+                                  split.shift == 0 && b > 0 && b <= RN_DIGITS};
+    }
+}
+
+kernel RN_GROUP_OF(1) void rn_place_buckets(global void *rn_all, global ulong *rn_starts,
+                                            uint rn_round, uint rn_chunks, RN_INPUT_PARAMS) {
+    rn_place((global rn_plan *)rn_all, rn_starts, rn_round, rn_chunks);
+}
+
+static void rn_fill_from_chunk(rn_sides sides, rn_split split, global const ulong *starts) {
+    if (!split.part.count)
+        return;
+    const rn_segment chunk = rn_own_chunk(split.part);
+    const rn_arrays from = rn_arrays_of(sides, chunk.side, chunk.first);
+    const rn_arrays to = rn_arrays_of(sides, rn_other_side(chunk.side), 0);
+    rn_index places[RN_BUCKETS];
+    for (uint b = 0; b < RN_BUCKETS; b++)
+        places[b] = starts[get_group_id(0) * RN_BUCKETS + b];
+    for (ulong i = 0; i < chunk.count; i++) {
+        const rn_key key = from.keys[i];
+        const rn_index place = places[rn_bucket_of(split, key)]++;
+        to.keys[place] = key;
+        if (RN_HAS_VALUES)
+            to.values[place] = from.values[i];
+    }
+}
+
+kernel RN_GROUP_OF(1) void rn_fill_buckets(RN_SIDES_PARAMS, global const void *rn_all,
+                                           global const ulong *rn_starts, RN_INPUT_PARAMS) {
+    rn_fill_from_chunk(RN_SIDES, ((global const rn_plan *)rn_all)->split, rn_starts);
+}
+
+/* Sorting a segment. */
+
+/* Copies the keys and values, and gives how many of the last bits of their ranks differ. */
+static uint rn_copy_and_compare(rn_arrays to, rn_arrays from, ulong count) {
+    const rn_rank first = rn_rank_of(from.keys[0]);
+    rn_rank differences = 0;
+    for (ulong i = 0; i < count; i++) {
+        differences |= rn_rank_of(from.keys[i]) ^ first;
+        rn_move(to, i, from, i);
+    }
+    return rn_bits_in(differences);
+}
+
+/* Sorts by `passes` digits from bit `shift`, going back and forth from `from`. Each pass counts the
+ * digits for the next. */
+static void rn_sort_digits(rn_arrays from, rn_arrays to, ulong count, uint shift, uint passes) {
+    rn_index counts[RN_DIGITS] = {0}, places[RN_DIGITS];
+    for (ulong i = 0; i < count; i++)
+        counts[rn_digit_of(from.keys[i], shift)]++;
+    for (; passes--; shift += RN_DIGIT_BITS) {
+        rn_index next = 0;
+        for (uint digit = 0; digit < RN_DIGITS; digit++) {
+            places[digit] = next;
+            next += counts[digit];
+            counts[digit] = 0;
+        }
+        for (ulong i = 0; i < count; i++) {
+            const rn_key key = from.keys[i];
+            const rn_index place = places[rn_digit_of(key, shift)]++;
+            if (passes)
+                counts[rn_digit_of(key, shift + RN_DIGIT_BITS)]++;
+            to.keys[place] = key;
+            if (RN_HAS_VALUES)
+                to.values[place] = from.values[i];
+        }
+        const rn_arrays sorted = to;
+        to = from;
+        from = sorted;
+    }
+}
+
+/* Sorts by insertion, but gives up if that takes many more moves than there are keys. */
+static bool rn_try_inserting(rn_arrays all, ulong count) {
+    long moves_left = RN_DIGITS;
+    for (ulong i = 1; i < count && moves_left > 0; i++, moves_left++) {
+        const rn_key key = all.keys[i];
+        if (rn_rank_of(key) >= rn_rank_of(all.keys[i - 1]))
+            continue;
+        const rn_value value = RN_HAS_VALUES ? all.values[i] : 0;
+        ulong place = i;
+        for (; place && rn_rank_of(key) < rn_rank_of(all.keys[place - 1]); place--)
+            rn_move(all, place, all, place - 1);
+        all.keys[place] = key;
+        if (RN_HAS_VALUES)
+            all.values[place] = value;
+        moves_left -= i - place;
+    }
+    return moves_left > 0;
+}
+
+/* A few leading digits tell most keys apart, and insertion finishes those. Only if it gives up are
+ * all digits sorted. Each try starts with the keys on both sides. */
+static void rn_sort_segment(rn_sides sides, rn_segment own) {
+    const rn_arrays result = rn_arrays_of(sides, RN_IN_RESULT, own.first);
+    const rn_arrays spare = rn_arrays_of(sides, RN_IN_SPARE, own.first);
+    uint passes = own.count <= RN_MOST_INSERTED ? 0 : (rn_bits_in(own.count) + 12) / RN_DIGIT_BITS;
+    for (uint side = own.side;; side = RN_IN_RESULT, passes = sizeof(rn_key)) {
+        const rn_arrays from = rn_arrays_of(sides, side, own.first);
+        const uint bits =
+            rn_copy_and_compare(side == RN_IN_RESULT ? spare : result, from, own.count);
+        const uint all_passes = (bits + RN_DIGIT_BITS - 1) / RN_DIGIT_BITS;
+        passes = passes && passes + 1 >= all_passes ? all_passes : passes;
+        if (side == RN_IN_SOURCE && passes % 2)
+            rn_copy_and_compare(spare, result, own.count);
+        if (passes)
+            rn_sort_digits(passes % 2 ? spare : result, passes % 2 ? result : spare, own.count,
+                           sub_sat(bits, passes * RN_DIGIT_BITS), passes);
+        if (passes == all_passes || rn_try_inserting(result, own.count))
+            return;
+    }
+}
+
+kernel RN_GROUP_OF(1) void rn_sort_segments(RN_SIDES_PARAMS, global const void *rn_all,
+                                            RN_INPUT_PARAMS) {
+    global const rn_segment *rn_segments = ((global const rn_plan *)rn_all)->segments;
+    const rn_segment rn_own = rn_all
+                                  ? rn_segments[get_group_id(0)]
+                                  : (rn_segment){0, rn_keys_length(RN_INPUTS), RN_IN_SOURCE, false};
+    if (rn_own.count)
+        rn_sort_segment(RN_SIDES, rn_own);
+}
