@@ -176,7 +176,7 @@ void algo_require_as_long(algo_call *call, const algo_chain *chain, const algo_c
 
 algo_type algo_value_type(algo_call *call, const algo_chain *in) {
     assert(strcmp(in->name, "in") == 0);
-    if (!in->has_maps || call->status != RN_OK ||
+    if ((!in->has_maps && !in->input->type_name) || call->status != RN_OK ||
         !algo_try(call, algo_find_program(call, "algo/kernels/probe.cl")))
         return in->type;
     const size_t last = rn_program_kernel_count(call->program) - 1;

@@ -27,21 +27,6 @@ static bool is_plain(const column *self) {
            (!self->out->buffer || is_same_type(self->in->type, self->out->type));
 }
 
-/* Where the outputs do not tell, only the compiler knows. */
-static algo_type find_key_type(algo_call *call, const column *keys) {
-    if (keys->out->buffer && keys->out->type.scalar)
-        return keys->out->type;
-    if (is_plain(keys) && keys->in->type.scalar)
-        return keys->in->type;
-    if (call->status != RN_OK || !algo_try(call, algo_find_program(call, file)))
-        return keys->in->type;
-    rn_kernel *kernel = NULL;
-    if (!algo_try(call, rn_program_find_kernel(call->program, "rn_store_keys", &kernel)))
-        return keys->in->type;
-    const rn_param_info *param = rn_kernel_param(kernel, 0);
-    return (algo_type){param->scalar, param->components, param->element_bytes};
-}
-
 static const char *word_name(uint32_t size_bytes) {
     return size_bytes == 8   ? "ulong"
            : size_bytes == 4 ? "uint"
@@ -133,8 +118,9 @@ static void settle_overlap(algo_call *call, const column *self) {
 
 /* Decides what is moved and what is gathered, and defines that for kernels/items.h. */
 static sort_job plan(algo_call *call, column *keys, column *values) {
+    const algo_type type =
+        keys->out->type.scalar ? keys->out->type : algo_value_type(call, keys->in);
     sort_define_order(call);
-    const algo_type type = find_key_type(call, keys);
     sort_job job = {.call = call, .count = keys->in->bound};
     if (call->status != RN_OK)
         return job;
@@ -181,7 +167,7 @@ static void sort(algo_call *call, column keys, column values) {
 rn_status rn_sort(rn_input from, rn_output to, const rn_algo_desc *desc) {
     algo_call call;
     algo_begin(&call, "rn_sort", algo_device_of(&from), desc);
-    const algo_chain *in = algo_read(&call, "keys", &from);
+    const algo_chain *in = algo_read(&call, "in", &from);
     algo_refuse_filters(&call, in);
     algo_target *out =
         algo_write(&call, "sorted_keys", &to, (algo_need){.like = in, .allows_in_place = true});
@@ -193,7 +179,7 @@ rn_status rn_sort_pairs(rn_input keys, rn_input values, rn_output sorted_keys,
                         rn_output sorted_values, const rn_algo_desc *desc) {
     algo_call call;
     algo_begin(&call, "rn_sort_pairs", algo_device_of(&keys), desc);
-    column by = {algo_read(&call, "keys", &keys), NULL, false};
+    column by = {algo_read(&call, "in", &keys), NULL, false};
     column with = {algo_read(&call, "values", &values), NULL, false};
     algo_refuse_filters(&call, by.in);
     algo_refuse_filters(&call, with.in);

@@ -4,7 +4,7 @@
 #ifdef RN_HAS_SORTED_KEYS
 typedef rn_sorted_keys_type rn_given_key;
 #else
-typedef rn_keys_value rn_given_key;
+typedef rn_in_value rn_given_key;
 #endif
 
 #if RN_HAS_LESS

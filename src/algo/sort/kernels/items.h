@@ -10,7 +10,7 @@
 typedef rn_index rn_key;
 
 static bool rn_before(rn_inputs c, rn_key a, rn_key b) {
-    return rn_given_before(c, rn_keys_at(c, a), rn_keys_at(c, b));
+    return rn_given_before(c, rn_in_at(c, a), rn_in_at(c, b));
 }
 
 #elif RN_HAS_LESS

@@ -31,7 +31,7 @@ static rn_ranges rn_runs_of(rn_index tile, uint round, rn_index count) {
 
 static void rn_split_run(rn_inputs c, global const rn_key *keys, global rn_index *splits,
                          uint round) {
-    const rn_index tile = get_global_id(0), count = rn_keys_length(c);
+    const rn_index tile = get_global_id(0), count = rn_in_length(c);
     if (tile * RN_TILE >= count)
         return;
     const rn_ranges runs = rn_runs_of(tile, round, count);

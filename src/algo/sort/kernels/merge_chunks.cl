@@ -65,9 +65,9 @@ static void rn_sort_first_run(rn_inputs c, rn_arrays from, rn_arrays to, uint co
 
 static void rn_sort_tile(rn_inputs c, rn_arrays source, rn_arrays result, rn_arrays spare) {
     const rn_index first = (rn_index)get_group_id(0) * RN_TILE;
-    if (first >= rn_keys_length(c))
+    if (first >= rn_in_length(c))
         return;
-    const uint count = min(rn_keys_length(c) - first, (rn_index)RN_TILE);
+    const uint count = min(rn_in_length(c) - first, (rn_index)RN_TILE);
     const bool has_odd_rounds = clz((count - 1) / RN_FIRST_RUN) % 2;
     rn_arrays from = rn_arrays_from(has_odd_rounds ? spare : result, first);
     rn_arrays to = rn_arrays_from(has_odd_rounds ? result : spare, first);
@@ -97,7 +97,7 @@ kernel RN_GROUP_OF(1) void rn_sort_tiles(RN_READ_PARAMS(rn_from), RN_WRITE_PARAM
 kernel RN_GROUP_OF(1) void rn_merge_runs(RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to),
                                          global const rn_index *rn_splits, uint rn_round,
                                          RN_INPUT_PARAMS) {
-    const rn_index rn_tile = get_group_id(0), rn_count = rn_keys_length(RN_INPUTS);
+    const rn_index rn_tile = get_group_id(0), rn_count = rn_in_length(RN_INPUTS);
     if (rn_tile * RN_TILE < rn_count)
         rn_merge(RN_INPUTS, RN_ARRAYS(rn_from), rn_parts_of(rn_tile, rn_round, rn_count, rn_splits),
                  rn_arrays_from(RN_ARRAYS(rn_to), rn_tile * RN_TILE));

@@ -107,9 +107,9 @@ static rn_share rn_sort_share(rn_inputs c, local rn_tile *tile, uint count) {
 
 static void rn_sort_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_arrays to) {
     const rn_index first = (rn_index)get_group_id(0) * RN_TILE;
-    if (first >= rn_keys_length(c))
+    if (first >= rn_in_length(c))
         return;
-    const uint count = min(rn_keys_length(c) - first, (rn_index)RN_TILE), item = get_local_id(0);
+    const uint count = min(rn_in_length(c) - first, (rn_index)RN_TILE), item = get_local_id(0);
     const rn_ranges all = {first, RN_TILE, 0, 0};
     rn_load_tile(tile, from, all, count);
     rn_share own = rn_sort_share(c, tile, count);
@@ -130,9 +130,9 @@ static void rn_sort_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_ar
 static void rn_merge_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_arrays to,
                           global const rn_index *splits, uint round) {
     const rn_index first = (rn_index)get_group_id(0) * RN_TILE;
-    if (first >= rn_keys_length(c))
+    if (first >= rn_in_length(c))
         return;
-    const rn_ranges parts = rn_parts_of(get_group_id(0), round, rn_keys_length(c), splits);
+    const rn_ranges parts = rn_parts_of(get_group_id(0), round, rn_in_length(c), splits);
     const uint count = parts.a_count + parts.b_count;
     rn_load_tile(tile, from, parts, count);
     const rn_share own =

@@ -94,7 +94,7 @@ static void rn_choose(rn_sides sides, global rn_plan *plan, uint round, uint thr
 
 kernel RN_GROUP_OF(1) void rn_choose_split(RN_SIDES_PARAMS, global void *rn_all, uint rn_round,
                                            uint rn_threads, RN_INPUT_PARAMS) {
-    rn_choose(RN_SIDES, (global rn_plan *)rn_all, rn_round, rn_threads, rn_keys_length(RN_INPUTS));
+    rn_choose(RN_SIDES, (global rn_plan *)rn_all, rn_round, rn_threads, rn_in_length(RN_INPUTS));
 }
 
 /* The group's part of what is split. */
@@ -259,7 +259,7 @@ kernel RN_GROUP_OF(1) void rn_sort_segments(RN_SIDES_PARAMS, global const void *
     global const rn_segment *rn_segments = ((global const rn_plan *)rn_all)->segments;
     const rn_segment rn_own = rn_all
                                   ? rn_segments[get_group_id(0)]
-                                  : (rn_segment){0, rn_keys_length(RN_INPUTS), RN_IN_SOURCE, false};
+                                  : (rn_segment){0, rn_in_length(RN_INPUTS), RN_IN_SOURCE, false};
     if (rn_own.count)
         rn_sort_segment(RN_SIDES, rn_own);
 }

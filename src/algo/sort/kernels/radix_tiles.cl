@@ -72,7 +72,7 @@ kernel RN_GROUP_OF(RN_DIGITS) void rn_count_digits(global const void *rn_keys, u
                                                    uint rn_strip_tiles, global uint *rn_earlier,
                                                    global uint *rn_through, RN_INPUT_PARAMS) {
     local uint rn_counters[RN_DIGITS + RN_SUM_ROOM];
-    rn_count_strip((global const rn_key *)rn_keys, rn_keys_length(RN_INPUTS), rn_shift,
+    rn_count_strip((global const rn_key *)rn_keys, rn_in_length(RN_INPUTS), rn_shift,
                    rn_strip_tiles, rn_earlier, rn_through, rn_counters);
 }
 
@@ -340,6 +340,6 @@ kernel RN_GROUP_OF(RN_DIGITS) void rn_move_tiles(RN_READ_PARAMS(rn_from), RN_WRI
                                                  global const rn_index *rn_starts,
                                                  RN_INPUT_PARAMS) {
     local rn_tile rn_own;
-    rn_move_own_tile(&rn_own, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to), rn_keys_length(RN_INPUTS),
+    rn_move_own_tile(&rn_own, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to), rn_in_length(RN_INPUTS),
                      rn_shift, rn_start_of_digit(rn_earlier, rn_starts, rn_strip_tiles));
 }

@@ -4,12 +4,12 @@
 
 #define RN_OWN_POSITION(i)                                                                         \
     const rn_index i = get_global_id(0);                                                           \
-    if (i >= rn_keys_length(RN_INPUTS))                                                            \
+    if (i >= rn_in_length(RN_INPUTS))                                                            \
     return
 
 kernel void rn_store_keys(global rn_given_key *rn_to, RN_INPUT_PARAMS) {
     RN_OWN_POSITION(rn_i);
-    rn_to[rn_i] = rn_keys_at(RN_INPUTS, rn_i);
+    rn_to[rn_i] = rn_in_at(RN_INPUTS, rn_i);
 }
 
 kernel void rn_store_positions(global rn_index *rn_to, RN_INPUT_PARAMS) {
@@ -19,7 +19,7 @@ kernel void rn_store_positions(global rn_index *rn_to, RN_INPUT_PARAMS) {
 kernel void rn_gather_keys(global rn_given_key *rn_to, global const rn_index *rn_from,
                            RN_INPUT_PARAMS) {
     RN_OWN_POSITION(rn_i);
-    rn_to[rn_i] = rn_keys_at(RN_INPUTS, rn_from[rn_i]);
+    rn_to[rn_i] = rn_in_at(RN_INPUTS, rn_from[rn_i]);
 }
 
 #ifdef RN_HAS_SORTED_VALUES
