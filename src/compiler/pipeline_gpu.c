@@ -142,6 +142,7 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     plan->is_flat = p->survey.uses_subgroups;
     array_rules rules = {.signature = p->signature,
                          .has_only_arrays = !p->language->has_addresses,
+                         .checks_pointers = !p->language->has_addresses,
                          .buffer_count = p->variant->device.buffer_count
                                              ? p->variant->device.buffer_count
                                              : DEFAULT_BUFFERS,

@@ -46,18 +46,19 @@ static const char *describe_role(emitter *e, const kernel_param *param, uint32_t
 static void describe_launch(emitter *e, text *out, const emit_entry *entry) {
     static const struct {
         const char *name, *meaning, *for_fragments;
-    } fields[] = {
-        {"global_size", "work-items in the launch", NULL},
-        {"global_offset", "the first work-item's id; usually 0", NULL},
-        {"local_size", "work-items in a group", NULL},
-        {"group_count", "groups in the launch", NULL},
-        {"begin", "0, unless the launch is cut into several dispatches",
-         "0, or what to add to each fragment's number"},
-        {"end", "work-items in the launch, or where this dispatch ends",
-         "the elements of an output"},
-        {"rank", "the launch's dimensions", NULL},
-        {"printf_buffer", "the address of printf's records", NULL},
-        {"status_word", "the address of a word that is set if the driver cuts a loop short", NULL}};
+    } fields[] = {{"global_size", "work-items in the launch", NULL},
+                  {"global_offset", "the first work-item's id; usually 0", NULL},
+                  {"local_size", "work-items in a group", NULL},
+                  {"group_count", "groups in the launch", NULL},
+                  {"begin", "0, unless the launch is cut into several dispatches",
+                   "0, or what to add to each fragment's number"},
+                  {"end", "work-items in the launch, or where this dispatch ends",
+                   "the elements of an output"},
+                  {"rank", "the launch's dimensions", NULL},
+                  {"printf_buffer", "the address of printf's records", NULL},
+                  {"status_word",
+                   "the address of a word that is set if a loop is cut short or a pointer strays",
+                   NULL}};
     const uint32_t axis_fields = offsetof(kernel_launch, rank) / sizeof(uint64_t);
     for (uint32_t i = 0; i < KERNEL_LAUNCH_WORDS / 2; i++) {
         uint64_t words = entry->block.launch_words >> 2 * i & 3;

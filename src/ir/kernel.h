@@ -143,8 +143,13 @@ typedef struct kernel_launch {
     uint64_t rank;
 
     uint64_t printf_buffer; /* an address; the layout is in front/printf.h */
-    uint64_t status_word;   /* an address; see pass_loop_check() */
+    uint64_t status_word;   /* the address of a kernel_fault, which is otherwise zero */
 } kernel_launch;
+
+typedef enum kernel_fault {
+    KERNEL_CUT_LOOP = 1,      /* see pass_loop_check() */
+    KERNEL_STRAY_POINTER = 2, /* where buffers are bound: it led into none of the kernel's own */
+} kernel_fault;
 
 enum {
     KERNEL_LAUNCH_WORDS = sizeof(kernel_launch) / 4

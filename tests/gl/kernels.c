@@ -52,6 +52,19 @@ static void pointers_choose_and_compare_across_bindings(void **state) {
     rn_buffer_release(facts);
 }
 
+static void a_pointer_from_outside_is_an_error_beside_own_ones(void **state) {
+    (void)state;
+    rn_buffer *from = fixture_buffer(sizeof(uint64_t), &(uint64_t){4});
+    rn_buffer *to = fixture_buffer(sizeof(int32_t[2]), (int32_t[]){1, 2});
+    rn_kernel *kernel = fixture_kernel("follow_either");
+    assert_int_equal(RN_LAUNCH(kernel, RN_GLOBAL(1), from, to, 1), RN_ERROR_UNSUPPORTED);
+    expect_phrase("a pointer from outside");
+    ASSERT_OK(RN_LAUNCH(kernel, RN_GLOBAL(1), from, to, 0));
+    fixture_expect_bytes(to, (int32_t[]){2, 2});
+    rn_buffer_release(from);
+    rn_buffer_release(to);
+}
+
 static rn_status spin(uint32_t outer, uint32_t inner) {
     uint32_t value = 1;
     rn_buffer *values = fixture_buffer(sizeof value, &value);
@@ -148,6 +161,7 @@ int run_kernel_tests(void) {
     const struct CMUnitTest kernels[] = {
         cmocka_unit_test(missing_features_name_their_line),
         cmocka_unit_test(pointers_choose_and_compare_across_bindings),
+        cmocka_unit_test(a_pointer_from_outside_is_an_error_beside_own_ones),
         cmocka_unit_test(long_loops_are_right_or_an_error),
         cmocka_unit_test(neighbouring_stores_do_not_race),
         cmocka_unit_test(sums_are_not_rearranged),

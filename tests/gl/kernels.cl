@@ -72,3 +72,9 @@ kernel void brighten(uchar image<>, uchar amount, out uchar result<>) {
 kernel void many_buffers(SIXTEEN(a), SIXTEEN(b), SIXTEEN(c), SIXTEEN(d), global int *last) {
     SET_SIXTEEN(a) = SET_SIXTEEN(b) = SET_SIXTEEN(c) = SET_SIXTEEN(d) = *last;
 }
+
+/* Only at run time is it known whether the pointer is the kernel's own. */
+kernel void follow_either(global const uchar *from, global int *to, int which) {
+    ulong both[2] = {(ulong)(to + 1), *(global const ulong *)from};
+    *to = *(global int *)both[which];
+}

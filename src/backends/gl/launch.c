@@ -92,13 +92,18 @@ rn_status gl_report_cut_loop(const gl_device *self, const backend_launch *launch
                      launch->signature->name, self->model);
 }
 
-static rn_status check_loops(const gl_device *self, const backend_launch *launch) {
-    uint32_t is_cut = 0;
-    gl_read_words(self->status_word, &is_cut, 1);
-    if (!is_cut)
+static rn_status check_status(const gl_device *self, const backend_launch *launch) {
+    uint32_t fault = 0;
+    gl_read_words(self->status_word, &fault, 1);
+    if (!fault)
         return RN_OK;
-    gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof is_cut, &(uint32_t){0});
-    return gl_report_cut_loop(self, launch);
+    gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof fault, &(uint32_t){0});
+    if (fault == KERNEL_CUT_LOOP)
+        return gl_report_cut_loop(self, launch);
+    return ERROR_SET(RN_ERROR_UNSUPPORTED,
+                     "kernel %s: it followed a pointer from outside, which needs device addresses, "
+                     "so its results are not valid",
+                     launch->signature->name);
 }
 
 static rn_status dispatch(gl_device *self, backend_code *code, const backend_launch *launch) {
@@ -110,10 +115,10 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
                             (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t)),
                             0};
     TRY(gl_use_code(self, code, &shape));
-    bool checks_loops = false;
+    bool has_status = false;
     for (uint32_t i = 0; i < block->buffer_count; i++) {
         const GLuint buffer = buffer_of(self, launch, block->buffers[i]);
-        checks_loops = checks_loops || buffer == self->status_word;
+        has_status = has_status || buffer == self->status_word;
         gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
     }
     do {
@@ -123,7 +128,7 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
         gl.glDispatchCompute(grid.blocks[0], grid.blocks[1], grid.blocks[2]);
     } while (gpu_grid_next(&grid));
     gl_publish_stores();
-    return checks_loops ? check_loops(self, launch) : RN_OK;
+    return has_status ? check_status(self, launch) : RN_OK;
 }
 
 static rn_status draw_or_dispatch(gl_device *self, gl_job *job) {

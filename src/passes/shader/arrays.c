@@ -8,6 +8,10 @@
 #include "passes/shader/origins.h"
 #include "passes/shader/shader.h"
 
+enum {
+    NO_OBJECT = INT32_MAX
+};
+
 typedef struct array {
     ir_node *root;
     ir_kind element; /* VOID until an access is seen */
@@ -89,6 +93,13 @@ static void bind_buffers(array_pass *p) {
     }
 }
 
+/* Its pointer went through memory, where it may have been mixed up with one from outside. */
+static bool may_stray(const array_pass *p, const ir_node *node) {
+    return p->rules->checks_pointers && ir_is_access(node) &&
+           (node->access.space == IR_GLOBAL || node->access.space == IR_CONSTANT) &&
+           origins_is_unknown(&p->origins, ir_arg(node, IR_POINTER));
+}
+
 static void make_arrays(array_pass *p, const ir_function *function) {
     uint32_t count = p->origins.objects.count;
     p->arrays = ARENA_ARRAY(p->r.b.memory, array, count);
@@ -96,6 +107,9 @@ static void make_arrays(array_pass *p, const ir_function *function) {
         for (uint32_t i = 0; ir_is_access(node) && (i = origins_next(&p->origins, node, i)) < count;
              i++)
             note_access(&p->arrays[i], node);
+    IR_EACH_NESTED (node, &function->body)
+        if (may_stray(p, node))
+            p->arrays[origins_fixed(&p->origins, ORIGIN_STATUS_WORD)].element = IR_I32;
     bind_buffers(p);
     for (uint32_t i = 0; i < count; i++)
         p->arrays[i] = (array){.root = make_root(p, i),
@@ -243,14 +257,22 @@ static ir_list access_nothing(ir_builder *b, ir_node *old) {
     return zeros;
 }
 
-/* Tries the objects from `first` on, and then `last`, which needs no test. */
+static ir_list report_stray(array_pass *p, ir_node *old) {
+    ir_builder *b = &p->r.b;
+    element_place at = {b, p->arrays[origins_fixed(&p->origins, ORIGIN_STATUS_WORD)].root, IR_I32,
+                        (ir_access){.space = IR_GLOBAL, .align_bytes = 4}, ir_int(b, IR_I32, 0)};
+    elements_store(&at, ir_int(b, IR_I32, KERNEL_STRAY_POINTER), 0);
+    return access_nothing(b, old);
+}
+
+/* Tries the objects from `first` on, and then `last`, which needs no test; or none. */
 static ir_list access_any(array_pass *p, ir_node *old, uint32_t first, uint32_t last) {
     ir_builder *b = &p->r.b;
     uint32_t object = origins_next(&p->origins, old, first);
     if (object == last)
         object = origins_next(&p->origins, old, object + 1);
-    if (object == p->origins.objects.count)
-        return access_array(p, old, last);
+    if (object >= p->origins.objects.count)
+        return last == NO_OBJECT ? report_stray(p, old) : access_array(p, old, last);
     ir_begin_if(b, names_object(p, old, object));
     ir_else(b, access_array(p, old, object));
     return ir_end_if(b, access_any(p, old, object + 1, last));
@@ -259,6 +281,8 @@ static ir_list access_any(array_pass *p, ir_node *old, uint32_t first, uint32_t 
 static ir_list rewrite_access(array_pass *p, ir_node *old) {
     const origins *o = &p->origins;
     uint32_t first = origins_next(o, old, 0), memory = origins_fixed(o, ORIGIN_MEMORY);
+    if (may_stray(p, old))
+        return access_any(p, old, first, NO_OBJECT);
     if (first == o->objects.count)
         return access_nothing(&p->r.b, old);
     return access_any(p, old, first, origins_next(o, old, memory) == memory ? memory : first);

@@ -25,7 +25,7 @@ ir_function *pass_loop_check(arena *memory, const ir_function *function) {
     ir_name(power, "loop_check");
     ir_begin_if(b, ir_binary(b, IR_NE, power, ir_binary(b, IR_SHL, one, trips)));
     ir_store(b, (ir_access){.space = IR_GLOBAL, .align_bytes = 4}, ir_ask(b, IR_STATUS_WORD, 0),
-             IR_LIST(one));
+             IR_LIST(ir_int(b, IR_I32, KERNEL_CUT_LOOP)));
     ir_end_if(b, IR_NONE);
     return rewrite_end(&r, function);
 }

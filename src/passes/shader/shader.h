@@ -42,6 +42,7 @@ typedef struct array_rules {
      * elements are 32 bits wide. */
     bool has_only_arrays;
     uint32_t buffer_count; /* with those: the storage blocks that a shader may have */
+    bool checks_pointers;  /* with those: reports KERNEL_STRAY_POINTER */
     bool is_flat;          /* as in id_rules */
     bool is_disjoint;      /* no buffer that is written overlaps another */
     uint32_t push_bytes;   /* the room for push constants */
