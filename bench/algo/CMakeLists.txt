@@ -11,7 +11,7 @@ function(add_peer name source)
     OUTPUT libpeer_${name}.so
     COMMAND ${ARGV2} -O3 -std=c++17 -shared -o libpeer_${name}.so
             ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${peer_options}
-    DEPENDS ${source} peer.h peer_table.hpp
+    DEPENDS ${source} peer.h peer_table.hpp peer_cub_sorts.cuh peer_thrust_sorts.hpp
     VERBATIM)
   add_custom_target(peer_${name} DEPENDS libpeer_${name}.so)
   add_dependencies(bench peer_${name})
@@ -29,3 +29,6 @@ if(NVCC AND NOT RUNNEL_SANITIZE)
   set(peer_options ${for_cpu} -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP -fopenmp)
   add_peer(omp peer_thrust.cpp c++)
 endif()
+
+set(peer_options -fPIC -fvisibility=hidden -lhwy_contrib -lhwy)
+add_peer(vqsort peer_vqsort.cpp c++)

@@ -26,6 +26,7 @@ static rn_status fill_inputs(rn_device *device, size_t count, const arrays *a) {
     const rn_input positions = RN_LET(rn_input_indices(device, count), "ulong n", count);
     TRY(RN_TRANSFORM(positions, "mix32(i)", a->words, .source = mix));
     TRY(RN_TRANSFORM(a->words, "(int)(x % 5) - 2", a->floats));
+    TRY(RN_TRANSFORM(a->words, "(x >> 8) * 0x1p-24f", a->reals));
     TRY(RN_SCAN(RN_MAP(a->words, "x >> 29 == 0"), a->keys));
     TRY(RN_TRANSFORM(positions, "i * 2654435761 % n", a->indices)); /* a prime */
     return RN_IOTA(a->offsets, 0, (int)SEGMENT_LENGTH);
@@ -40,6 +41,10 @@ rn_status arrays_create(rn_device *device, size_t count, arrays *a) {
     TRY(create(device, RN_F32, count, &a->floats));
     TRY(create(device, RN_U32, count / SEGMENT_LENGTH + 1, &a->offsets));
     TRY(create(device, RN_U64, 1, &a->number));
+    TRY(create(device, RN_F32, count, &a->reals));
+    TRY(view(a->words, RN_U64, count / 2, &a->longs));
+    TRY(view(a->out, RN_U64, count / 2, &a->out_longs));
+    TRY(view(a->out, RN_U32, least(count, BINS), &a->out_bins));
     TRY(view(a->words, RN_U8, byte_count, &a->bytes));
     TRY(view(a->out, RN_U8, byte_count, &a->out_bytes));
     TRY(view(a->out, RN_F32, count, &a->out_floats));
@@ -47,8 +52,9 @@ rn_status arrays_create(rn_device *device, size_t count, arrays *a) {
 }
 
 void arrays_release(arrays *a) {
-    rn_buffer *all[] = {a->words, a->bytes,  a->floats, a->keys,      a->indices,   a->offsets,
-                        a->out,   a->second, a->number, a->out_bytes, a->out_floats};
+    rn_buffer *all[] = {a->words,      a->bytes, a->floats, a->keys,      a->indices,
+                        a->offsets,    a->out,   a->second, a->number,    a->out_bytes,
+                        a->out_floats, a->reals, a->longs,  a->out_longs, a->out_bins};
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)
         rn_buffer_release(all[i]);
 }
@@ -67,6 +73,7 @@ rn_status arrays_for_peers(const arrays *a, peer_arrays *for_peers) {
     TRY(point_at(a->words, &for_peers->words));
     TRY(point_at(a->bytes, &for_peers->bytes));
     TRY(point_at(a->floats, &for_peers->floats));
+    TRY(point_at(a->reals, &for_peers->reals));
     TRY(point_at(a->keys, &for_peers->keys));
     TRY(point_at(a->indices, &for_peers->indices));
     TRY(point_at(a->offsets, &for_peers->offsets));

@@ -9,7 +9,8 @@
 /* As in peer_arrays. The last ones are views of `out`. */
 typedef struct arrays {
     rn_buffer *words, *bytes, *floats, *keys, *indices, *offsets, *out, *second, *number;
-    rn_buffer *out_bytes, *out_floats;
+    rn_buffer *reals, *longs;
+    rn_buffer *out_bytes, *out_floats, *out_longs, *out_bins;
 } arrays;
 
 typedef struct bench_case {

@@ -15,7 +15,8 @@
 
 enum {
     MAX_COUNTS = 8,
-    MAX_PEERS = 2,
+    MAX_PEERS = 3,
+    RANKED_PEERS = 2, /* vqsort, which is not stable, is only shown */
     ROUNDS = 3,
     MAX_SAMPLES = 64,
     REST_MICROSECONDS = 5000, /* lets the last contender's threads stop spinning */
@@ -52,7 +53,8 @@ typedef struct contender {
 static void load_peers(bench *b) {
     static const char *const libraries[][3] = {{"cuda", "cub", "libpeer_cub.so"},
                                                {"cpu", "tbb", "libpeer_tbb.so"},
-                                               {"cpu", "openmp", "libpeer_omp.so"}};
+                                               {"cpu", "openmp", "libpeer_omp.so"},
+                                               {"cpu", "vqsort", "libpeer_vqsort.so"}};
     for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
         if (strcmp(libraries[i][0], rn_device_describe(b->device)->backend) != 0)
             continue;
@@ -124,7 +126,7 @@ static rn_status run_case(bench *b, const bench_case *own, double *speedup) {
     for (size_t i = 1; i <= b->peer_count; i++) {
         const double seconds = all[i].peer ? median(all[i].seconds, ROUNDS) : NAN;
         printf(" %11.2f", seconds * 1e6);
-        if (all[i].peer && (*speedup == 0 || seconds / own_seconds < *speedup))
+        if (all[i].peer && i <= RANKED_PEERS && (*speedup == 0 || seconds / own_seconds < *speedup))
             *speedup = seconds / own_seconds;
     }
     if (*speedup > 0)

@@ -10,7 +10,8 @@ extern "C" {
 #endif
 
 enum {
-    SEGMENT_LENGTH = 100
+    SEGMENT_LENGTH = 100,
+    BINS = 256,
 };
 
 /* In the device's memory. Each array has `count` elements, and `bytes` has `byte_count`. */
@@ -19,6 +20,7 @@ typedef struct peer_arrays {
     const uint32_t *words;   /* random */
     const uint8_t *bytes;    /* the same memory */
     const float *floats;     /* random whole numbers from -2 to 2, whose sums are exact */
+    const float *reals;      /* random, from 0 up to 1 */
     const uint32_t *keys;    /* in runs of about 8 */
     const uint32_t *indices; /* a permutation */
     const uint32_t *offsets; /* of count / SEGMENT_LENGTH segments, and their end */

@@ -167,3 +167,5 @@ PEER_CASE(map_filter_sum) {
     check(cudaMemcpy(&count, kept + n, sizeof count, cudaMemcpyDeviceToHost));
     CUB(DeviceReduce::Sum, kept, a.out, (int)count);
 }
+
+#include "peer_cub_sorts.cuh"

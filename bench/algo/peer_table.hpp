@@ -23,6 +23,20 @@ struct thrice_plus_one {
     }
 };
 
+struct by_leading_bits {
+    ANYWHERE bool operator()(uint32_t a, uint32_t b) const {
+        return a >> 4 < b >> 4;
+    }
+};
+
+struct under {
+    uint32_t limit;
+
+    ANYWHERE uint32_t operator()(uint32_t x) const {
+        return (uint64_t)x * limit >> 32;
+    }
+};
+
 static std::map<std::string, peer_case *> table;
 
 static void wait_for_work();

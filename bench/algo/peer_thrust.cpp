@@ -30,49 +30,79 @@ struct segment_of {
     }
 };
 
-PEER_CASE(fill) { thrust::fill(device, a.out, a.out + n, 7u); }
+PEER_CASE(fill) {
+    thrust::fill(device, a.out, a.out + n, 7u);
+}
 
-PEER_CASE(iota) { thrust::sequence(device, a.out, a.out + n); }
+PEER_CASE(iota) {
+    thrust::sequence(device, a.out, a.out + n);
+}
 
-PEER_CASE(copy) { thrust::copy(device, a.words, a.words + n, a.out); }
+PEER_CASE(copy) {
+    thrust::copy(device, a.words, a.words + n, a.out);
+}
 
-PEER_CASE(transform) { thrust::transform(device, a.words, a.words + n, a.out, thrice_plus_one()); }
+PEER_CASE(transform) {
+    thrust::transform(device, a.words, a.words + n, a.out, thrice_plus_one());
+}
 
-PEER_CASE(gather) { thrust::gather(device, a.indices, a.indices + n, a.words, a.out); }
+PEER_CASE(gather) {
+    thrust::gather(device, a.indices, a.indices + n, a.words, a.out);
+}
 
-PEER_CASE(scatter) { thrust::scatter(device, a.words, a.words + n, a.indices, a.out); }
+PEER_CASE(scatter) {
+    thrust::scatter(device, a.words, a.words + n, a.indices, a.out);
+}
 
-PEER_CASE(reduce) { *a.out = thrust::reduce(device, a.words, a.words + n); }
+PEER_CASE(reduce) {
+    *a.out = thrust::reduce(device, a.words, a.words + n);
+}
 
-PEER_CASE(reduce_floats) { *(float *)a.out = thrust::reduce(device, a.floats, a.floats + n); }
+PEER_CASE(reduce_floats) {
+    *(float *)a.out = thrust::reduce(device, a.floats, a.floats + n);
+}
 
 PEER_CASE(find_min) {
     *a.number = thrust::min_element(device, a.words, a.words + n) - a.words;
     *a.out = a.words[*a.number];
 }
 
-PEER_CASE(count) { *a.number = thrust::count_if(device, a.words, a.words + n, is_odd()); }
+PEER_CASE(count) {
+    *a.number = thrust::count_if(device, a.words, a.words + n, is_odd());
+}
 
-PEER_CASE(scan) { thrust::inclusive_scan(device, a.words, a.words + n, a.out); }
+PEER_CASE(scan) {
+    thrust::inclusive_scan(device, a.words, a.words + n, a.out);
+}
 
-PEER_CASE(scan_exclusive) { thrust::exclusive_scan(device, a.words, a.words + n, a.out); }
+PEER_CASE(scan_exclusive) {
+    thrust::exclusive_scan(device, a.words, a.words + n, a.out);
+}
 
-PEER_CASE(scan_floats) { thrust::inclusive_scan(device, a.floats, a.floats + n, (float *)a.out); }
+PEER_CASE(scan_floats) {
+    thrust::inclusive_scan(device, a.floats, a.floats + n, (float *)a.out);
+}
 
 // Thrust has no offsets; this is its own idiom for the sums of rows.
 PEER_CASE(reduce_segments) {
-    const auto rows = thrust::make_transform_iterator(thrust::make_counting_iterator(0u), segment_of());
+    const auto rows =
+        thrust::make_transform_iterator(thrust::make_counting_iterator(0u), segment_of());
     thrust::reduce_by_key(device, rows, rows + n / SEGMENT_LENGTH * SEGMENT_LENGTH, a.words,
                           thrust::make_discard_iterator(), a.out);
 }
 
-PEER_CASE(scan_by_key) { thrust::inclusive_scan_by_key(device, a.keys, a.keys + n, a.words, a.out); }
-
-PEER_CASE(reduce_by_key) {
-    *a.number = thrust::reduce_by_key(device, a.keys, a.keys + n, a.words, a.second, a.out).second - a.out;
+PEER_CASE(scan_by_key) {
+    thrust::inclusive_scan_by_key(device, a.keys, a.keys + n, a.words, a.out);
 }
 
-PEER_CASE(select) { *a.number = thrust::copy_if(device, a.words, a.words + n, a.out, is_odd()) - a.out; }
+PEER_CASE(reduce_by_key) {
+    *a.number =
+        thrust::reduce_by_key(device, a.keys, a.keys + n, a.words, a.second, a.out).second - a.out;
+}
+
+PEER_CASE(select) {
+    *a.number = thrust::copy_if(device, a.words, a.words + n, a.out, is_odd()) - a.out;
+}
 
 PEER_CASE(select_bytes) {
     uint8_t *out = (uint8_t *)a.out;
@@ -80,10 +110,15 @@ PEER_CASE(select_bytes) {
 }
 
 PEER_CASE(partition) {
-    *a.number = thrust::stable_partition_copy(device, a.words, a.words + n, a.out, a.second, is_odd()).first - a.out;
+    *a.number =
+        thrust::stable_partition_copy(device, a.words, a.words + n, a.out, a.second, is_odd())
+            .first -
+        a.out;
 }
 
-PEER_CASE(unique) { *a.number = thrust::unique_copy(device, a.keys, a.keys + n, a.out) - a.out; }
+PEER_CASE(unique) {
+    *a.number = thrust::unique_copy(device, a.keys, a.keys + n, a.out) - a.out;
+}
 
 // Three calls, with arrays between them that are allocated beforehand.
 PEER_CASE(map_filter_sum) {
@@ -91,5 +126,8 @@ PEER_CASE(map_filter_sum) {
     between.resize(2 * n);
     uint32_t *mapped = between.data(), *kept = mapped + n;
     thrust::transform(device, a.words, a.words + n, mapped, thrice_plus_one());
-    *a.out = thrust::reduce(device, kept, thrust::copy_if(device, mapped, mapped + n, kept, is_odd()));
+    *a.out =
+        thrust::reduce(device, kept, thrust::copy_if(device, mapped, mapped + n, kept, is_odd()));
 }
+
+#include "peer_thrust_sorts.hpp"
