@@ -130,7 +130,7 @@ const char *const *compiler_target_flags(compiler_target target) {
         [COMPILER_C_GENERIC] = {C_FLAGS},
         [COMPILER_C_AVX2] = {C_FLAGS, "-march=x86-64-v3"},
         [COMPILER_C_AVX512] = {C_FLAGS, "-march=x86-64-v4"},
-        [COMPILER_C_AVX512_VBMI] = {C_FLAGS, "-march=x86-64-v4", "-mavx512vbmi",
+        [COMPILER_C_AVX512_VBMI] = {C_FLAGS, "-march=x86-64-v4", "-mavx512vbmi", "-mavx512vnni",
                                     "-mavx512vpopcntdq"},
         [COMPILER_CUDA] = {"--fmad=false", "-w"},
         [COMPILER_GLSL] = {NULL},

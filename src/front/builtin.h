@@ -87,6 +87,7 @@ builtin_rule builtin_library_with_output, builtin_geometric, builtin_convert, bu
     builtin_any_or_all, builtin_shuffle;
 
 /* builtin_arithmetic.c */
+builtin_rule builtin_packed_dot;
 ir_node *builtin_trailing_zeros(ir_builder *b, ir_node *x);
 builtin_component_rule builtin_operation, builtin_abs, builtin_abs_diff, builtin_half_add,
     builtin_clamp, builtin_ctz, builtin_integer_mad, builtin_upsample, builtin_fma, builtin_recip,

@@ -66,6 +66,22 @@ ir_node *builtin_integer_mad(const builtin_call *c, scalar s, ir_node *const *x)
     return ir_binary(c->b, IR_ADD, builtin_operation(c, s, x), x[2]);
 }
 
+/* The code has a bit for each signed operand. Flipping a byte's top bit moves it by 128 into the
+ * other range, which a second product takes back. */
+ir_list builtin_packed_dot(const builtin_call *c) {
+    ir_builder *b = c->b;
+    ir_node *x = c->args[0].items[0], *y = c->args[1].items[0];
+    ir_node *zero = ir_int(b, IR_I32, 0), *tops = ir_int(b, IR_I32, 0x80808080);
+    ir_node *left = c->code == 1 ? y : c->code == 3 ? ir_binary(b, IR_XOR, x, tops) : x;
+    ir_node *right = c->code == 1 ? x : c->code == 0 ? ir_binary(b, IR_XOR, y, tops) : y;
+    ir_node *excess = c->code == 0   ? ir_ternary(b, IR_DOT4, x, tops, zero)
+                      : c->code == 3 ? ir_ternary(b, IR_DOT4, tops, y, zero)
+                                     : zero;
+    ir_list result = builtin_result(c);
+    result.items[0] = ir_binary(b, IR_SUB, ir_ternary(b, IR_DOT4, left, right, zero), excess);
+    return result;
+}
+
 ir_node *builtin_upsample(const builtin_call *c, scalar s, ir_node *const *x) {
     ir_kind kind = lower_kind(c->e->type);
     ir_node *high =

@@ -139,12 +139,19 @@ static uint64_t to_half(double value) {
                    (uint64_t)nearbyint(ldexp(fabs(value), 10 - exponent)));
 }
 
+static uint64_t dot_bytes(uint64_t a, uint64_t b, uint64_t sum) {
+    for (uint32_t shift = 0; shift < 32; shift += 8)
+        sum += (a >> shift & 255) * (uint64_t)ir_sign_extend(IR_I8, b >> shift & 255);
+    return sum;
+}
+
 static uint64_t evaluate(const ir_node *node, const uint64_t x[3]) {
     ir_kind from = ir_arg(node, 0)->type.kind;
     ir_kind to = node->type.kind;
     switch (node->op) {
     case IR_SELECT: return x[0] ? x[1] : x[2];
     case IR_BITCAST: return x[0];
+    case IR_DOT4: return dot_bytes(x[0], x[1], x[2]);
     case IR_S_TO_F:
     case IR_U_TO_F: {
         wide value = node->op == IR_S_TO_F ? (wide)ir_sign_extend(from, x[0]) : (wide)x[0];

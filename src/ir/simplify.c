@@ -3,6 +3,7 @@
 #include "ir/fold.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static bool is_const(const ir_node *node) {
     return node->op == IR_CONST;
@@ -59,6 +60,36 @@ static ir_node *by_parts(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
                      ir_binary(b, op, ir_const(b, x->type, parts.rest), y));
 }
 
+/* A value that is `word`, moved left by `shift` (right if that is negative), under a mask. */
+typedef struct field {
+    ir_node *word;
+    int64_t shift;
+    uint64_t mask;
+} field;
+
+static field field_of(ir_node *x, uint32_t depth) {
+    uint64_t all = ir_kind_mask(x->type.kind);
+    if (!depth || !(has_const_operand(x, IR_AND) || has_const_operand(x, IR_SHL) ||
+                    has_const_operand(x, IR_USHR)))
+        return (field){x, 0, all};
+    field inner = field_of(ir_arg(x, 0), depth - 1);
+    uint64_t by = ir_arg(x, 1)->bits;
+    if (x->op == IR_AND)
+        return (field){inner.word, inner.shift, inner.mask & by};
+    return x->op == IR_SHL ? (field){inner.word, inner.shift + (int64_t)by, inner.mask << by & all}
+                           : (field){inner.word, inner.shift - (int64_t)by, inner.mask >> by};
+}
+
+/* Two parts of a word that are put together as they were, as by as_uint() of loaded bytes. */
+static ir_node *rejoin_fields(ir_builder *b, ir_node *x, ir_node *y) {
+    field first = field_of(x, 4), second = field_of(y, 4);
+    if (first.word != second.word || first.shift != second.shift)
+        return NULL;
+    ir_node *moved =
+        ir_binary_const(b, first.shift < 0 ? IR_USHR : IR_SHL, first.word, llabs(first.shift));
+    return ir_binary(b, IR_AND, moved, ir_const(b, x->type, first.mask | second.mask));
+}
+
 static ir_node *simplify_bitwise(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
     if (x == y)
         return op == IR_XOR ? ir_const(b, x->type, 0) : x;
@@ -78,7 +109,9 @@ static ir_node *simplify_bitwise(ir_builder *b, ir_op op, ir_node *x, ir_node *y
     if (op == IR_AND && is_const(y) && x->facts.trailing_zeros < 64 &&
         !(y->bits >> x->facts.trailing_zeros))
         return ir_const(b, x->type, 0);
-    return op == IR_AND ? by_parts(b, op, x, y) : NULL;
+    if (op == IR_AND)
+        return by_parts(b, op, x, y);
+    return op == IR_OR && x->type.kind != IR_BOOL ? rejoin_fields(b, x, y) : NULL;
 }
 
 static ir_node *simplify_division(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
@@ -149,6 +182,9 @@ static ir_node *cancelled_sum(ir_builder *b, ir_node *x, ir_node *difference) {
 static ir_node *simplify_sum(ir_builder *b, ir_node *x, ir_node *y) {
     if (ir_is_const(y, 0))
         return x;
+    ir_node *dot = y->op == IR_DOT4 ? y : x;
+    if (dot->op == IR_DOT4 && ir_is_const(ir_arg(dot, 2), 0))
+        return ir_ternary(b, IR_DOT4, ir_arg(dot, 0), ir_arg(dot, 1), dot == y ? x : y);
     ir_node *sum = cancelled_sum(b, x, y);
     return sum ? sum : cancelled_sum(b, y, x);
 }

@@ -71,7 +71,7 @@ static void add_operation(trial *t) {
     ir_kind result = (ir_kind)(IR_I8 + seeded_below(&t->random, 4));
     ir_form form = ir_ops[op].form;
     bool converts = form == IR_FORM_CONVERT;
-    if (!(ir_ops[op].kinds >> kind & 1) ||
+    if (!(ir_ops[op].kinds >> kind & 1) || (op == IR_DOT4 && kind != IR_I32) ||
         (converts && (result == kind || (op == IR_TRUNC) != (result < kind))))
         return;
     term operands[3] = {operand(t, op == IR_SELECT ? IR_BOOL : kind),
@@ -84,7 +84,9 @@ static void add_operation(trial *t) {
                                        : form == IR_FORM_COMPARE ? IR_BOOL
                                                                  : kind),
                      .args = IR_LIST(operands[0].built, operands[1].built, operands[2].built)};
-    model.args.count = op == IR_SELECT ? 3 : converts || form == IR_FORM_UNARY ? 1 : 2;
+    model.args.count = op == IR_SELECT || form == IR_FORM_TERNARY ? 3
+                       : converts || form == IR_FORM_UNARY        ? 1
+                                                                  : 2;
     term *made = &t->terms[t->count++];
     for (uint32_t i = 0; i < SAMPLES; i++)
         assert_true(ir_evaluate(

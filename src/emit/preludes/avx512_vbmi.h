@@ -1,9 +1,15 @@
-/* What AVX-512 gained with VBMI and VPOPCNTDQ, beyond the byte permutations that the C compiler
+/* What AVX-512 gained with VBMI, VNNI and VPOPCNTDQ, beyond the byte permutations that the C compiler
  * picks by itself. The format is described in ../prelude.h. */
 //@ popcount : vu32 vu64
 RN_INLINE $T $NAME($T a) {
     __asm__("vpopcnt$W %1, %0" : "=v"(a) : "v"(a));
     return a;
+}
+
+//@ dot4 : vu32
+RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(c) : "v"(a), RN_SOURCE(b));
+    return c;
 }
 
 //@ gather : vu8

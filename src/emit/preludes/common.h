@@ -122,6 +122,12 @@ RN_INLINE $T $NAME($T a, $T b) {
     return ($T)(($S)a * ($S)b >> $BITS);
 }
 
+//@ dot4 : u32
+RN_INLINE u32 $NAME(u32 a, u32 b, u32 c) {
+    return c + (a & 255) * (u32)(s8)b + (a >> 8 & 255) * (u32)(s8)(b >> 8) +
+           (a >> 16 & 255) * (u32)(s8)(b >> 16) + (a >> 24) * (u32)(s8)(b >> 24);
+}
+
 //@ lesser=< greater=> : float
 RN_INLINE $T $NAME($T a, $T b) {
     return a $OP b ? a : b;

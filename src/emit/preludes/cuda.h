@@ -58,6 +58,17 @@ struct alignas($OP * sizeof($T)) $NAME { $T at[$OP]; };
 //@ native_powr : f32 => __powf($0, $1)
 //@ fma : f32 => fmaf($0, $1, $2)
 //@ fma : f64 => fma($0, $1, $2)
+//@ dot4 : u32
+RN_INLINE u32 $NAME(u32 a, u32 b, u32 c) {
+#if __CUDA_ARCH__ >= 610
+    asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
+#else
+    for (u32 shift = 0; shift < 32; shift += 8)
+        c += (a >> shift & 255) * (u32)(s8)(b >> shift);
+#endif
+    return c;
+}
+
 //@ sine_and_cosine : f32
 RN_INLINE f32 $NAME(f32 a, ptr cosine) {
     f32 sine;

@@ -139,6 +139,13 @@ RN_INLINE vu32 $NAME(vu32 a, vu32 b) {
     return (vu32)(even >> 32 | (odd & 0xffffffff00000000));
 }
 
+//@ dot4 : vu32
+RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
+    vu32 even = (vu32)(((vu16)a & 255) * (vu16)((vs16)((vu16)b << 8) >> 8));
+    vu32 odd = (vu32)(((vu16)a >> 8) * (vu16)((vs16)b >> 8));
+    return c + (vu32)(((vs32)(even << 16) >> 16) + ((vs32)even >> 16) + ((vs32)(odd << 16) >> 16) + ((vs32)odd >> 16));
+}
+
 //@ popcount : vint
 RN_INLINE $T $NAME($T a) {
     const $E ones = ($E)-1;

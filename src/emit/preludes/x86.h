@@ -26,6 +26,15 @@ RN_INLINE vu32 $NAME(vu32 a, vu32 b) {
     return (vu32)(even >> 32 | (odd & 0xffffffff00000000));
 }
 
+//@ dot4 : vu32
+/* vpmaddubsw would saturate. */
+RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
+    vu32 even, odd;
+    __asm__("vpmaddwd %2, %1, %0" : "=v"(even) : "v"((vu16)a & 255), "v"((vs16)((vu16)b << 8) >> 8));
+    __asm__("vpmaddwd %2, %1, %0" : "=v"(odd) : "v"((vu16)a >> 8), "v"((vs16)b >> 8));
+    return c + (even + odd);
+}
+
 //@ low_zext=vpmovzx low_sext=vpmovsx : vu16/vu8 vu32/vu16 vu64/vu32
 RN_INLINE $T $NAME($A a) {
     $T r;

@@ -33,3 +33,23 @@ FUNCTIONS(int, JOINED(uint); SHORT_PRODUCTS)
 FUNCTIONS(uint, JOINED(uint); SHORT_PRODUCTS)
 FUNCTIONS(long, )
 FUNCTIONS(ulong, )
+
+kernel void packed_dots(global int *out, global const uint *in) {
+    int i = get_global_id(0);
+    uint a = in[1 + i], b = in[1 + ITEMS + i], u = in[0];
+    PUT(dot_4x8packed_uu_uint(a, b)), PUT(dot_4x8packed_ss_int(a, b));
+    PUT(dot_4x8packed_us_int(a, b)), PUT(dot_4x8packed_su_int(a, b));
+    PUT(a + dot_4x8packed_us_int(b, u) + dot_4x8packed_su_int(a, 0x80ff017f));
+    PUT(dot_4x8packed_ss_int(u, u)), PUT(dot_4x8packed_uu_uint(0xff80017f, 0x80ff7f02));
+}
+CASE(packed_dots, "1 33 1031", OUT(int, 7 * n), IN(uint, 1 + 2 * n))
+
+/* Parts of one word, which the compiler may join with a single shift and mask. */
+kernel void rejoined_fields(global uint *out, global const uint *in) {
+    int i = get_global_id(0);
+    uint a = in[i];
+    PUT(a & 255 | (a >> 8 & 255) << 8 | (a >> 16 & 255) << 16 | a >> 24 << 24);
+    PUT(a >> 8 & 255 | (a >> 16 & 255) << 8), PUT(a << 8 >> 16 | a >> 24 << 16);
+    PUT((a & 15) << 20 | a >> 8 << 28), PUT(a >> 8 & 255 | a << 8), PUT(a << 31 << 9 | a << 30 << 10);
+}
+CASE(rejoined_fields, "1 257", OUT(uint, 6 * n), IN(uint, n))

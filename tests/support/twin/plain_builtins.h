@@ -109,6 +109,15 @@ static ulong rotate_bits(ulong a, ulong count, ulong width) {
 #define select(a, b, c) ((typeof(a))((c) ? (b) : (a)))
 #define bitselect(a, b, c) ((typeof(a))((a) & ~(c) | (b) & (c)))
 
+#define BYTE_PRODUCT(A, B, a, b, shift) ((A char)((a) >> (shift)) * (B char)((b) >> (shift)))
+#define PACKED_DOT(A, B, a, b)                                                                     \
+    (BYTE_PRODUCT(A, B, a, b, 0) + BYTE_PRODUCT(A, B, a, b, 8) + BYTE_PRODUCT(A, B, a, b, 16) +    \
+     BYTE_PRODUCT(A, B, a, b, 24))
+#define dot_4x8packed_uu_uint(a, b) PACKED_DOT(unsigned, unsigned, a, b)
+#define dot_4x8packed_us_int(a, b) PACKED_DOT(unsigned, signed, a, b)
+#define dot_4x8packed_su_int(a, b) PACKED_DOT(signed, unsigned, a, b)
+#define dot_4x8packed_ss_int(a, b) PACKED_DOT(signed, signed, a, b)
+
 /* The product of two ulongs can pass the range of exact_int, which makes it negative. */
 #define mad_sat(a, b, c)                                                                           \
     (!IS_SIGNED(a) && (exact_int)(a) * (b) + (c) < 0 ? (typeof(a))-1                               \
