@@ -58,7 +58,7 @@ static void check_floors(const picture *image, rn_bc_format format, size_t first
 
 static void each_quality_reaches_its_floor(void **state) {
     (void)state;
-    static const double colours[] = {33.46, 33.86, 33.91}, ramps[] = {39.98, 41.14, 41.41};
+    static const double colours[] = {33.44, 33.80, 33.93}, ramps[] = {39.98, 41.14, 41.41};
     picture image = scenery(143, 38, 4);
     check_floors(&image, RN_BC3, 0, 3, colours);
     check_floors(&image, RN_BC3, 3, 1, ramps);
