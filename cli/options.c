@@ -16,6 +16,7 @@ enum {
     LOCAL,
     SHARED,
     TIME,
+    MODE,
     TO,
     OUT_DIR,
     INDEX,
@@ -36,6 +37,7 @@ static const struct option long_options[] = {
     {"global", required_argument, NULL, GLOBAL},
     {"local", required_argument, NULL, LOCAL},
     {"shared", required_argument, NULL, SHARED},
+    {"mode", required_argument, NULL, MODE},
     {"time", no_argument, NULL, TIME},
     {"to", required_argument, NULL, TO},
     {"out-dir", required_argument, NULL, OUT_DIR},
@@ -152,6 +154,15 @@ static void take_texture_option(texture_options *self, int code, const char *wor
         fail_usage("--srgb goes with bc1, bc2 or bc3, and not with --linear");
 }
 
+static rn_mode parse_mode(const char *text) {
+    rn_mode mode = RN_MODE_AUTO;
+    while (rn_mode_name(mode) && strcmp(text, rn_mode_name(mode)) != 0)
+        mode++;
+    if (!rn_mode_name(mode))
+        fail_usage("--mode takes auto, fragment or compute, not '%s'", text);
+    return mode;
+}
+
 static void take_option(options *self, int code, char *value) {
     switch (code) {
     case DEVICE: self->device = value; break;
@@ -165,6 +176,7 @@ static void take_option(options *self, int code, char *value) {
             fail_usage("--shared takes one number of bytes");
         break;
     case LOCAL: self->local = parse_launch_size("--local", value); break;
+    case MODE: self->mode = parse_mode(value); break;
     case TIME: self->wants_time = true; break;
     case TO: self->target = value; break;
     case 'o': self->output_path = value; break;

@@ -4,13 +4,13 @@
 
 #include "files/formats.h"
 
-#include <runnel/program.h>
+#include <runnel/mode.h>
 
 /* Bits for the options that a command takes. */
 typedef enum option_set {
     OPTION_DEVICE = 1 << 0,
     OPTION_SOURCE = 1 << 1, /* -D and -I */
-    OPTION_LAUNCH = 1 << 2, /* --out, --global, --local, --shared and --time */
+    OPTION_LAUNCH = 1 << 2, /* --out, --global, --local, --shared, --mode and --time */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
     OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
@@ -42,6 +42,7 @@ typedef struct options {
     output_option *outputs;
     size_t output_count;
     launch_size global, local, shared;
+    rn_mode mode;
     bool wants_help, wants_json, wants_time;
 } options;
 

@@ -99,7 +99,7 @@ static double time_launches(run *self) {
 }
 
 void command_run(const options *given) {
-    run self = {.launch = {.print = print_text, .print_context = stdout}};
+    run self = {.launch = {.print = print_text, .print_context = stdout, .mode = given->mode}};
     check(rn_device_open(given->device, &self.device));
 
     double start = now_seconds();

@@ -177,7 +177,7 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     const compiler_variant *variant = p->variant;
     const compiler_abilities *device = &variant->device;
     id_rules ids = pipeline_id_rules(p);
-    const uint32_t axis_count = p->signature->form ? p->signature->form->axis_count : 1;
+    const uint32_t axis_count = p->signature->form->axis_count;
     ids.rank = axis_count < 3 ? axis_count : 3;
     const fragment_rules rules = {
         p->signature, ids.rank, device->target_count ? device->target_count : DEFAULT_TARGETS,

@@ -1,6 +1,6 @@
 /* Finds devices by name, and owns their lifetime. */
 #include "front/printf.h"
-#include "runtime/objects.h"
+#include "runtime/modes.h"
 #include "runtime/texture_format.h"
 
 #include <stdatomic.h>
@@ -93,6 +93,7 @@ static rn_status create_own_queue(rn_device *self, rn_queue *queue) {
 
 static rn_status set_up(rn_device *self, uint32_t index) {
     TRY(cache_locate(&self->cache));
+    TRY(modes_read_setting(&self->default_mode));
     const char *lanes = setting_text("RUNNEL_LANES");
     const unsigned long count = lanes ? strtoul(lanes, NULL, 10) : 0;
     REQUIRE(!lanes || (count <= 16 && __builtin_popcountl(count) == 1),

@@ -14,6 +14,7 @@ typedef struct variant_key {
 
 typedef struct kernel_variant kernel_variant;
 typedef struct kernel_entry kernel_entry;
+typedef struct mode_record mode_record;
 
 struct rn_kernel {
     rn_program *program;
@@ -29,6 +30,8 @@ struct rn_kernel {
     _Atomic(kernel_variant *) variants;
     _Atomic uint32_t variant_count;
     _Atomic(kernel_entry *) entries; /* a stream kernel has these, and no variants */
+    _Atomic(mode_record *) mode_records;
+    _Atomic bool is_fragment_only; /* an entry that is past the limits of compute shaders */
 };
 
 struct rn_program {
@@ -57,7 +60,8 @@ typedef struct launch_call {
     size_t arg_count;
     rn_queue *queue;
     printed_text *printed; /* without this, the launch stops short of running */
-    bool is_gather_only;   /* a stream kernel's entries must suit a pixel shader */
+    rn_mode mode;          /* RN_MODE_AUTO only until streams_launch() has chosen */
+    uint64_t share;        /* 1, or for a trial: see mode_trial_shorten() */
 } launch_call;
 
 /* A launch as it is put together. */

@@ -2,8 +2,8 @@
  * unless the kernel prints or has hidden parameters. */
 #include "backends/float_mode.h"
 #include "front/printf.h"
+#include "runtime/modes.h"
 #include "runtime/sequence.h"
-#include "runtime/streams.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -95,20 +95,39 @@ static rn_status run_printing(const rn_kernel *kernel, rn_queue *queue, backend_
     return status;
 }
 
+/* A fragment shader that no compute shader could replace keeps its own results. */
+static rn_status find_fallback(rn_kernel *kernel, backend_launch *launch, compiler_variant facts) {
+    if (kernel->is_fragment_only)
+        return RN_OK;
+    kernel->program->device->api->adjust_variant(launch, &facts);
+    const rn_status status = kernel_find_code(kernel, &facts, 1, &launch->fallback);
+    if (status != RN_ERROR_UNSUPPORTED)
+        return status;
+    kernel->is_fragment_only = true;
+    return RN_OK;
+}
+
 rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state *state) {
     backend_launch *launch = &state->launch;
     if (launch->item_count == 0)
         return RN_OK;
-    kernel->program->device->api->adjust_variant(launch, &state->facts);
+    compiler_variant facts = state->facts;
+    facts.is_fragment = call->mode == RN_MODE_FRAGMENT;
+    kernel->program->device->api->adjust_variant(launch, &facts);
     const uint64_t *local = launch->grid.local_size;
     backend_code *code = NULL;
-    TRY(kernel_find_code(kernel, &state->facts,
-                         launch->uses_groups ? local[0] * local[1] * local[2] : 1, &code));
+    TRY(kernel_find_code(kernel, &facts, launch->uses_groups ? local[0] * local[1] * local[2] : 1,
+                         &code));
     if (code->plan.ignores_groups)
         grid_drop_groups(launch);
     TRY(kernel_specialise(kernel, code, launch));
+    launch->fallback = NULL;
+    if (code->plan.fragments.watches_subnormals)
+        TRY(find_fallback(kernel, launch, state->facts));
     if (!call->printed)
         return RN_OK;
+    if (call->share > 1)
+        mode_trial_shorten(launch, call->share);
     if (kernel->traits.uses_printf)
         return run_printing(kernel, call->queue, code, launch, call->printed);
     return queue_launch(call->queue, kernel->program, call->args, call->arg_count, code, launch);
@@ -124,13 +143,8 @@ static rn_status run(rn_kernel *kernel, const rn_launch_desc *desc, const rn_arg
     desc = desc ? desc : &defaults;
     REQUIRE_UNRESERVED(desc);
     rn_device *device = kernel->program->device;
-    launch_call call = {desc,
-                        args,
-                        arg_count,
-                        desc->queue,
-                        printed,
-                        .is_gather_only = desc->mode == RN_MODE_FRAGMENT ||
-                                          !(device->native->info.features & RN_FEATURE_COMPUTE)};
+    launch_call call = {desc, args, arg_count, desc->queue, printed, desc->mode, .share = 1};
+    TRY(modes_settle(kernel, &call.mode));
     TRY(queue_resolve(device, &call.queue));
 
     launch_state state;
@@ -166,13 +180,20 @@ rn_status rn_kernel_prepare(rn_kernel *kernel, const rn_launch_desc *desc, const
 rn_status rn_kernel_compile(rn_kernel *kernel) {
     REQUIRE_GIVEN(kernel);
     TRY(check_runnable(kernel));
+    rn_mode mode = RN_MODE_AUTO;
+    TRY(modes_settle(kernel, &mode));
     TRY(launch_name_kernel(kernel, check_local_memory(kernel, 0)));
     if (kernel->info.is_stream) {
         const stream_form general = stream_entries_general_form(kernel);
         TRY(stream_entries_find(kernel, &general, &kernel));
     }
     backend_code *code = NULL;
-    TRY(kernel_find_code(kernel, &(compiler_variant){0}, 1, &code));
+    compiler_variant generic = {.is_fragment = mode == RN_MODE_FRAGMENT};
+    const rn_status status = kernel_find_code(kernel, &generic, 1, &code);
+    generic.is_fragment = true;
+    TRY(mode == RN_MODE_AUTO && status == RN_ERROR_UNSUPPORTED
+            ? kernel_find_code(kernel, &generic, 1, &code)
+            : status);
     /* Where the driver compiles for each group size, it gets the smallest. */
     backend_launch one_group = {.signature = kernel->signature, .uses_groups = true};
     for (int axis = 0; axis < 3; axis++)

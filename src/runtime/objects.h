@@ -37,6 +37,7 @@ struct rn_device {
     cache_folder cache;
     uint8_t forced_lanes; /* RUNNEL_LANES, or 0 */
     rn_device_name name;
+    rn_mode default_mode; /* RUNNEL_MODE */
     device_attachment *_Atomic attachment;
     pthread_mutex_t mapping_lock; /* guards every buffer's `mappings` */
 };

@@ -1,7 +1,7 @@
 /* Programs: parsing, the descriptions of their kernels, and translation to text. */
 #include "backends/float_mode.h"
 #include "backends/vulkan/spirv.h"
-#include "runtime/streams.h"
+#include "runtime/modes.h"
 #include "runtime/texture_format.h"
 
 #include <stdlib.h>
@@ -209,6 +209,7 @@ void rn_program_release(rn_program *program) {
         return;
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         stream_entries_drop(&program->kernels[i]);
+        mode_records_drop(&program->kernels[i]);
         kernel_drop_variants(&program->kernels[i]);
         pthread_mutex_destroy(&program->kernels[i].lock);
         free(program->kernels[i].params);

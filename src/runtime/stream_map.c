@@ -170,7 +170,7 @@ static void plan_special(stream_launch *self, const stream_view *domain) {
             continue;
         settle_layout(&self->geometry, layout);
         streams_note_layout(self, &self->views[i]);
-        if (layout->repeat[0] <= MAX_RUN && !self->call->is_gather_only)
+        if (layout->repeat[0] <= MAX_RUN && self->call->mode != RN_MODE_FRAGMENT)
             form->run = (uint8_t)greatest(form->run, layout->repeat[0]);
     }
     form->is_narrow = (has_numbers || form->resized_count) && self->facts.is_small;

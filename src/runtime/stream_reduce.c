@@ -104,7 +104,7 @@ static uint8_t count_that_fits(const reduction *r, uint64_t most, uint64_t bytes
 /* Zero if a group would not pay, or cannot run. */
 static uint16_t choose_group_items(const reduction *r, uint64_t leaves) {
     const rn_device_info *device = &r->launch->state->launch.device->info;
-    if (r->launch->call->is_gather_only || leaves < MIN_GROUP_ITEMS)
+    if (r->launch->call->mode == RN_MODE_FRAGMENT || leaves < MIN_GROUP_ITEMS)
         return 0;
     uint32_t items = r->tuning.group_items;
     while (items > device->max_local_size[0] ||

@@ -1,5 +1,5 @@
 /* What every launch of a stream kernel goes through, whether it maps or reduces. */
-#include "runtime/streams.h"
+#include "runtime/modes.h"
 
 #include <string.h>
 
@@ -127,6 +127,17 @@ static rn_status describe_indexed(stream_launch *self, const stream_view *view) 
     return RN_OK;
 }
 
+void streams_place_views(stream_launch *self) {
+    for (uint32_t i = 0; i < self->view_count; i++)
+        streams_place(self, &self->views[i], self->views[i].buffer, self->views[i].address);
+}
+
+rn_status streams_run(stream_launch *self, const stream_view *domain) {
+    streams_place_views(self);
+    return (self->kernel->signature->is_reduction ? stream_reduce_run : stream_map_run)(self,
+                                                                                        domain);
+}
+
 rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_state *state) {
     stream_launch self; /* large, and filled only as far as it is used */
     self.kernel = kernel;
@@ -137,11 +148,8 @@ rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_stat
     TRY(launch_name_kernel(kernel, check(&self, &domain)));
     if (!domain.count)
         return RN_OK;
-    for (uint32_t i = 0; i < self.view_count; i++) {
-        const stream_view *view = &self.views[i];
-        streams_place(&self, view, view->buffer, view->address);
-        if (view->param->gather_rank)
-            TRY(launch_name_kernel(kernel, describe_indexed(&self, view)));
-    }
-    return (kernel->signature->is_reduction ? stream_reduce_run : stream_map_run)(&self, &domain);
+    for (uint32_t i = 0; i < self.view_count; i++)
+        if (self.views[i].param->gather_rank)
+            TRY(launch_name_kernel(kernel, describe_indexed(&self, &self.views[i])));
+    return (call->mode == RN_MODE_AUTO ? modes_run_faster : streams_run)(&self, &domain);
 }

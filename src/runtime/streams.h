@@ -27,6 +27,10 @@ typedef struct stream_launch {
 
 /* streams.c. The arguments have been packed. */
 rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_state *state);
+/* Launches what has been checked, in the call's mode. It may be done again. */
+rn_status streams_run(stream_launch *self, const stream_view *domain);
+/* Points each stream's parameter at its view. */
+void streams_place_views(stream_launch *self);
 /* Points a stream's parameter at other memory. */
 void streams_place(stream_launch *self, const stream_view *view, const rn_buffer *buffer,
                    uint64_t address);

@@ -1,9 +1,11 @@
 pkg_check_modules(GLES REQUIRED IMPORTED_TARGET egl glesv2)
-runnel_test_program(test_gl SOURCES caller.c kernels.c main.c
-                    LIBRARIES test_device PkgConfig::GLES EMBED kernels.cl)
+runnel_test_program(test_gl SOURCES caller.c choice.c fragments.c kernels.c main.c placement.c
+                    LIBRARIES test_device PkgConfig::GLES m EMBED kernels.cl modes.cl)
 
 if(gl IN_LIST RUNNEL_TEST_DEVICES)
   runnel_test_run(gl COMMAND test_gl ENVIRONMENT RUNNEL_DEVICE=gl)
+  runnel_test_run(gl_es30 COMMAND test_gl
+                  ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.0)
   # Makes Mesa a plain ES 3.1 driver, which has no `precise`.
   set(plain RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.1
             MESA_EXTENSION_OVERRIDE=-GL_ARB_gpu_shader5)

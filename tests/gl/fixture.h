@@ -11,8 +11,16 @@
 extern rn_device *fixture_device;
 extern rn_program *fixture_program;
 
-rn_program *fixture_load(rn_device *device);
+rn_program *fixture_load(rn_device *device, const char *file_name);
 rn_kernel *fixture_kernel(const char *name);
+rn_kernel *fixture_mode_kernel(const char *name); /* of modes.cl */
+
+bool fixture_has(rn_feature feature);
+/* The device has the modes from this one to RN_MODE_FRAGMENT. */
+rn_mode fixture_first_mode(void);
+
+/* In the message of the last failure. */
+void fixture_expect_phrase(const char *phrase);
 
 /* The caller releases it. `data` may be null. */
 rn_buffer *fixture_buffer(size_t size_bytes, const void *data);
@@ -20,6 +28,9 @@ void fixture_expect_bytes(rn_buffer *buffer, const void *expected);
 
 /* Each file's tests; they return how many failed. */
 int run_caller_tests(void);
+int run_choice_tests(void);
+int run_fragment_tests(void);
 int run_kernel_tests(void);
+int run_placement_tests(void);
 
 #endif

@@ -6,11 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void expect_phrase(const char *phrase) {
-    if (!strstr(rn_error_message(), phrase))
-        test_fail("\"%s\" lacks \"%s\"", rn_error_message(), phrase);
-}
-
 static void missing_features_name_their_line(void **state) {
     (void)state;
     static const struct {
@@ -26,8 +21,8 @@ static void missing_features_name_their_line(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(rn_kernel_compile(fixture_kernel(cases[i].kernel)), RN_ERROR_UNSUPPORTED);
-        expect_phrase(cases[i].line);
-        expect_phrase(cases[i].feature);
+        fixture_expect_phrase(cases[i].line);
+        fixture_expect_phrase(cases[i].feature);
     }
     const uint32_t missing =
         RN_FEATURE_DOUBLE | RN_FEATURE_ATOMICS_64 | RN_FEATURE_SUBGROUPS | RN_FEATURE_ADDRESSES;
@@ -58,7 +53,7 @@ static void a_pointer_from_outside_is_an_error_beside_own_ones(void **state) {
     rn_buffer *to = fixture_buffer(sizeof(int32_t[2]), (int32_t[]){1, 2});
     rn_kernel *kernel = fixture_kernel("follow_either");
     assert_int_equal(RN_LAUNCH(kernel, RN_GLOBAL(1), from, to, 1), RN_ERROR_UNSUPPORTED);
-    expect_phrase("a pointer from outside");
+    fixture_expect_phrase("a pointer from outside");
     ASSERT_OK(RN_LAUNCH(kernel, RN_GLOBAL(1), from, to, 0));
     fixture_expect_bytes(to, (int32_t[]){2, 2});
     rn_buffer_release(from);
@@ -74,7 +69,7 @@ static rn_status spin(uint32_t outer, uint32_t inner) {
     if (status == RN_OK)
         fixture_expect_bytes(values, &value);
     else
-        expect_phrase("65535 iterations");
+        fixture_expect_phrase("65535 iterations");
     rn_buffer_release(values);
     return status;
 }
@@ -154,7 +149,7 @@ static void a_forked_child_gets_an_error(void **state) {
 static void an_absent_device_is_named(void **state) {
     (void)state;
     assert_int_equal(rn_device_open("gl:999", &(rn_device *){NULL}), RN_ERROR_NO_DEVICE);
-    expect_phrase("gl:999");
+    fixture_expect_phrase("gl:999");
 }
 
 int run_kernel_tests(void) {

@@ -7,3 +7,10 @@ foreach(device cpu ${RUNNEL_TEST_DEVICES})
 endforeach()
 runnel_test_run(streams_general COMMAND test_streams shapes reductions
                 ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_UNSPECIALISED=1)
+
+if(gl IN_LIST RUNNEL_TEST_DEVICES)
+  runnel_test_run(streams_fragment COMMAND test_streams
+                  ENVIRONMENT RUNNEL_DEVICE=gl RUNNEL_MODE=fragment)
+  runnel_test_run(streams_es30 COMMAND test_streams
+                  ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.0)
+endif()

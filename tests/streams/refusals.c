@@ -9,6 +9,10 @@ static rn_arg words(const char *shape) {
 #define ASSERT_REFUSED(phrase, name, ...)                                                          \
     fixture_expect_failure(RN_RUN(fixture_kernel(name), __VA_ARGS__), RN_ERROR_ARGUMENT, phrase)
 
+static bool can_scatter(void) {
+    return rn_device_describe(fixture_device)->features & RN_FEATURE_COMPUTE;
+}
+
 static void test_shapes_that_do_not_fit(void **state) {
     (void)state;
     ASSERT_REFUSED("stream b has shape 4x6, but r has shape 4x9; on each axis", "blend", words("9"),
@@ -21,9 +25,11 @@ static void test_shapes_that_do_not_fit(void **state) {
                    words("3"), words("3"));
     ASSERT_REFUSED("a has shape 0x5 and so no elements", "stencil", words("0x5"), words("3"));
     ASSERT_REFUSED("a takes 2 indices, but has shape 2x3x4", "stencil", words("2x3x4"), words("3"));
-    ASSERT_REFUSED("r takes 1 index, but has shape 2x2 and gaps", "spread", words("4x4[0:2,0:2]"));
     ASSERT_REFUSED("a has shape 4x10, but its sub-stream takes 3 from 2 along y", "stencil",
                    words("4x10[2:5,0:10]"), words("3"));
+    if (can_scatter())
+        ASSERT_REFUSED("r takes 1 index, but has shape 2x2 and gaps", "spread",
+                       words("4x4[0:2,0:2]"));
 }
 
 static void test_results_that_do_not_fit(void **state) {
@@ -48,8 +54,9 @@ static void test_overlaps(void **state) {
     ASSERT_REFUSED("output high overlaps low", "split", other, first, first);
     ASSERT_REFUSED("output r overlaps a", "add", all, rn_arg_substream(all.as.buffer, &one));
     const rn_arg pairs = sample_of(RN_U32, 2, "8")->arg;
-    ASSERT_REFUSED("output r overlaps a", "permute", sample_of(RN_I32, 2, "8")->arg, pairs, pairs,
-                   sample_of(RN_U8, 1, "8")->arg);
+    if (can_scatter())
+        ASSERT_REFUSED("output r overlaps a", "permute", sample_of(RN_I32, 2, "8")->arg, pairs,
+                       pairs, sample_of(RN_U8, 1, "8")->arg);
 }
 
 static void test_sources(void **state) {
