@@ -29,6 +29,13 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
     return layout;
 }
 
+/* Groups of one item run without lanes, unless they need a subgroup's. */
+static bool has_lone_items(const cpu_layout *layout) {
+    const uint32_t *size = layout->ids.local_size;
+    return layout->ids.has_groups && size[0] * size[1] * size[2] == 1 &&
+           layout->max_lanes > layout->lanes;
+}
+
 ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, compiler_plan *plan) {
     pipeline own = *whole, *p = &own;
     ir_function *freed = pipeline_ungroup(p, function);
@@ -44,7 +51,7 @@ ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, comp
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(converge, memory, function);
     function = RUN(split, memory, function);
-    if (ir_block_contains(&function->body, IR_SLOT))
+    if (ir_block_contains(&function->body, IR_SLOT) && !has_lone_items(&layout))
         function = RUN(spread, memory, function, &layout);
     function = RUN(address, memory, function, is_small);
     if (!layout.ids.has_groups)

@@ -80,6 +80,18 @@ static void lanes_follow_the_contiguous_axis(void **state) {
     assert_int_equal(plan_of("rows_first", COMPILER_C_AVX2, USUAL).lane_axis, 1);
 }
 
+static void a_group_of_one_is_plain_code(void **state) {
+    (void)state;
+    compiler_variant lone = USUAL;
+    lone.local_size[0] = 1;
+    char *code = generate("local_counts", COMPILER_C_AVX512, lone).text;
+    assert_null(strstr(code, "__atomic"));
+    free(code);
+    code = generate("own_table", COMPILER_C_AVX512, lone).text;
+    assert_non_null(strstr(code, "[1024]"));
+    free(code);
+}
+
 static void a_warp_with_volatile_stores_runs_in_step(void **state) {
     (void)state;
     assert_int_equal(plan_of("last_warp", COMPILER_C_GENERIC, USUAL).lanes,
@@ -113,6 +125,7 @@ int test_shapes(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(code_has_its_shape),
         cmocka_unit_test(lanes_follow_the_contiguous_axis),
+        cmocka_unit_test(a_group_of_one_is_plain_code),
         cmocka_unit_test(a_warp_with_volatile_stores_runs_in_step),
         cmocka_unit_test(gpu_threads_move_sixteen_bytes),
         cmocka_unit_test(output_is_deterministic),

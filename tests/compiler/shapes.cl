@@ -79,3 +79,10 @@ kernel void last_warp(global int *x) {
         sums[id] += sums[id + step];
     x[id] = sums[id];
 }
+
+kernel void own_table(global const uchar *in, global uint *out, int n) {
+    uint table[256] = {0};
+    for (int i = 0; i < n; i++)
+        table[in[i]]++;
+    out[get_group_id(0)] = table[n & 255];
+}

@@ -12,18 +12,39 @@ enum {
 
 static const char file[] = "algo/sort/kernels/histogram.cl";
 
+/* Rows are tried in order. */
 typedef struct histogram_tuning {
+    uint64_t most_count;
+    bool needs_plain_values; /* each is its bin, so there is no arithmetic for lanes to share */
     uint32_t group_items;
     uint32_t run_bytes, runs; /* what an item reads at once, and how many of those in a step */
     uint32_t most_copies;     /* of the counters, so that neighbours do not meet at one */
     uint32_t copied_counters; /* the most that all copies may have together */
     uint32_t most_counters;   /* of a single copy */
-    uint32_t groups_per_unit, least_groups; /* for a large input */
     uint32_t least_group_elements;
+    uint32_t groups_per_unit, least_groups; /* for a large input */
 } histogram_tuning;
 
-static const histogram_tuning for_tiles = {512, 16, 2, 32, 8192, 12288, 4, 512, 8192};
-static const histogram_tuning for_chunks = {1, 8, 1, 4, 4096, 1 << 17, 4, 1, 1 << 14};
+static const histogram_tuning for_tiles[] = {
+    {1 << 20, false, 512, 16, 1, 4, 8192, 12288, 8192, 4, 512},
+    {UINT64_MAX, false, 1024, 16, 2, 32, 8192, 12288, 8192, 2, 264},
+};
+
+static const histogram_tuning for_chunks[] = {
+    {1 << 13, true, 1, 8, 1, 1, 4096, 1 << 17, 1 << 15, 4, 1},
+    {1 << 13, false, 64, 1, 1, 1, 4096, 1 << 17, 1 << 15, 4, 1},
+    {UINT64_MAX, true, 1, 8, 2, 2, 4096, 1 << 17, 1 << 15, 4, 1},
+    {UINT64_MAX, false, 64, 1, 1, 4, 4096, 1 << 17, 1 << 15, 4, 1},
+};
+
+static const histogram_tuning *choose_tuning(const algo_call *call, const algo_chain *in) {
+    const bool is_plain =
+        !in->input->step_count && call->chain_count == 1 && call->desc->low == call->desc->high;
+    const histogram_tuning *row = call->schedule == ALGO_CHUNKS ? for_chunks : for_tiles;
+    while (in->bound > row->most_count || row->needs_plain_values > is_plain)
+        row++;
+    return row;
+}
 
 /* For integers, the bin is d * bins / range, where d is the distance from `low`. That is about
  * d * whole + d * fraction / 2^64. */
@@ -73,7 +94,7 @@ static bool define_counters(algo_call *call, const histogram_tuning *tuning, uin
 
 static void count_bins(algo_call *call, const algo_chain *in, const algo_target *out, uint64_t bins,
                        whole_range whole) {
-    const histogram_tuning *tuning = call->schedule == ALGO_CHUNKS ? &for_chunks : &for_tiles;
+    const histogram_tuning *tuning = choose_tuning(call, in);
     sort_require_counter(call, out, in);
     algo_require(call, out->type.size_bytes >= sizeof(uint32_t), "counts have 32 or 64 bits");
     if (!algo_require(call, bins <= MOST_BINS, "there are at most 2^30 bins, not %" PRIu64, bins) ||
@@ -85,7 +106,8 @@ static void count_bins(algo_call *call, const algo_chain *in, const algo_target 
         greatest(tuning->least_groups, tuning->groups_per_unit * call->info->compute_units);
     const uint64_t least_elements = greatest(tuning->least_group_elements, is_local ? 4 * bins : 0);
     const uint64_t groups =
-        greatest(least(wanted, in->bound / least_elements), in->bound / MOST_GROUP_ELEMENTS + 1);
+        greatest(least(wanted, power_of_two_from(in->bound / least_elements + 1) / 2),
+                 in->bound / MOST_GROUP_ELEMENTS + 1);
     algo_define(call, "RN_GROUP", group_items);
     algo_define(call, "RN_RUN",
                 greatest(tuning->run_bytes / power_of_two_from(in->widest_bytes), 1));

@@ -30,7 +30,7 @@ typedef struct radix_tuning {
 
 static const radix_tuning for_tiles[] = {
     {1 << 17, 8, false, 8},
-    {UINT64_MAX, 4, true, 24},
+    {UINT64_MAX, 4, false, 32},
     {UINT64_MAX, 8, false, 16},
 };
 

@@ -23,7 +23,7 @@ enum {
 /* The source and the compiler's messages are in memory; only the output needs a name. */
 typedef struct workplace {
     int source, log;
-    size_t source_bytes;
+    bool is_long;
     char folder[PATH_MAX], output[PATH_MAX + 16];
 } workplace;
 
@@ -58,9 +58,9 @@ static void list_arguments(const cpu_device *device, const workplace *place,
         assert(count + 1 + COUNT_OF(linking) < MAX_ARGUMENTS);
         arguments[count++] = *flag;
     }
-    /* Code this long is straight arithmetic that Runnel has already optimised. It runs within a few
-     * percent as fast, and the first launch waits a quarter less. */
-    if (place->source_bytes > LONG_SOURCE_BYTES)
+    /* Vector code this long is straight arithmetic that Runnel has already optimised. It runs
+     * within a few percent as fast, and the first launch waits a quarter less. */
+    if (place->is_long)
         arguments[count++] = "-O1";
     memcpy(arguments + count, linking, sizeof linking);
 }
@@ -156,7 +156,7 @@ rn_status cpu_build(backend_device *device, const compiler_output *source, backe
                     backend_binary *binary) {
     (void)choices;
     workplace place;
-    place.source_bytes = source->length;
+    place.is_long = source->length > LONG_SOURCE_BYTES && source->plan.lanes > 1;
     place.source = memfd_create("runnel-source", MFD_CLOEXEC);
     place.log = memfd_create("runnel-log", MFD_CLOEXEC);
     const bool is_ready = place.source >= 0 && place.log >= 0 &&

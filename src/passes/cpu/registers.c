@@ -222,8 +222,11 @@ static bool visit(rewriter *r, ir_node *old) {
     register_pass *p = (register_pass *)r;
     if (pieces_control(&p->c, old))
         return true;
-    if (!pieces_has_lanes(old))
-        return false;
+    if (!pieces_has_lanes(old)) {
+        if (old->op == IR_ATOMIC)
+            registers_lone_atomic(p, old);
+        return old->op == IR_ATOMIC;
+    }
     if (old->op == IR_ATOMIC || old->op == IR_CALL)
         registers_by_lane(p, old);
     else if (old->op == IR_GATHER_ROWS || old->op == IR_SCATTER_ROWS)

@@ -27,5 +27,7 @@ ir_node *registers_permute(register_pass *p, ir_node *x, ir_node *y, const uint8
 void registers_access(register_pass *p, const ir_node *old);
 void registers_rows(register_pass *p, const ir_node *old);
 void registers_by_lane(register_pass *p, ir_node *old);
+/* An atomic operation of one item, which outside global memory is plain arithmetic. */
+void registers_lone_atomic(register_pass *p, ir_node *old);
 
 #endif

@@ -102,6 +102,11 @@ static ir_node *update_one(ir_builder *b, const ir_node *old, ir_list args) {
     return before;
 }
 
+void registers_lone_atomic(register_pass *p, ir_node *old) {
+    rewriter *r = &p->c.r;
+    rewrite_bind(r, old, update_one(&r->b, old, rewrite_values(r, old->args)));
+}
+
 /* Opens a loop over the enabled lanes, and gives the lane. */
 static ir_node *begin_lanes(register_pass *p, ir_node *enabled, ir_node **state) {
     ir_builder *b = &p->c.r.b;

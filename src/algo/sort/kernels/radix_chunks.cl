@@ -6,6 +6,13 @@
 
 #define RN_SAMPLES 256
 #define RN_MOST_INSERTED 24
+#define RN_BATCH 16
+
+/* The first level of cache, roughly. */
+#define RN_LINE_BYTES 64
+#define RN_CACHE_SETS 64
+#define RN_CACHE_WAYS 14
+#define RN_MOST_CACHED 8192
 
 typedef enum {
     RN_IN_SOURCE,
@@ -55,12 +62,94 @@ static uint rn_bits_in(rn_rank number) {
     return 8 * sizeof number - clz(number);
 }
 
-/* Splitting. */
+/* Moving keys to their buckets. */
 
-static uint rn_bucket_of(rn_split split, rn_key key) {
+/* The buckets of a split, or without `is_split` those of the digit at its shift. */
+static uint rn_bucket_of(rn_split split, bool is_split, rn_key key) {
+    if (!is_split)
+        return rn_digit_of(key, split.shift);
     const rn_rank leading = rn_rank_of(key) >> split.shift, lowest = split.lowest;
-    return leading < lowest ? 0 : min(leading - lowest, (rn_rank)RN_DIGITS) + 1;
+    if (leading - lowest < RN_DIGITS)
+        return leading - lowest + 1;
+    return leading < lowest ? 0 : RN_BUCKETS - 1;
 }
+
+/* Buckets of equal size, as a permutation has, start in the same sets of the cache, and stores that
+ * go round them take ten times as long. */
+static bool rn_buckets_collide(const rn_index *places, uint element_bytes) {
+    uchar buckets_in[RN_CACHE_SETS] = {0};
+    bool collide = false;
+    for (uint b = 0; b + 1 < RN_DIGITS; b++)
+        if (places[b + 1] > places[b])
+            collide |= ++buckets_in[places[b] * element_bytes / RN_LINE_BYTES % RN_CACHE_SETS] >
+                       RN_CACHE_WAYS;
+    return collide;
+}
+
+/* Each bucket's keys wait until there are a few lines of them. */
+static void rn_scatter_in_batches(rn_arrays to, rn_arrays from, ulong count, rn_split split,
+                                  bool is_split, rn_index *places) {
+    rn_key keys[RN_BUCKETS][RN_BATCH + 1];
+    rn_value values[RN_HAS_VALUES ? RN_BUCKETS : 1][RN_BATCH + 1];
+    uint waiting[RN_BUCKETS] = {0};
+    for (ulong i = 0; i < count; i++) {
+        const rn_key key = from.keys[i];
+        const uint b = rn_bucket_of(split, is_split, key), own = waiting[b];
+        keys[b][own] = key;
+        if (RN_HAS_VALUES)
+            values[b][own] = from.values[i];
+        waiting[b] = (own + 1) % RN_BATCH;
+        if (own + 1 < RN_BATCH)
+            continue;
+        const rn_arrays batch = rn_arrays_from(to, places[b]);
+        places[b] += RN_BATCH;
+        RN_EACH (k, RN_BATCH)
+            batch.keys[k] = keys[b][k];
+        RN_EACH (k, RN_HAS_VALUES * RN_BATCH)
+            batch.values[k] = values[b][k];
+    }
+    for (uint b = 0; b < RN_BUCKETS; b++)
+        for (uint k = 0; k < waiting[b]; k++) {
+            to.keys[places[b] + k] = keys[b][k];
+            if (RN_HAS_VALUES)
+                to.values[places[b] + k] = values[b][k];
+        }
+}
+
+static void rn_scatter(rn_arrays to, rn_arrays from, ulong count, rn_split split, bool is_split,
+                       rn_index *places) {
+    if (count > RN_MOST_CACHED &&
+        (rn_buckets_collide(places, sizeof(rn_key)) ||
+         (RN_HAS_VALUES && rn_buckets_collide(places, sizeof(rn_value))))) {
+        rn_scatter_in_batches(to, from, count, split, is_split, places);
+        return;
+    }
+    for (ulong i = 0; i < count; i++) {
+        const rn_key key = from.keys[i];
+        const rn_index place = places[rn_bucket_of(split, is_split, key)]++;
+        to.keys[place] = key;
+        if (RN_HAS_VALUES)
+            to.values[place] = from.values[i];
+    }
+}
+
+/* Neighbours count in different tables, so that equal ones do not wait for each other. */
+static void rn_count(global const rn_key *keys, ulong count, rn_split split, bool is_split,
+                     rn_index *counts) {
+    rn_index others[RN_BUCKETS];
+    for (uint b = 0; b < RN_BUCKETS; b++)
+        counts[b] = others[b] = 0;
+    ulong i = 0;
+    for (; i + 4 <= count; i += 4)
+        RN_EACH (k, 4)
+            (k % 2 ? others : counts)[rn_bucket_of(split, is_split, keys[i + k])]++;
+    for (; i < count; i++)
+        counts[rn_bucket_of(split, is_split, keys[i])]++;
+    for (uint b = 0; b < RN_BUCKETS; b++)
+        counts[b] += others[b];
+}
+
+/* Splitting. */
 
 static rn_split rn_sample(rn_segment part, global const rn_key *keys) {
     const ulong stride = part.count / RN_SAMPLES;
@@ -104,22 +193,15 @@ static rn_segment rn_own_chunk(rn_segment part) {
     return (rn_segment){part.first + first, min(length, part.count - first), part.side, false};
 }
 
-/* Neighbours count in different tables, so that equal ones do not wait for each other. */
 static void rn_count_chunk(rn_sides sides, rn_split split, global ulong *counts) {
     if (!split.part.count)
         return;
     const rn_segment chunk = rn_own_chunk(split.part);
     global const rn_key *keys = rn_arrays_of(sides, chunk.side, chunk.first).keys;
-    rn_index tables[4][RN_BUCKETS] = {0};
-    ulong i = 0;
-    for (; i + 4 <= chunk.count; i += 4)
-        RN_EACH (k, 4)
-            tables[k][rn_bucket_of(split, keys[i + k])]++;
-    for (; i < chunk.count; i++)
-        tables[0][rn_bucket_of(split, keys[i])]++;
+    rn_index own[RN_BUCKETS];
+    rn_count(keys, chunk.count, split, true, own);
     for (uint b = 0; b < RN_BUCKETS; b++)
-        counts[get_group_id(0) * RN_BUCKETS + b] =
-            tables[0][b] + tables[1][b] + tables[2][b] + tables[3][b];
+        counts[get_group_id(0) * RN_BUCKETS + b] = own[b];
 }
 
 kernel RN_GROUP_OF(1) void rn_count_buckets(RN_SIDES_PARAMS, global const void *rn_all,
@@ -158,13 +240,7 @@ static void rn_fill_from_chunk(rn_sides sides, rn_split split, global const ulon
     rn_index places[RN_BUCKETS];
     for (uint b = 0; b < RN_BUCKETS; b++)
         places[b] = starts[get_group_id(0) * RN_BUCKETS + b];
-    for (ulong i = 0; i < chunk.count; i++) {
-        const rn_key key = from.keys[i];
-        const rn_index place = places[rn_bucket_of(split, key)]++;
-        to.keys[place] = key;
-        if (RN_HAS_VALUES)
-            to.values[place] = from.values[i];
-    }
+    rn_scatter(to, from, chunk.count, split, true, places);
 }
 
 kernel RN_GROUP_OF(1) void rn_fill_buckets(RN_SIDES_PARAMS, global const void *rn_all,
@@ -185,28 +261,17 @@ static uint rn_copy_and_compare(rn_arrays to, rn_arrays from, ulong count) {
     return rn_bits_in(differences);
 }
 
-/* Sorts by `passes` digits from bit `shift`, going back and forth from `from`. Each pass counts the
- * digits for the next. */
+/* Sorts by `passes` digits from bit `shift`, going back and forth from `from`. */
 static void rn_sort_digits(rn_arrays from, rn_arrays to, ulong count, uint shift, uint passes) {
-    rn_index counts[RN_DIGITS] = {0}, places[RN_DIGITS];
-    for (ulong i = 0; i < count; i++)
-        counts[rn_digit_of(from.keys[i], shift)]++;
-    for (; passes--; shift += RN_DIGIT_BITS) {
-        rn_index next = 0;
-        for (uint digit = 0; digit < RN_DIGITS; digit++) {
-            places[digit] = next;
-            next += counts[digit];
-            counts[digit] = 0;
+    for (rn_split digit = {.shift = shift}; passes--; digit.shift += RN_DIGIT_BITS) {
+        rn_index places[RN_BUCKETS], next = 0;
+        rn_count(from.keys, count, digit, false, places);
+        for (uint b = 0; b < RN_DIGITS; b++) {
+            const rn_index keys = places[b];
+            places[b] = next;
+            next += keys;
         }
-        for (ulong i = 0; i < count; i++) {
-            const rn_key key = from.keys[i];
-            const rn_index place = places[rn_digit_of(key, shift)]++;
-            if (passes)
-                counts[rn_digit_of(key, shift + RN_DIGIT_BITS)]++;
-            to.keys[place] = key;
-            if (RN_HAS_VALUES)
-                to.values[place] = from.values[i];
-        }
+        rn_scatter(to, from, count, digit, false, places);
         const rn_arrays sorted = to;
         to = from;
         from = sorted;
