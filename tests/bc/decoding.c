@@ -71,10 +71,33 @@ static void textures_get_the_same_pixels(void **state) {
     check_texture(RN_BC5_SIGNED, RN_ORDER_RG, 2, RN_MODE_AUTO);
 }
 
+static void fragment_mode_gives_the_same_pixels(void **state) {
+    (void)state;
+    uint32_t features = rn_device_describe(device)->features;
+    if (!(features & RN_FEATURE_FRAGMENT)) {
+        rn_pixels pixels = {buffer_of(NULL, 4), 1, .height = 1};
+        rn_buffer *blocks = buffer_of(NULL, 8);
+        assert_int_equal(rn_bc_decode(blocks, &pixels, &(rn_bc_desc){.mode = RN_MODE_FRAGMENT}),
+                         RN_ERROR_UNSUPPORTED);
+        rn_buffer_release(blocks);
+        rn_buffer_release(pixels.buffer);
+        return;
+    }
+    check_formats(RN_MODE_FRAGMENT);
+    picture got = {13, 7, 4, {0}}, wanted = got;
+    encoded blocks = random_blocks(1);
+    decode(&blocks, &(rn_bc_desc){.mode = RN_MODE_FRAGMENT}, (placing){GUARDED_SHIFTED, 0}, &got);
+    model_decode(blocks.bytes, RN_BC1, &wanted);
+    expect_same(&got, &wanted, 0, "at odd addresses");
+    if (features & RN_FEATURE_TEXTURES)
+        check_texture(RN_BC3, RN_ORDER_RGBA, 4, RN_MODE_FRAGMENT);
+}
+
 int test_decoding(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_decodes_as_specified),
         cmocka_unit_test(textures_get_the_same_pixels),
+        cmocka_unit_test(fragment_mode_gives_the_same_pixels),
     };
     return RUN_GROUP("bc_decoding", tests);
 }

@@ -162,5 +162,7 @@ void expect_npy(const char *path, const char *descr, const char *shape, const vo
 }
 
 int main(void) {
-    return test_usage() + test_values() + test_arrays() + test_images() + test_outputs() != 0;
+    return test_usage() + test_values() + test_arrays() + test_images() + test_outputs() +
+               test_convert() !=
+           0;
 }

@@ -55,6 +55,7 @@ int test_values(void);
 int test_arrays(void);
 int test_images(void);
 int test_outputs(void);
+int test_convert(void);
 
 #define RUN_IN_SCRATCH_FOLDER(tests)                                                               \
     cmocka_run_group_tests_name(__func__, tests, enter_scratch_folder, leave_scratch_folder)

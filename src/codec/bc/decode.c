@@ -1,12 +1,14 @@
 /* Decodes blocks, and compares them with the image that they were made from. */
 #include "algo/cache.h"
-#include "codec/bc/job.h"
+#include "codec/bc/fragment.h"
 #include "runtime/require.h"
 
 rn_status rn_bc_decode(rn_buffer *blocks, const rn_pixels *to, const rn_bc_desc *desc) {
     bc_job job;
     TRY(bc_job_check(to, desc, &job));
     TRY(bc_job_check_blocks(&job, blocks, 1));
+    if (bc_wants_fragments(&job))
+        return bc_decode_fragments(&job, blocks);
     return bc_job_launch(&job, &(bc_launch){
                                    .name = "decode",
                                    .target = &job.image,

@@ -14,6 +14,9 @@
 #define BC4 4
 #define BC5 5
 
+/* With IS_SIGNED the kernels flip these, so that 128 stands for zero. */
+#define SIGN_BITS (IS_SIGNED ? 0x80808080 : 0)
+
 /* Nothing here is ever NaN, which fmin() and fmax() take time to allow for. */
 float lesser(float a, float b) {
     return a < b ? a : b;

@@ -2,10 +2,8 @@
  *
  * SOURCE and TARGET say where they lie: in a buffer with that many channels, or for 0 in a texture.
  * A buffer's rows are `pitch` times SOURCE_ALIGN or TARGET_ALIGN bytes apart, which lets a GPU use
- * wide accesses. With IS_SIGNED, 128 stands for zero in a word. */
+ * wide accesses. */
 #include "codec/bc/kernels/numbers.h"
-
-#define SIGN_BITS (IS_SIGNED ? 0x80808080 : 0)
 
 #ifdef SOURCE
 #if SOURCE
