@@ -40,7 +40,9 @@ static score run_peer(peer_encoder *encode, size_t calls, const array *image,
 /* Gives each quality's gain in PSNR over its peer, and its speed as a multiple of the peer's. */
 static void run_photo(rn_device *device, const char *path, score gains[QUALITY_COUNT]) {
     static const rn_bc_quality qualities[QUALITY_COUNT] = {RN_BC_FAST, RN_BC_DEFAULT, RN_BC_BEST};
-    array image = trial_read_image(path, 0);
+    array file = trial_read_image(path);
+    array image = trial_repeat(&file, file.shape.extent[1] / 4 * 4, file.shape.extent[0] / 4 * 4);
+    free(file.bytes);
     for (size_t alpha = 3; alpha < image.size_bytes; alpha += 4)
         image.bytes[alpha] = UINT8_MAX;
     trial on_device = trial_create(device, &image);

@@ -26,11 +26,13 @@ static const row ROWS[] = {
     {"BC5 from two channels", {.format = RN_BC5}, 2, false},
 };
 
-static trial prepare(rn_device *device, const array *rgba, const row *how) {
-    array image = array_with_last_extent(rgba, how->channels, NULL);
+static trial prepare(rn_device *device, const array *rgba, size_t extent, const row *how) {
+    array tile = array_with_last_extent(rgba, how->channels, NULL);
     if (how->desc.format == RN_BC2 || how->desc.format == RN_BC3) /* an alpha that takes work */
-        for (size_t at = 0; at < image.size_bytes; at += 4)
-            image.bytes[at + 3] = image.bytes[at + 1];
+        for (size_t at = 0; at < tile.size_bytes; at += 4)
+            tile.bytes[at + 3] = tile.bytes[at + 1];
+    array image = trial_repeat(&tile, extent, extent);
+    free(tile.bytes);
     trial made = trial_create(device, &image);
     if (how->is_texture) {
         rn_texture_desc desc = {.extent = {made.pixels.width, made.pixels.height},
@@ -43,9 +45,9 @@ static trial prepare(rn_device *device, const array *rgba, const row *how) {
     return made;
 }
 
-static void run_row(rn_device *device, const array *rgba, const row *how) {
+static void run_row(rn_device *device, const array *rgba, size_t extent, const row *how) {
     static const rn_bc_quality qualities[] = {RN_BC_FAST, RN_BC_DEFAULT, RN_BC_BEST};
-    trial on_device = prepare(device, rgba, how);
+    trial on_device = prepare(device, rgba, extent, how);
     rn_bc_desc desc = how->desc;
     printf("| %s |", how->name);
     for (size_t i = 0; i < sizeof qualities / sizeof *qualities; i++) {
@@ -65,14 +67,14 @@ int main(int argc, char **argv) {
         fail("usage: bench_bc_rates PHOTO EXTENT [PART OF A ROW'S NAME]");
     rn_device *device = NULL;
     check(rn_device_open(NULL, &device));
-    array rgba = trial_read_image(argv[1], extent);
+    array rgba = trial_read_image(argv[1]);
     const rn_device_info *info = rn_device_describe(device);
     printf("Gpixel/s over %zu x %zu pixels on %s (%s)\n\n"
            "| | `fast` | `default` | `best` | Decoding |\n|---|---|---|---|---|\n",
            extent, extent, info->name, info->model);
     for (size_t i = 0; i < sizeof ROWS / sizeof *ROWS; i++)
         if (argc < 4 || strstr(ROWS[i].name, argv[3]))
-            run_row(device, &rgba, &ROWS[i]);
+            run_row(device, &rgba, extent, &ROWS[i]);
     free(rgba.bytes);
     rn_device_release(device);
 }

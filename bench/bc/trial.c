@@ -14,23 +14,26 @@ enum {
 
 static const double BUDGET_SECONDS = 0.05;
 
-array trial_read_image(const char *path, size_t extent) {
+array trial_read_image(const char *path) {
     array file = file_read_array(path);
-    size_t rows = file.shape.extent[0] / 4 * 4, columns = file.shape.extent[1] / 4 * 4;
-    if (!file.is_image || file.scalar != RN_U8 || !rows || !columns)
+    if (!file.is_image || file.scalar != RN_U8 || file.shape.extent[0] < 4 ||
+        file.shape.extent[1] < 4)
         fail("%s: not an 8-bit image of at least 4 x 4 pixels", path);
     array rgba = array_as_rgba(&file);
-    array image = {.scalar = RN_U8,
-                   .shape = image_shape(extent ? extent : rows, extent ? extent : columns, 4)};
-    array_allocate(&image);
-    size_t width = image.shape.extent[1];
-    for (size_t y = 0; y < image.shape.extent[0]; y++)
-        for (size_t x = 0; x < width; x += columns)
-            memcpy(image.bytes + (y * width + x) * 4,
-                   rgba.bytes + y % rows * file.shape.extent[1] * 4,
-                   (width - x < columns ? width - x : columns) * 4);
     free(file.bytes);
-    free(rgba.bytes);
+    return rgba;
+}
+
+array trial_repeat(const array *tile, size_t width, size_t height) {
+    size_t channels = image_channels(&tile->shape), rows = tile->shape.extent[0] / 4 * 4,
+           columns = tile->shape.extent[1] / 4 * 4;
+    array image = {.scalar = RN_U8, .shape = image_shape(height, width, channels)};
+    array_allocate(&image);
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x += columns)
+            memcpy(image.bytes + (y * width + x) * channels,
+                   tile->bytes + y % rows * tile->shape.extent[1] * channels,
+                   (width - x < columns ? width - x : columns) * channels);
     return image;
 }
 

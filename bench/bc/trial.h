@@ -17,8 +17,11 @@ typedef enum trial_action {
     TRIAL_DECODE, /* overwrites the pixels */
 } trial_action;
 
-/* An image file as RGBA, repeated or cut to this size. Zero: its own size, cut to whole blocks. */
-array trial_read_image(const char *path, size_t extent);
+/* As RGBA. */
+array trial_read_image(const char *path);
+
+/* A copy of the tile's whole blocks, repeated or cut to this size. */
+array trial_repeat(const array *tile, size_t width, size_t height);
 
 trial trial_create(rn_device *device, const array *image);
 void trial_release(const trial *self);

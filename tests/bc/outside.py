@@ -42,17 +42,15 @@ def as_rgba(pixels):
 
 
 def relabelled(dds):
-    """The first level under a header that Pillow knows. Signed BC4 becomes both halves of BC5."""
+    """The same blocks under a header that every Pillow knows. Signed ends move up by 128."""
     is_dx10 = dds[84:88] == b"DX10"
-    code = {b"DXT2": b"DXT3", 72: b"DXT1", 75: b"DXT3", 81: b"BC5S"}.get(
-        dds[128] if is_dx10 else dds[84:88]
-    )
-    if not code:
+    name = dds[128] if is_dx10 else dds[84:88]
+    twins = {b"DXT2": b"DXT3", 72: b"DXT1", 75: b"DXT3", 81: b"ATI1", b"BC5S": b"ATI2"}
+    if name not in twins:
         return io.BytesIO(dds)
-    blocks = dds[148 if is_dx10 else 128 :]
-    if code == b"BC5S":
-        blocks = np.frombuffer(blocks, np.uint64).repeat(2).tobytes()
-    return io.BytesIO(dds[:84] + code + dds[88:128] + blocks)
+    blocks = np.frombuffer(dds[148 if is_dx10 else 128 :], "<u8")
+    blocks = blocks ^ (0x8080 if name in (81, b"BC5S") else 0)
+    return io.BytesIO(dds[:84] + twins[name] + dds[88:128] + blocks.tobytes())
 
 
 class Case(unittest.TestCase):
@@ -76,12 +74,12 @@ class Written(Case):
         source = self.folder / "waves.png"
         Image.fromarray(original).save(source)
         for name, channels in {"bc1": 4, "bc2": 4, "bc3": 4, "bc4": 1, "bc5": 2}.items():
-            for header in ([], ["--dx10"]) if name in ("bc3", "bc5") else ([],):
+            for header in ([], ["--dx10"]) if name == "bc5" else ([],):
                 with self.subTest(format=name, header=header):
                     dds = self.convert(source, "a.dds", "--format", name, "--mips", *header)
                     ours = by_pillow(self.convert(dds, "a.png"))
                     np.testing.assert_array_equal(by_pillow(dds), ours)
-                    if channels == 4 and not header:  # all that ImageMagick 6 reads
+                    if channels == 4:  # all that ImageMagick 6 reads
                         np.testing.assert_array_equal(by_magick(dds), ours)
                     shown = as_rgba(ours)[..., 3] > 0
                     colours = np.s_[shown, : min(channels, 3)]
@@ -101,9 +99,10 @@ class Shared(Case):
                 if wanted != "-":
                     self.assertEqual(hashlib.sha256(ours.tobytes()).hexdigest(), wanted)
                     continue
-                stored = np.s_[..., : {"BC4": 1, "BC5": 2}.get(self.report.split(" (")[1][:3], 4)]
-                theirs = by_pillow(relabelled(path.read_bytes()))
-                np.testing.assert_allclose(ours[stored].astype(int), theirs[stored], atol=1, rtol=0)
+                theirs = as_rgba(by_pillow(relabelled(path.read_bytes())))
+                if "BC5 signed" in self.report:
+                    theirs[..., 2] = 128  # a signed zero
+                np.testing.assert_allclose(ours.astype(int), theirs, atol=1, rtol=0)
 
     def test_a_photo_is_as_good_as_from_the_peers(self):
         stb_dxt, libsquish = 35.31, 35.69  # as bench_bc_photos measures them

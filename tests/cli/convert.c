@@ -84,9 +84,11 @@ static void a_bad_file_costs_only_itself(void **state) {
     write_rgb("first.npy");
     write_rgb("last.v2.NPY");
     write_file("cut.dds", "DDS |", 5);
-    const outcome *result = expect_failure(
-        "convert cut.dds first.npy absent.png cut.dds.x last.v2.NPY --out-dir new/deep --to png", 1,
-        "3 of 5 files could not be converted");
+    const outcome *result = run_program(
+        "runnel",
+        "convert cut.dds first.npy absent.png cut.dds.x last.v2.NPY --out-dir new/deep --to png");
+    assert_int_equal(result->status, 1);
+    expect_text(result->errors.bytes, "3 of 5 files could not be converted");
     expect_text(result->errors.bytes, "cut.dds: the DDS file is cut short");
     expect_text(result->errors.bytes, "absent.png: No such file");
     expect_text(result->out.bytes, "[2/5] ");
@@ -112,7 +114,8 @@ static void inputs_and_old_outputs_come_to_no_harm(void **state) {
                    "would both be written to both/kept.dds");
     expect_failure("convert kept.png kept.npy", 1, "kept.png: PNG");
     expect_failure("convert kept.npy none.dds --device cpu:7", 3, "cpu");
-    expect_npy("kept.npy", "'|u1'", "(2, 2, 3)", RGB_PIXELS);
+    expect_success("convert kept.npy copy.npy");
+    expect_npy("copy.npy", "'|u1'", "(2, 2, 3)", RGB_PIXELS);
     assert_int_equal(count_files("none.dds") + count_files(".runnel*"), 0);
 }
 

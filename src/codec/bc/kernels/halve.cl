@@ -30,16 +30,14 @@ float tap_weight(int taps, int tap, int at, int halved) {
     return taps < 3 ? 1 : tap == 0 ? halved - at : tap == 1 ? halved : at + 1;
 }
 
-kernel void halve(SOURCE_PARAMS, TARGET_PARAMS) {
-    int x = get_global_id(0), y = get_global_id(1);
-    int2 taps = (int2)(tap_count(source_size.x), tap_count(source_size.y));
+uint mean_at(SOURCE_PARAMS, int2 taps, int x, int y) {
+    int2 halved = source_size >> 1;
     float4 sums = 0;
     float area = 0, colour_area = 0;
     for (int j = 0; j < taps.y; j++) {
         for (int i = 0; i < taps.x; i++) {
             uint pixel = load_pixel(SOURCE_ARGS, 2 * x + i, 2 * y + j);
-            float weight =
-                tap_weight(taps.x, i, x, target_size.x) * tap_weight(taps.y, j, y, target_size.y);
+            float weight = tap_weight(taps.x, i, x, halved.x) * tap_weight(taps.y, j, y, halved.y);
             /* Where all is hidden the colours still count, for a GPU's filter blends them in. */
             float colour_weight =
                 HAS_ALPHA ? weight * (channel_of(pixel, CHANNELS - 1) + 1e-4f) : weight;
@@ -57,5 +55,13 @@ kernel void halve(SOURCE_PARAMS, TARGET_PARAMS) {
         float mean = sums[c] * (c < COLOURS ? colour_share : share);
         result |= (uint)(int)rint(c < COLOURS ? to_srgb(mean) : mean) << 8 * c;
     }
-    store_pixel(TARGET_ARGS, x, y, result);
+    return result;
+}
+
+kernel void halve(SOURCE_PARAMS, TARGET_PARAMS) {
+    int x = get_global_id(0), y = get_global_id(1);
+    int2 taps = (int2)(tap_count(source_size.x), tap_count(source_size.y));
+    /* Constant taps unroll. */
+    uint mean = all(taps == 2) ? mean_at(SOURCE_ARGS, 2, x, y) : mean_at(SOURCE_ARGS, taps, x, y);
+    store_pixel(TARGET_ARGS, x, y, mean);
 }

@@ -54,8 +54,6 @@ void add_rank(ranking *ranks, const colours *block, int i, float rank) {
     ranks->sum += weighted;
     ranks->squares += weighted * rank;
     ranks->products += weighted * block->pixel[i];
-    if (i < 16)
-        ranks->digits |= (uint)(int)rank << 2 * i;
 }
 
 /* Ranks that run evenly from `first` at one end of the spread to `last` at the other, rounded. */
@@ -65,31 +63,36 @@ ranking rank_by_place(const colours *block, const spread *line, float first, flo
     ranking ranks = {0};
     EACH_SAMPLE (i) {
         float rank = line->place[i] * scale + offset;
-        add_rank(&ranks, block, i, rint(lesser(greater(rank, 0), steps)));
+        add_rank(&ranks, block, i, rint(clamp(rank, 0.0f, steps)));
     }
     return ranks;
 }
 
 /* Gives each pixel its nearest colour, just as it is decoded. `error` is the squared error less
- * the pixels' own squares. Distances count in fours, which leaves two bits for the rank. */
+ * the pixels' own squares.
+ *
+ * Distances count in fours, which leaves two bits for the rank. They start from a float whose last
+ * bit is worth one, so their bits can be compared and added as integers. */
 ranking rank_by_distance(const colours *block, palette ends, float *error) {
+    const float origin = 0x1.8p23f;
     float3 step = (ends.to - ends.from) * (ends.steps == 3 ? 1.0f / 3 : 0.5f), pull[3];
     float start[3], base = along(ends.from, ends.from, 0);
     UNROLLED_FOR (int k = 0; k < 3; k++) {
         float3 colour = k == 2 ? ends.to : floor(ends.from + 0.1f + step * (k + 1));
         pull[k] = 8 * (ends.from - colour);
-        start[k] = 4 * along(colour, colour, -base) + (k + 1);
+        start[k] = 4 * along(colour, colour, -base) + (origin + k + 1);
     }
     ranking ranks = {0};
-    float total = 0;
+    int total = -(int)block->all.count * as_int(origin);
     EACH_SAMPLE (i) {
-        float least = 0;
+        int least = as_int(origin);
         UNROLLED_FOR (int k = 0; k < 3; k++)
-            least = lesser(along(pull[k], block->pixel[i], start[k]), least);
-        total += least * weight_of(block, i);
-        add_rank(&ranks, block, i, (int)least & 3);
+            least = min(least, as_int(along(pull[k], block->pixel[i], start[k])));
+        total += least * (int)weight_of(block, i);
+        add_rank(&ranks, block, i, least & 3);
+        ranks.digits |= i < 16 ? (least & 3) << 2 * i : 0;
     }
-    *error =
-        (total - ranks.sum) / 4 + base * block->all.count - 2 * along(ends.from, block->all.sum, 0);
+    *error = (total - (int)ranks.sum >> 2) + base * block->all.count -
+             2 * along(ends.from, block->all.sum, 0);
     return ranks;
 }
