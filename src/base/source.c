@@ -47,20 +47,23 @@ static void add_excerpt(text *out, const source_file *file, uint32_t start, uint
     text_add(out, "^");
 }
 
-void source_fail(arena *memory, source_place place, rn_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    error_vformat(format, arguments);
-    va_end(arguments);
+const char *source_describe(arena *memory, source_place place, const char *message) {
     if (!place.file)
-        arena_fail(memory, status, "error: %s", rn_error_message());
-
+        return arena_printf(memory, "error: %s", message);
     uint32_t start = place.offset;
     uint32_t column = 1;
     while (start > 0 && !is_line_end(place.file->bytes[start - 1]))
         column += !is_continuation(place.file->bytes[--start]);
     text excerpt = {.memory = memory};
     add_excerpt(&excerpt, place.file, start, place.offset);
-    arena_fail(memory, status, "%s:%u:%u: error: %s\n%s", place.file->name, source_line(place),
-               column, rn_error_message(), text_string(&excerpt));
+    return arena_printf(memory, "%s:%u:%u: error: %s\n%s", place.file->name, source_line(place),
+                        column, message, text_string(&excerpt));
+}
+
+void source_fail(arena *memory, source_place place, rn_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_vformat(format, arguments);
+    va_end(arguments);
+    arena_fail(memory, status, "%s", source_describe(memory, place, rn_error_message()));
 }

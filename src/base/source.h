@@ -18,7 +18,10 @@ typedef struct source_place {
 
 uint32_t source_line(source_place place);
 
-/* Fails with "FILE:LINE:COLUMN: error: MESSAGE", the line and a caret. */
+/* "FILE:LINE:COLUMN: error: MESSAGE", the line and a caret. */
+const char *source_describe(arena *memory, source_place place, const char *message);
+
+/* Fails with such a text. */
 _Noreturn void source_fail(arena *memory, source_place place, rn_status status, const char *format,
                            ...) PRINTF_LIKE(4, 5);
 

@@ -128,6 +128,15 @@ static uint32_t swapped_kinds(uint32_t lacks) {
            (lacks & COMPILER_LACKS_DOUBLE_ATOMICS ? 1U << IR_F64 : 0);
 }
 
+/* Unrolling comes first, as it makes constants of most indices and pointers. */
+static ir_function *confined(const pipeline *p, ir_function *function) {
+    if (!p->signature->is_stream || !RUN(confine, p->memory, function, p->signature))
+        return function;
+    function = pipeline_unroll(p->memory, function);
+    ir_function *safe = RUN(confine, p->memory, function, p->signature);
+    return safe ? pipeline_promote(p->memory, safe) : function;
+}
+
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
                            const compiler_variant *variant, bool has_siblings, emitter *out) {
     kernel = front_plain_entry(unit->front, kernel);
@@ -154,7 +163,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
         RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
     function = pipeline_promote(p.memory, function);
     ir_function *placed = RUN(generic, p.memory, function, signature);
-    function = placed ? placed : function;
+    function = confined(&p, placed ? placed : function);
 
     require_features(p.memory, signature, function,
                      variant->device.lacks |

@@ -180,7 +180,7 @@ struct function {
     const token *beyond_streams;
     const token *uses_position; /* the first instance() or indexof; after linking, of callees too */
 
-    bool uses_subgroups, stores_volatile;
+    bool uses_subgroups, stores_volatile, uses_indexof;
     VEC(provided) provided; /* after linking: what it and its callees need */
     struct cuda_function *cuda;
     uint32_t height; /* of its tallest expression */

@@ -91,8 +91,8 @@ builtin_rule builtin_packed_dot;
 ir_node *builtin_trailing_zeros(ir_builder *b, ir_node *x);
 builtin_component_rule builtin_operation, builtin_abs, builtin_abs_diff, builtin_half_add,
     builtin_clamp, builtin_ctz, builtin_integer_mad, builtin_upsample, builtin_fma, builtin_recip,
-    builtin_copysign, builtin_mix, builtin_step, builtin_angle, builtin_nextafter, builtin_compare,
-    builtin_classify, builtin_select, builtin_bitselect;
+    builtin_copysign, builtin_mix, builtin_step, builtin_frac, builtin_angle, builtin_nextafter,
+    builtin_compare, builtin_classify, builtin_select, builtin_bitselect;
 
 typedef enum float_class {
     CLASS_NAN,

@@ -143,6 +143,11 @@ ir_node *builtin_mix(const builtin_call *c, scalar s, ir_node *const *x) {
     return ir_ternary(c->b, IR_MAD, ir_binary(c->b, IR_SUB, x[1], x[0]), x[2], x[0]);
 }
 
+ir_node *builtin_frac(const builtin_call *c, scalar s, ir_node *const *x) {
+    (void)s;
+    return ir_binary(c->b, IR_SUB, x[0], ir_unary(c->b, IR_FLOOR, x[0]));
+}
+
 ir_node *builtin_step(const builtin_call *c, scalar s, ir_node *const *x) {
     ir_kind kind = scalars[s].kind;
     return ir_ternary(c->b, IR_SELECT, ir_binary(c->b, IR_FLT, x[1], x[0]), ir_float(c->b, kind, 0),

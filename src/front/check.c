@@ -1,6 +1,7 @@
 /* Makes expression nodes, and converts between types. */
 #include "front/check.h"
 
+#include "front/brook.h"
 #include "front/cuda.h"
 
 expr *expr_make(parser *p, expr_kind kind, const token *at, const type *t, expr *const *operands,
@@ -79,7 +80,7 @@ static bool is_pointer_in_space_of(const type *from, const type *to) {
 /* As in clang, pointers convert to others in the same address space whatever they point at. */
 bool check_converts(parser *p, const expr *value, const type *to) {
     const type *from = value->type;
-    if (type_same(from, to))
+    if (type_same(from, to) || (p->symbols.is_brook && brook_converts(from, to)))
         return true;
     if (p->cuda && to->kind == TYPE_POINTER) /* C++ is stricter */
         return (from->kind == TYPE_POINTER && to->base->kind == TYPE_VOID) ||
@@ -137,7 +138,8 @@ expr *check_cast(parser *p, const token *at, expr *e, const type *to) {
     if (!is_allowed)
         fail_conversion(p, at, from, to);
     /* In a vector of integers, true is -1. */
-    if (type_is_vector(to) && !scalar_is_float(to->scalar) && from->scalar == SCALAR_BOOL) {
+    if (type_is_vector(to) && !scalar_is_float(to->scalar) && from->scalar == SCALAR_BOOL &&
+        !p->symbols.is_brook) {
         e = EXPR(p, EXPR_UNARY, at, type_scalar(SCALAR_INT), check_promoted_integer(p, e));
         e->op = TOKEN_MINUS;
     }

@@ -115,6 +115,9 @@ expr *check_index(parser *p, const token *at, expr *base, expr *index) {
         return check_index(p, at, index, base);
     if (!base->type->base && !type_is_vector(base->type))
         FAIL(p, at, "cannot index '%s'", SPELL(p, base->type));
+    if (p->symbols.is_brook && type_is_scalar_number(index->type) &&
+        scalar_is_float(index->type->scalar))
+        index = check_convert(p, index, type_scalar(SCALAR_INT));
     index = check_promoted_integer(p, index);
     if (base->type->kind == TYPE_POINTER)
         return check_dereference(p, at, check_binary(p, at, TOKEN_PLUS, base, index));
@@ -174,7 +177,7 @@ const member *check_find_member(parser *p, const type *t, const token *name) {
 }
 
 expr *check_member(parser *p, expr *base, const token *name) {
-    if (type_is_vector(base->type))
+    if (type_is_vector(base->type) || (p->symbols.is_brook && base->type->kind == TYPE_NUMBER))
         return check_swizzle(p, base, name);
     for (;;) {
         const member *m = check_find_member(p, base->type, name);

@@ -1,4 +1,5 @@
 /* Typing of operators. Scalars are promoted as in C; vectors never are. */
+#include "front/brook.h"
 #include "front/check.h"
 #include "front/cuda.h"
 
@@ -125,6 +126,12 @@ expr *check_binary(parser *p, const token *at, token_kind op, expr *left, expr *
         return cuda_check_operator(p, at, op, left, right);
     left = check_value(p, left);
     right = check_value(p, right);
+    if (p->symbols.is_brook)
+        brook_balance(p, &left, &right);
+    expr *remainder =
+        p->symbols.is_brook && op == TOKEN_PERCENT ? brook_remainder(p, at, left, right) : NULL;
+    if (remainder)
+        return remainder;
     if (op == TOKEN_AND_AND || op == TOKEN_OR_OR)
         return check_logical(p, at, op, left, right);
     if (op == TOKEN_SHIFT_LEFT || op == TOKEN_SHIFT_RIGHT)
@@ -141,7 +148,8 @@ expr *check_binary(parser *p, const token *at, token_kind op, expr *left, expr *
     const type *result = is_comparison(op) ? check_truth_type(t) : t;
     if (is_comparison(op) && p->cuda && !type_is_vector(t))
         result = type_scalar(SCALAR_BOOL);
-    return with_op(EXPR(p, EXPR_BINARY, at, result, left, right), op);
+    expr *e = with_op(EXPR(p, EXPR_BINARY, at, result, left, right), op);
+    return is_comparison(op) && p->symbols.is_brook ? brook_truth(p, e) : e;
 }
 
 static const type *choice_type(parser *p, const expr *first, const expr *second) {
@@ -172,6 +180,10 @@ expr *check_conditional(parser *p, const token *at, expr *condition, expr *first
         FAIL(p, at, "'?:' cannot choose a texture object; use 'if'");
     first = check_value(p, first);
     second = check_value(p, second);
+    if (p->symbols.is_brook) {
+        brook_balance(p, &first, &second);
+        condition = type_is_vector(condition->type) ? brook_mask(p, condition) : condition;
+    }
     const type *t = NULL;
     if (type_is_vector(condition->type)) {
         t = vector_choice_type(p, at, condition->type, first->type, second->type);

@@ -160,7 +160,7 @@ static integer conditional(evaluator *e) {
 
 bool condition_evaluate(const preprocessor *pp, const token *directive, token_span tokens) {
     evaluator e = {.memory = pp->memory, .directive = directive, .rest = tokens, .is_live = true};
-    e.allows_unknown_calls = pp->symbols->is_cuda;
+    e.allows_unknown_calls = symbols_allow_host_code(pp->symbols);
     integer result = conditional(&e);
     if (e.rest.count)
         FAIL_AT(pp->memory, e.rest.items, "unexpected '%.*s' in the condition",

@@ -147,9 +147,6 @@ void cuda_explain_unknown(parser *p, const token *name) {
     if (token_is_named(name, "clock") || token_is_named(name, "clock64") ||
         token_is_named(name, "clock_t"))
         FAIL(p, name, "kernels have no clock; time them with events from the host");
-    if (p->symbols.missing_include && !strstr(spelling, "::"))
-        FAIL(p, name, "'%s' is not declared; it may be in \"%s\", which was not found", spelling,
-             p->symbols.missing_include);
     if (strstr(spelling, "::"))
         FAIL(p, name,
              "'%s' is not known here: C++ libraries and classes are not supported; use "

@@ -72,6 +72,7 @@ uint32_t front_plain_entry(front_unit *unit, uint32_t kernel) {
         form = (stream_form){.work = STREAM_FOLD_ITEMS,
                              .run = 1,
                              .axis_count = 1,
+                             .channels = 1,
                              .block_rank = 1,
                              .leaf_count = 4,
                              .leaf_width = 4,

@@ -188,7 +188,8 @@ static source_file find(preprocessor *pp, const token *at, const char *name, boo
         found = find_at(pp, at, slash ? path : arena_printf(pp->memory, "./%s", name));
     }
     for (uint32_t i = 0; i < source->include_dir_count && !found.bytes; i++)
-        if (!pp->symbols->is_cuda || !holds_host_headers(pp, source->include_dirs[i]))
+        if (!symbols_allow_host_code(pp->symbols) ||
+            !holds_host_headers(pp, source->include_dirs[i]))
             found =
                 find_at(pp, at, arena_printf(pp->memory, "%s/%s", source->include_dirs[i], name));
     return found;
@@ -201,7 +202,7 @@ void include_file(preprocessor *pp, const token *at, const char *name, bool is_q
         FAIL_AT(pp->memory, at, "there are more than the limit of %d includes", MAX_INCLUDES);
     source_file found = find(pp, at, name, is_quoted);
     /* CUDA's own headers are built in, and the system's serve host code, which is skipped. */
-    if (!found.bytes && pp->symbols->is_cuda) {
+    if (!found.bytes && symbols_allow_host_code(pp->symbols)) {
         if (is_quoted && !pp->symbols->missing_include && !strstr(name, "cuda"))
             pp->symbols->missing_include = name;
         return;

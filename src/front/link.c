@@ -129,6 +129,7 @@ static void check_reach(front_unit *unit, function *f, uint32_t depth) {
         deepest = callee->call_depth > deepest ? callee->call_depth : deepest;
         f->lacks_definitions |= callee->lacks_definitions;
         f->stores_volatile |= callee->stores_volatile;
+        f->uses_indexof |= callee->uses_indexof;
         f->uses_subgroups |= callee->uses_subgroups;
         for (uint32_t j = 0; j < callee->provided.count; j++)
             provide(unit, f, callee->provided.items[j].variable);
@@ -176,6 +177,7 @@ static void check_stream_rules(front_unit *unit, kernel_definition *k) {
         FAIL_AT(unit->memory, f->uses_position, "'%s' has no meaning in '%s', which is %s",
                 f->uses_position->symbol->name, f->name,
                 f->is_reduction ? "a reduce kernel" : "not a stream kernel");
+    k->signature.uses_indexof = f->uses_indexof;
     k->signature.uses_position = f->uses_position != NULL;
 }
 

@@ -244,7 +244,8 @@ static void define_function(parser *p, function *f, const declarator *d) {
     f->is_defined = true;
     parse_function_definition(p, f);
     /* A stream kernel that gives a value can only be called. */
-    bool is_helper = f->result->kind != TYPE_VOID && stream_has_param(f, STREAM_NONE);
+    bool is_helper =
+        f->result->kind != TYPE_VOID && (p->symbols.is_brook || stream_has_param(f, STREAM_NONE));
     if (f->is_kernel && !is_helper) {
         kernel_definition described = {.function = f,
                                        .signature = signature_describe(p->memory, f)};

@@ -130,9 +130,9 @@ static stream_role stream_role_of(parser *p, const token *word, const declarator
             FAIL(p, word, "a reduction's result is a stream, as in 'reduce float r<>'");
         return STREAM_REDUCE;
     }
-    if (!d->is_stream && !d->gather_rank)
+    if (!d->is_stream && !d->gather_rank && !p->symbols.is_brook)
         FAIL(p, word, "'out' is for a kernel's streams, as in 'out float r<>' or 'out float r[]'");
-    return d->is_stream ? STREAM_OUT : STREAM_SCATTER;
+    return d->gather_rank ? STREAM_SCATTER : STREAM_OUT;
 }
 
 /* parameter: ['out' | 'reduce'] specifiers declarator */

@@ -1,4 +1,5 @@
 /* Expressions: the grammar. Their typing rules are in the check files. */
+#include "front/brook.h"
 #include "front/builtin.h"
 #include "front/check.h"
 #include "front/cuda.h"
@@ -10,7 +11,7 @@
 static expr *parse_cast(parser *p);
 
 static expr *float_constant(parser *p, const token *t, number_literal number) {
-    if (number.suffix == 'f' || (!number.suffix && p->source->single_precision_constants)) {
+    if (number.suffix == 'f' || (!number.suffix && p->has_float_literals)) {
         float narrow = (float)number.real;
         uint32_t bits = 0;
         memcpy(&bits, &narrow, sizeof bits);
@@ -86,9 +87,12 @@ static expr *parse_call(parser *p, const token *name) {
         return check_call(p, name, b->function, parse_arguments(p));
     if (p->cuda && !cuda_is_opencl_name(name) && !token_is_named(name, "printf"))
         parser_fail_unknown(p, name, "function");
+    expr *of_brook = p->symbols.is_brook ? brook_parse_call(p, name) : NULL;
+    if (of_brook)
+        return of_brook;
     if (builtin_find(p->memory, name->symbol))
         return builtin_check(p, name, parse_arguments(p));
-    FAIL(p, name, "unknown function '%s'", name->symbol->name);
+    parser_fail_unknown(p, name, "function");
 }
 
 static expr *parse_name(parser *p) {
@@ -113,8 +117,7 @@ static expr *parse_name(parser *p) {
         return expr_constant(p, name, type_scalar(SCALAR_BOOL), token_is_named(name, "true"));
     if (token_is_named(name, "__func__") && p->function)
         return string_constant(p, name, p->function->name, strlen(p->function->name));
-    if (p->cuda)
-        cuda_explain_unknown(p, name);
+    parser_explain_unknown(p, name);
     FAIL(p, name, "'%s' is not declared", name->symbol->name);
 }
 
@@ -124,6 +127,8 @@ static expr *parse_primary(parser *p) {
     expr *of_cuda = p->cuda ? cuda_parse_primary(p) : NULL;
     if (of_cuda)
         return of_cuda;
+    if (brook_is_constructor(p, at))
+        return brook_parse_constructor(p);
     switch (at->kind) {
     case TOKEN_NAME: return parse_name(p);
     case TOKEN_NUMBER: return number_constant(p, parser_take(p));
@@ -166,7 +171,7 @@ static expr *parse_postfix(parser *p, expr *e) {
 
 static bool at_parenthesized_type(parser *p) {
     return parser_at(p, TOKEN_OPEN_PAREN) && parse_starts_type(p, p->next + 1) &&
-           !(p->cuda && cuda_is_construction(p->next + 1));
+           !(p->cuda && cuda_is_construction(p->next + 1)) && !brook_is_constructor(p, p->next + 1);
 }
 
 static const type *parse_parenthesized_type(parser *p) {
@@ -233,7 +238,7 @@ static expr *parse_unary(parser *p) {
 /* vector-literal: '(' vector-type ')' arguments */
 static expr *parse_vector_literal(parser *p, const token *at, const type *t) {
     expr_list parts = parse_arguments(p);
-    if (parts.count == 1 && !type_is_vector(parts.items[0]->type))
+    if (parts.count == 1 && (!type_is_vector(parts.items[0]->type) || p->symbols.is_brook))
         return check_cast(p, at, parts.items[0], t);
     return check_vector(p, at, t, parts, false);
 }

@@ -1,6 +1,7 @@
 /* The parser's state: its place in the tokens, its depth, and the names in scope. */
 #include "front/parser.h"
 
+#include "front/brook.h"
 #include "front/cuda.h"
 
 #include <strings.h>
@@ -19,9 +20,16 @@ void parser_fail_expected(parser *p, const char *what) {
     FAIL(p, p->next, "expected %s before '%.*s'", what, TOKEN_SHOWN(p->next));
 }
 
-void parser_fail_unknown(parser *p, const token *name, const char *what) {
+void parser_explain_unknown(parser *p, const token *name) {
     if (p->cuda)
         cuda_explain_unknown(p, name);
+    if (p->symbols.missing_include && !strstr(name->symbol->name, "::"))
+        FAIL(p, name, "'%s' is not declared; it may be in \"%s\", which was not found",
+             name->symbol->name, p->symbols.missing_include);
+}
+
+void parser_fail_unknown(parser *p, const token *name, const char *what) {
+    parser_explain_unknown(p, name);
     FAIL(p, name, "unknown %s '%s'", what, name->symbol->name);
 }
 
@@ -102,14 +110,22 @@ void parser_note_beyond_streams(parser *p, const token *at) {
 
 /* translation-unit: {declaration | ';'} */
 void parse_source(front_unit *unit, const front_source *source) {
-    parser p = {.memory = unit->memory, .unit = unit, .source = source};
+    parser p = {.memory = unit->memory,
+                .unit = unit,
+                .source = source,
+                .has_float_literals = source->single_precision_constants};
     const char *extension = source->file.name ? strrchr(source->file.name, '.') : NULL;
     p.symbols.is_cuda =
         extension && (strcasecmp(extension, ".cu") == 0 || strcasecmp(extension, ".cuh") == 0);
+    p.symbols.is_brook = extension && strcasecmp(extension, ".br") == 0;
     token *tokens = preprocess(p.memory, source, &p.symbols, &unit->inputs);
     p.next = tokens;
     if (p.symbols.is_cuda) {
         cuda_parse_source(&p, tokens);
+        return;
+    }
+    if (p.symbols.is_brook) {
+        brook_parse_source(&p, tokens);
         return;
     }
     while (!parser_at(&p, TOKEN_END))

@@ -39,6 +39,7 @@ typedef struct parser {
     VEC(binding *) bindings; /* of the open scopes, in order */
     function *function;      /* being defined, or null */
     struct cuda *cuda;       /* null for OpenCL C */
+    bool has_float_literals; /* without a suffix too */
     /* In a template's arguments: the nesting at which '>' ends them, and half of a '>>'. */
     uint32_t angle_nesting;
     bool has_half_angle;
@@ -86,6 +87,8 @@ const token *parser_take(parser *p);
 const token *parser_accept(parser *p, token_kind kind);
 const token *parser_expect(parser *p, token_kind kind);
 _Noreturn void parser_fail_expected(parser *p, const char *what);
+/* Fails if the dialect knows why a name is unknown. */
+void parser_explain_unknown(parser *p, const token *name);
 _Noreturn void parser_fail_unknown(parser *p, const token *name, const char *what);
 void parser_nest(parser *p);
 void parser_unnest(parser *p);

@@ -79,6 +79,7 @@ void predefined_install(preprocessor *pp) {
                           source->lacks_atomics_64,
                           source->lacks_subgroups,
                           source->is_library,
+                          pp->symbols->is_brook,
                           source->define_count};
     include_digest(pp, options, sizeof options);
 }

@@ -220,7 +220,7 @@ static _Noreturn void fail_stray(preprocessor *pp, const token *t) {
 static void prepare_for_parser(preprocessor *pp, token *t) {
     if (t->kind == TOKEN_NAME)
         t->kind = t->symbol->keyword;
-    else if (t->kind == TOKEN_STRAY && !pp->symbols->is_cuda) /* there it may be host code */
+    else if (t->kind == TOKEN_STRAY && !symbols_allow_host_code(pp->symbols))
         fail_stray(pp, t);
     t->may_contract = pp->may_contract;
     follow_braces(pp, t);

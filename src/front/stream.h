@@ -42,6 +42,13 @@ location stream_lower_element(lowering *l, const expr *e);
 /* An index into an array of `count` that lies in a stream. */
 ir_node *stream_clamp_index(lowering *l, ir_node *index, uint32_t count);
 
+/* stream_copy.c */
+location stream_element_at(const type *t, ir_node *pointer);
+/* Copies `count` neighbours, padding included, with few and wide accesses. */
+void stream_copy_row(lowering *l, const type *element, location to, location from, uint32_t count);
+/* Writes all of an element, with zeros for its padding. */
+void stream_store(lowering *l, location to, const location *value);
+
 /* An entry under construction. */
 typedef struct stream_entry {
     lowering *l;
@@ -58,7 +65,8 @@ kernel_definition stream_make_entry(front_unit *unit, const kernel_definition *k
 ir_node *stream_entry_number(stream_entry *e, stream_field field, uint32_t param, uint32_t axis);
 /* From the start of a `<>` stream to this item's element, in bytes. */
 ir_node *stream_entry_offset(stream_entry *e, uint32_t param, uint32_t instance_in_run);
-location stream_entry_element(stream_entry *e, uint32_t param, ir_node *offset_bytes);
+location stream_entry_element(stream_entry *e, uint32_t param, const type *t,
+                              ir_node *offset_bytes);
 /* Sets an input's argument. */
 void stream_entry_pass(stream_entry *e, uint32_t param, const location *element);
 void stream_entry_call(stream_entry *e);

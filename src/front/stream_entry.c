@@ -63,12 +63,12 @@ static stream_resized resizing_of(const stream_entry *e, uint32_t param) {
     uint8_t stream = e->params.items[param].number.stream;
     bool may_repeat = e->params.items[param].role == KERNEL_STREAM_IN;
     if (e->form->is_general)
-        return (stream_resized){stream, STREAM_UNKNOWN, may_repeat ? STREAM_UNKNOWN : 1,
+        return (stream_resized){stream, STREAM_UNKNOWN, may_repeat ? STREAM_UNKNOWN : 1, 0,
                                 may_repeat};
     for (uint32_t i = 0; i < e->form->resized_count; i++)
         if (e->form->resized[i].stream == stream)
             return e->form->resized[i];
-    return (stream_resized){stream, 1, 1, false};
+    return (stream_resized){stream, 1, 1, 0, false};
 }
 
 /* The instance's index over the stream's repeat. */
@@ -77,6 +77,10 @@ static ir_node *step_count(stream_entry *e, uint32_t param, uint32_t axis, uint3
     stream_resized known = resizing_of(e, param);
     uint32_t repeat = !axis ? known.repeat : known.resizes_rows ? STREAM_UNKNOWN : 1;
     uint32_t run = axis ? 1 : e->form->run;
+    if (!axis && known.period) {
+        ir_node *x = ir_binary_const(b, IR_MUL, e->index[0], run % known.period);
+        return ir_binary_const(b, IR_UREM, ir_binary_const(b, IR_ADD, x, in_run), known.period);
+    }
     uint32_t exact = run % repeat ? 1 : repeat;
     ir_node *count =
         ir_binary_const(b, IR_ADD, ir_binary_const(b, IR_MUL, e->index[axis], run / exact),
@@ -100,9 +104,10 @@ ir_node *stream_entry_offset(stream_entry *e, uint32_t param, uint32_t instance_
     return offset;
 }
 
-location stream_entry_element(stream_entry *e, uint32_t param, ir_node *offset_bytes) {
+location stream_entry_element(stream_entry *e, uint32_t param, const type *t,
+                              ir_node *offset_bytes) {
     ir_node *pointer = ir_binary(e->l->b, IR_PTR_ADD, ir_param(e, param), offset_bytes);
-    return location_at(user_param(e, param)->type, pointer, IR_GLOBAL);
+    return stream_element_at(t, pointer);
 }
 
 void stream_entry_pass(stream_entry *e, uint32_t param, const location *element) {
@@ -123,7 +128,13 @@ void stream_entry_call(stream_entry *e) {
             lower_join(l, e->args, l->function->params.count + 1), NULL, 0);
 }
 
-/* An output's position is the instance's. */
+/* The mask changes nothing, but shows that indexof's floats are exact. */
+static ir_node *as_coordinate(const stream_entry *e, ir_node *index) {
+    uint32_t bits = e->form->position_bits;
+    index = ir_resize(e->l->b, IR_I32, index, false);
+    return bits ? ir_binary_const(e->l->b, IR_AND, index, (1 << bits) - 1) : index;
+}
+
 static ir_list position_of(stream_entry *e, uint32_t param, uint32_t in_run) {
     ir_builder *b = e->l->b;
     ir_list position =
@@ -139,7 +150,7 @@ static ir_list position_of(stream_entry *e, uint32_t param, uint32_t in_run) {
                            axis || known.step == STREAM_UNKNOWN
                                ? stream_entry_number(e, STREAM_SKIP, param, axis)
                                : ir_int(b, e->kind, known.step));
-        position.items[axis] = ir_resize(b, IR_I32, at, false);
+        position.items[axis] = as_coordinate(e, at);
     }
     return position;
 }
@@ -152,14 +163,15 @@ static ir_list instance_of(stream_entry *e, uint32_t in_run) {
         ir_node *at = axis < e->form->axis_count ? e->index[axis] : ir_int(b, e->kind, 0);
         if (!axis)
             at = ir_binary_const(b, IR_ADD, ir_binary_const(b, IR_MUL, at, e->form->run), in_run);
-        position.items[axis] = ir_resize(b, IR_I32, at, false);
+        position.items[axis] = as_coordinate(e, at);
     }
     return position;
 }
 
 static location own_element(stream_entry *e, uint32_t param, uint32_t in_run) {
     lower_at(e->l, user_param(e, param)->at);
-    return stream_entry_element(e, param, stream_entry_offset(e, param, in_run));
+    return stream_entry_element(e, param, user_param(e, param)->type,
+                                stream_entry_offset(e, param, in_run));
 }
 
 /* `outputs` gets, by parameter, where the body leaves them. */
@@ -186,12 +198,9 @@ static void map(stream_entry *e) {
     location *outputs = ARENA_ARRAY(e->l->memory, location, count * e->form->run);
     for (uint32_t in_run = 0; in_run < e->form->run; in_run++)
         run_instance(e, in_run, outputs + in_run * count);
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t in_run = 0; outputs[i].type && in_run < e->form->run; in_run++) {
-            location element = own_element(e, i, in_run);
-            location_copy(e->l, &element, &outputs[in_run * count + i]);
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t in_run = 0; outputs[i].type && in_run < e->form->run; in_run++)
+            stream_store(e->l, own_element(e, i, in_run), &outputs[in_run * count + i]);
 }
 
 static ir_list indexed_argument(stream_entry *e, uint32_t param) {

@@ -12,8 +12,8 @@ typedef struct folder {
     stream_entry *e;
     lowering *l;
     ir_builder *b;
-    uint32_t input, result; /* parameters */
-    const type *element;
+    uint32_t input, result;        /* parameters */
+    const type *channel, *element; /* the second is an array of the first */
     ir_node *block_offset, *block_length;
 } folder;
 
@@ -25,24 +25,13 @@ static location nth(const folder *f, const location *array, uint32_t index) {
     return location_part(f->l, array, f->element, index * type_size(f->element));
 }
 
-/* Copies neighbours with few, wide loads. */
-static void copy_row(const folder *f, location to, location from, uint32_t count) {
-    uint32_t word_bytes = type_align(f->element) < 4 ? type_align(f->element) : 4;
-    bool is_number = f->element->kind == TYPE_NUMBER && f->element->scalar != SCALAR_BOOL;
-    scalar word = is_number ? f->element->scalar : scalar_integer(word_bytes, false);
-    uint32_t total = count * type_size(f->element) / scalars[word].bytes;
-    if (total > 16 * MAX_COMPONENTS) {
-        to.type = from.type = array_of(f, count);
-        location_copy(f->l, &to, &from);
-        return;
-    }
-    for (uint32_t done = 0, words = MAX_COMPONENTS; done < total; done += words) {
-        while (words > total - done)
-            words = total - done == 3 ? 3 : words / 2;
-        const type *t = type_vector(word, words);
-        location target = location_part(f->l, &to, t, done * scalars[word].bytes);
-        location source = location_part(f->l, &from, t, done * scalars[word].bytes);
-        location_copy(f->l, &target, &source);
+static void join(const folder *f, location left, location right) {
+    for (uint32_t at = 0; at < type_size(f->element); at += type_size(f->channel)) {
+        location next = location_part(f->l, &right, f->channel, at);
+        stream_entry_pass(f->e, f->input, &next);
+        f->e->args[f->result] =
+            lower_single(f->l, location_part(f->l, &left, f->channel, at).pointer);
+        stream_entry_call(f->e);
     }
 }
 
@@ -58,10 +47,7 @@ static void fold_tree(const folder *f, const location *array, uint32_t first, ui
     if (present)
         ir_begin_if(
             f->b, ir_binary(f->b, IR_SLT, ir_int(f->b, present->type.kind, first + half), present));
-    location right = nth(f, array, first + half);
-    stream_entry_pass(f->e, f->input, &right);
-    f->e->args[f->result] = lower_single(f->l, nth(f, array, first).pointer);
-    stream_entry_call(f->e);
+    join(f, nth(f, array, first), nth(f, array, first + half));
     if (present)
         ir_end_if(f->b, IR_NONE);
 }
@@ -95,7 +81,7 @@ static location block_element(const folder *f, ir_node *number) {
                              : ir_int(b, f->e->kind, type_size(f->element));
         offset = ir_binary(b, IR_ADD, offset, ir_binary(b, IR_MUL, index, step));
     }
-    return stream_entry_element(f->e, f->input, offset);
+    return stream_entry_element(f->e, f->input, f->element, offset);
 }
 
 static location row_of_leaf(const folder *f, ir_node *leaf, uint32_t row) {
@@ -105,14 +91,16 @@ static location row_of_leaf(const folder *f, ir_node *leaf, uint32_t row) {
         return block_element(f, ir_binary_const(b, IR_MUL, leaf, count));
     ir_node *y = ir_binary_const(b, IR_ADD, ir_binary_const(b, IR_MUL, leaf, rows), row);
     ir_node *offset = ir_binary(b, IR_MUL, y, block_number(f, STREAM_BLOCK_STEP_BYTES, 1));
-    return stream_entry_element(f->e, f->input, ir_binary(b, IR_ADD, f->block_offset, offset));
+    return stream_entry_element(f->e, f->input, f->element,
+                                ir_binary(b, IR_ADD, f->block_offset, offset));
 }
 
 static void fold_whole_leaf(const folder *f, const location *to, ir_node *leaf) {
     uint32_t count = f->e->form->leaf_count, width = f->e->form->leaf_width;
     location array = location_in_slot(f->l, array_of(f, count), "leaf");
     for (uint32_t row = 0; row < count / width; row++)
-        copy_row(f, nth(f, &array, row * width), row_of_leaf(f, leaf, row), width);
+        stream_copy_row(f->l, f->element, nth(f, &array, row * width), row_of_leaf(f, leaf, row),
+                        width);
     fold_into(f, to, &array, NULL);
 }
 
@@ -123,8 +111,8 @@ static void fold_any_leaf(const folder *f, const location *to, ir_node *first) {
     location array = location_in_slot(f->l, array_of(f, count), "leaf");
     ir_node *last = ir_binary_const(b, IR_SUB, f->block_length, 1);
     for (uint32_t i = 0; i < count; i++)
-        copy_row(
-            f, nth(f, &array, i),
+        stream_copy_row(
+            f->l, f->element, nth(f, &array, i),
             block_element(f, ir_binary(b, IR_UMIN, ir_binary_const(b, IR_ADD, first, i), last)), 1);
     fold_into(f, to, &array, ir_binary(b, IR_SUB, f->block_length, first));
 }
@@ -169,7 +157,8 @@ static location own_part(const folder *f, const location *level, const type *t, 
 }
 
 static location own_result(const folder *f) {
-    return stream_entry_element(f->e, f->result, stream_entry_offset(f->e, f->result, 0));
+    return stream_entry_element(f->e, f->result, f->element,
+                                stream_entry_offset(f->e, f->result, 0));
 }
 
 static ir_node *divided_up(ir_builder *b, ir_node *count, uint32_t divisor) {
@@ -186,11 +175,13 @@ static void fold_levels(const folder *f, location level, ir_node *item, ir_node 
         ir_barrier(b);
         ir_begin_if(b, ir_binary(b, IR_ULT, item, folds));
         location array = location_in_slot(f->l, array_of(f, radix), "children");
-        copy_row(f, array, own_part(f, &level, array.type, item), radix);
+        stream_copy_row(f->l, f->element, array, own_part(f, &level, array.type, item), radix);
         level = count > 1 ? new_level(f, count) : level;
-        location to = count > 1 ? own_part(f, &level, f->element, item) : own_result(f);
-        fold_into(f, &to, &array,
+        location folded = location_in_slot(f->l, f->element, "folded");
+        fold_into(f, &folded, &array,
                   ir_binary(b, IR_SUB, present, ir_binary_const(b, IR_MUL, item, radix)));
+        stream_store(f->l, count > 1 ? own_part(f, &level, f->element, item) : own_result(f),
+                     &folded);
         ir_end_if(b, IR_NONE);
         present = folds;
     }
@@ -209,8 +200,7 @@ static void fold_group(const folder *f) {
     ir_begin_if(b, ir_binary(b, IR_ULT, item, present));
     location folded =
         fold_leaf(f, ir_binary(b, IR_ADD, first_leaf, ir_resize(b, f->e->kind, item, false)));
-    location to = own_part(f, &level, f->element, item);
-    location_copy(f->l, &to, &folded);
+    stream_store(f->l, own_part(f, &level, f->element, item), &folded);
     ir_end_if(b, IR_NONE);
     fold_levels(f, level, item, present);
 }
@@ -222,7 +212,8 @@ void stream_fold(stream_entry *e) {
         f.input = kernel->params.items[i]->stream == STREAM_IN ? i : f.input;
         f.result = kernel->params.items[i]->stream == STREAM_REDUCE ? i : f.result;
     }
-    f.element = type_unqualified(e->l->memory, kernel->params.items[f.input]->type);
+    f.channel = type_unqualified(e->l->memory, kernel->params.items[f.input]->type);
+    f.element = type_array(e->l->memory, kernel->at, f.channel, e->form->channels);
     f.block_offset = stream_entry_offset(e, f.input, 0);
     f.block_length = block_number(&f, STREAM_BLOCK_LENGTH, 0);
     if (e->form->work == STREAM_FOLD_GROUPS) {
@@ -232,6 +223,5 @@ void stream_fold(stream_entry *e) {
     uint32_t axis = e->form->part_axis;
     location folded =
         fold_leaf(&f, axis == STREAM_UNKNOWN ? ir_int(f.b, e->kind, 0) : e->index[axis]);
-    location to = own_result(&f);
-    location_copy(f.l, &to, &folded);
+    stream_store(f.l, own_result(&f), &folded);
 }

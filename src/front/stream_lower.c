@@ -115,7 +115,7 @@ location stream_lower_element(lowering *l, const expr *e) {
         is_inside =
             ir_binary(b, IR_AND, is_inside, ir_binary(b, IR_ULE, indices[axis].value, last));
     }
-    location element = location_at(e->type, ir_binary(b, IR_PTR_ADD, passed[0], offset), IR_GLOBAL);
+    location element = stream_element_at(e->type, ir_binary(b, IR_PTR_ADD, passed[0], offset));
     element.is_in_stream = is_inside;
     return element;
 }

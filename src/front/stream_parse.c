@@ -61,6 +61,7 @@ expr *stream_parse_position(parser *p, const token *name) {
         parser_expect(p, TOKEN_CLOSE_PAREN);
     if (!p->function->uses_position)
         p->function->uses_position = name;
+    p->function->uses_indexof |= is_index;
     const type *t = type_vector(is_index ? SCALAR_FLOAT : SCALAR_INT, STREAM_MAX_RANK);
     expr *e = expr_make(p, EXPR_POSITION, name, t, &stream, is_index);
     e->is_constant = false;

@@ -30,14 +30,23 @@ typedef struct symbol {
     struct binding *ordinary, *tag;
     const struct builtin_name *builtin;
     struct cuda_name *cuda; /* its declarations, which CUDA parses on demand */
+    /* Brook: its declarations that are not yet needed; the start of the last one that has a
+     * variable of this name; and why the kernel of this name is refused. */
+    struct brook_meaning *brook;
+    const struct token *brook_owner, *brook_refusal;
 } symbol;
 
 typedef struct symbol_table {
     name_table names;
     VEC(symbol *) symbols;
-    bool is_cuda;
-    const char *missing_include; /* the first quoted one that CUDA passed over */
+    bool is_cuda, is_brook;
+    const char *missing_include; /* the first quoted one that was passed over */
 } symbol_table;
+
+/* Whether the source may hold code and includes that are only for the host's compiler. */
+static inline bool symbols_allow_host_code(const symbol_table *table) {
+    return table->is_cuda || table->is_brook;
+}
 
 typedef struct token {
     source_place place; /* for a token from a macro's body, where the macro is used */

@@ -16,6 +16,9 @@ ir_facts ir_join_facts(ir_facts a, ir_facts b);
 /* Whether `value`, read as signed, always lies within a narrower integer. */
 bool ir_fits(const ir_node *value, ir_kind kind, bool is_signed);
 
+/* The I32 that a float surely equals, or null. */
+ir_node *ir_whole_number(ir_builder *b, ir_node *x);
+
 /* A simpler value equal to the pure node `model`, or null. */
 ir_node *ir_simplify(ir_builder *b, const ir_node *model);
 

@@ -81,7 +81,8 @@ typedef struct kernel_signature {
     uint32_t required_local_size[3]; /* zeros if the kernel does not say */
     const char *attributes;          /* as clGetKernelInfo gives them */
     bool is_stream, is_reduction;
-    bool uses_position;      /* instance() or indexof, so its axes cannot be joined */
+    bool uses_position; /* instance() or indexof, so its axes cannot be joined */
+    bool uses_indexof;
     const stream_form *form; /* if it is a stream kernel's entry */
     /* The last parameters are not the caller's. A buffer there is a CUDA front_variable, a local
      * pointer is the launch's dynamic shared memory, and a value is a stream_number. */

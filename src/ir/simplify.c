@@ -361,6 +361,7 @@ static ir_node *simplify_conversion(ir_builder *b, ir_op op, ir_kind to, ir_node
     case IR_U_TO_F: return is_natural(x) ? ir_convert(b, IR_S_TO_F, to, x) : NULL;
     case IR_S_TO_F:
         return is_really_int32(x) ? ir_convert(b, op, to, ir_resize(b, IR_I32, x, true)) : NULL;
+    case IR_F_TO_S: return to == IR_I32 ? ir_whole_number(b, x) : NULL;
     case IR_BITCAST: return x->op == op ? ir_convert(b, op, to, ir_arg(x, 0)) : NULL;
     case IR_F_TO_F: return x->op == op && to == IR_F32 ? ir_arg(x, 0) : NULL;
     default: return NULL;

@@ -34,6 +34,7 @@ typedef enum stream_work {
 typedef struct stream_resized {
     uint8_t stream;
     uint8_t step, repeat; /* along x, the first in elements; either may be STREAM_UNKNOWN */
+    uint8_t period;       /* as in stream_layout */
     bool resizes_rows;    /* on some other axis, its repeat or skip is not 1 */
 } stream_resized;
 
@@ -49,11 +50,13 @@ typedef struct stream_form {
 
     /* Folds. A leaf is `leaf_count` consecutive elements of a block. One that lies well is rows of
      * `leaf_width` neighbours; a width of 0 says that none is taken to. */
+    uint8_t channels; /* neighbouring blocks, one element wide, whose elements go as one */
     uint8_t block_rank;
     uint8_t part_axis; /* counts the parts of a block; STREAM_UNKNOWN if each has one */
     uint8_t leaf_count, leaf_width;
     bool is_exact; /* every leaf is whole and lies well */
-    bool unused;
+    uint8_t unused;
+    uint8_t position_bits; /* maps: if not zero, every position in every stream fits this many */
     uint16_t group_items;
 } stream_form;
 
@@ -81,6 +84,7 @@ typedef struct stream_number {
 /* Instance i has, of a `<>` stream, the element at the sum over the axes of i / repeat * step. */
 typedef struct stream_layout {
     uint64_t step_bytes[STREAM_MAX_AXES], repeat[STREAM_MAX_AXES], skip[STREAM_MAX_AXES];
+    uint64_t period; /* if not zero, x is first taken modulo this */
     uint64_t last[STREAM_MAX_RANK];
 } stream_layout;
 

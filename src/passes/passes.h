@@ -45,6 +45,10 @@ ir_function *pass_inline(arena *memory, const ir_function *function, const inlin
 ir_function *pass_generic(arena *memory, const ir_function *function,
                           const kernel_signature *signature);
 
+/* Keeps private and constant accesses inside their objects, after inlining. Null if all are. */
+ir_function *pass_confine(arena *memory, const ir_function *function,
+                          const kernel_signature *signature);
+
 /* What is known of a launch, and how a device numbers its items. */
 typedef struct id_rules {
     uint32_t rank;          /* 0: unknown */

@@ -22,6 +22,7 @@ stream_form stream_entries_general_form(const rn_kernel *kernel) {
                          .axis_count = STREAM_MAX_AXES,
                          .run = 1,
                          .is_general = true,
+                         .channels = 1,
                          .block_rank = STREAM_MAX_RANK,
                          .leaf_count = GENERAL_LEAF_COUNT};
 }
@@ -71,7 +72,8 @@ rn_status stream_entries_find(rn_kernel *kernel, const stream_form *form, rn_ker
     *entry = find(kernel, form, &count);
     if (*entry)
         return RN_OK;
-    const stream_form general = stream_entries_general_form(kernel);
+    stream_form general = stream_entries_general_form(kernel);
+    general.channels = form->channels;
     if ((form->is_general || count >= MAX_SPECIAL_FORMS || setting_text("RUNNEL_UNSPECIALISED")) &&
         memcmp(form, &general, sizeof general) != 0)
         return RN_OK;

@@ -5,7 +5,9 @@
 #include <string.h>
 
 enum {
-    MAX_RUN = 4 /* instances that one work-item takes so that it reads each repeated element once */
+    SMALL_POSITION_BITS = 20,
+    EXACT_POSITION_BITS = 23,
+    MAX_RUN = 4 /* instances that one work-item takes, to read repeated elements at fixed places */
 };
 
 static bool follows_instances(const stream_view *view) {
@@ -88,6 +90,7 @@ static void lay_out_axis(stream_launch *self, const stream_view *domain, uint32_
         if (!follows_instances(view))
             continue;
         const uint64_t own = view->extent[from];
+        layout->period = to ? layout->period : 0;
         layout->repeat[to] = own < extent ? extent / own : 1;
         layout->skip[to] = own > extent ? own / extent : 1;
         layout->step_bytes[to] = layout->skip[to] * view->pitch_bytes[from];
@@ -96,7 +99,7 @@ static void lay_out_axis(stream_launch *self, const stream_view *domain, uint32_
 
 static bool goes_on(const stream_layout *layout, uint64_t extent, uint32_t axis) {
     const uint64_t steps = layout->repeat[axis] == 1 ? extent : extent / layout->repeat[axis];
-    return layout->repeat[axis + 1] == 1 &&
+    return layout->repeat[axis + 1] == 1 && (axis || !layout->period) &&
            layout->step_bytes[axis + 1] == steps * layout->step_bytes[axis];
 }
 
@@ -107,19 +110,30 @@ static bool stays(const stream_geometry *geometry, const stream_layout *layout, 
            (extent <= MAX_RUN || layout->repeat[axis + 1] == geometry->extent[axis + 1]);
 }
 
+/* Whether it starts again at each step along the next axis, after only a few elements. */
+static bool cycles(const stream_geometry *geometry, const stream_layout *layout, uint32_t axis) {
+    return !axis && layout->repeat[0] == 1 && layout->repeat[1] == geometry->extent[1] &&
+           (layout->period || geometry->extent[0] <= MAX_RUN);
+}
+
 /* Makes the next axis part of this one, if every stream allows it. */
 static bool join_axes(stream_launch *self, uint32_t axis) {
     stream_geometry *geometry = &self->geometry;
     const uint64_t extent = geometry->extent[axis];
     for (uint32_t i = 0; i < self->view_count; i++)
         if (follows_instances(&self->views[i]) && !goes_on(&geometry->streams[i], extent, axis) &&
-            !stays(geometry, &geometry->streams[i], axis))
+            !stays(geometry, &geometry->streams[i], axis) &&
+            !cycles(geometry, &geometry->streams[i], axis))
             return false;
     for (uint32_t i = 0; i < self->view_count; i++) {
         stream_layout *layout = &geometry->streams[i];
-        if (follows_instances(&self->views[i]) && !goes_on(layout, extent, axis)) {
+        if (!follows_instances(&self->views[i]) || goes_on(layout, extent, axis))
+            continue;
+        if (stays(geometry, layout, axis)) {
             layout->repeat[axis] *= layout->repeat[axis + 1];
             layout->step_bytes[axis] = layout->step_bytes[axis + 1];
+        } else if (!layout->period) {
+            layout->period = extent;
         }
     }
     geometry->extent[axis] *= geometry->extent[axis + 1];
@@ -157,11 +171,26 @@ static void settle_layout(const stream_geometry *geometry, stream_layout *layout
     }
 }
 
+/* Floats hold small positions with their halves, and larger ones with their neighbours. */
+static uint8_t position_bits(const stream_launch *self, const stream_view *domain) {
+    uint64_t lasts = 0;
+    for (uint32_t axis = 0; axis < STREAM_MAX_RANK; axis++) {
+        lasts |= domain->extent[axis] - 1;
+        for (uint32_t i = 0; i < self->view_count; i++)
+            lasts |= follows_instances(&self->views[i]) ? self->views[i].extent[axis] - 1 : 0;
+    }
+    return !(lasts >> SMALL_POSITION_BITS)   ? SMALL_POSITION_BITS
+           : !(lasts >> EXACT_POSITION_BITS) ? EXACT_POSITION_BITS
+                                             : 0;
+}
+
 static void plan_special(stream_launch *self, const stream_view *domain) {
     stream_form *form = &self->geometry.form;
     const bool uses_position = self->kernel->signature->uses_position;
     *form = (stream_form){.run = 1};
     form->axis_count = (uint8_t)(uses_position ? lay_out_apart : lay_out_joined)(self, domain);
+    if (self->kernel->signature->uses_indexof)
+        form->position_bits = position_bits(self, domain);
     bool has_numbers = form->axis_count > 1;
     for (uint32_t i = 0; i < self->view_count; i++) {
         stream_layout *layout = &self->geometry.streams[i];
@@ -171,7 +200,8 @@ static void plan_special(stream_launch *self, const stream_view *domain) {
         settle_layout(&self->geometry, layout);
         streams_note_layout(self, &self->views[i]);
         if (layout->repeat[0] <= MAX_RUN && self->call->mode != RN_MODE_FRAGMENT)
-            form->run = (uint8_t)greatest(form->run, layout->repeat[0]);
+            form->run =
+                (uint8_t)greatest(form->run, layout->repeat[0] * greatest(layout->period, 1));
     }
     form->is_narrow = (has_numbers || form->resized_count) && self->facts.is_small;
 }

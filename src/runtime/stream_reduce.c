@@ -6,7 +6,8 @@ enum {
     MAX_SMALL_COUNT = 64, /* blocks this small are folded at once, by code for their very shape */
     MAX_LEAF_BYTES = 512,
     MIN_EVEN_COUNT = 4,
-    COLUMN_ROWS = 16,
+    MAX_CHANNELS = 4,
+    COLUMN_ROWS = 32,
     MIN_GROUP_ITEMS = 32,
     MAX_LEVEL_BYTES = 8192, /* the first level in local memory; the others add a third */
 };
@@ -34,7 +35,7 @@ typedef struct reduction {
     stream_launch *launch;
     const stream_view *input, *result;
     reduce_tuning tuning;
-    uint32_t element_bytes;
+    uint32_t channels, element_bytes; /* the second of all channels together */
     axis_list blocks, within;
     uint64_t length;
 } reduction;
@@ -80,10 +81,14 @@ static reduction begin(stream_launch *self) {
                    .input = view_with_role(self, KERNEL_STREAM_IN),
                    .result = view_with_role(self, KERNEL_REDUCE),
                    .tuning = is_cpu ? CPU_TUNING : GPU_TUNING};
-    r.element_bytes = r.input->param->element.size_bytes;
+    const uint64_t columns = r.input->extent[0];
+    const bool has_channels = columns == r.result->extent[0] && columns <= MAX_CHANNELS &&
+                              self->call->mode != RN_MODE_FRAGMENT;
+    r.channels = has_channels ? (uint32_t)columns : 1;
+    r.element_bytes = r.channels * r.input->param->element.size_bytes;
     r.length = r.input->count / r.result->count;
     r.within = (axis_list){{{1, r.element_bytes, 0}}, 1};
-    for (uint32_t i = 0; i < STREAM_MAX_RANK; i++) {
+    for (uint32_t i = has_channels; i < STREAM_MAX_RANK; i++) {
         const uint64_t extent = r.input->extent[i] / r.result->extent[i];
         const uint64_t pitch_bytes = r.input->pitch_bytes[i];
         append_axis(&r.within, (axis){extent, pitch_bytes, 0});
@@ -149,6 +154,7 @@ static stream_form special_form(const reduction *r) {
     form.work = form.group_items ? STREAM_FOLD_GROUPS : STREAM_FOLD_ITEMS;
     form.block_rank = (uint8_t)r->within.count;
     form.run = 1;
+    form.channels = (uint8_t)r->channels;
     form.is_narrow = r->launch->facts.is_small;
     return form;
 }
@@ -202,6 +208,7 @@ static void lay_out(const reduction *r, stream_form form) {
         geometry->block_extent[i] = i < r->within.count ? r->within.items[i].extent : 1;
         geometry->block_step_bytes[i] = i < r->within.count ? r->within.items[i].from_bytes : 0;
     }
+    from->period = to->period = 0;
     geometry->block_length = r->length;
     geometry->form = form;
     if (form.is_general)
@@ -219,6 +226,7 @@ static rn_status plan_pass(const reduction *r, stream_form *form, rn_kernel **en
     if (*entry)
         return RN_OK;
     *form = stream_entries_general_form(self->kernel);
+    form->channels = (uint8_t)r->channels;
     lay_out(r, *form);
     return stream_entries_find(self->kernel, form, entry);
 }
@@ -247,7 +255,7 @@ static rn_status run_passes(reduction *r, scratch_store *store) {
         }
         rn_buffer **scratch = &store->buffers[pass % SCRATCH_BUFFER_COUNT];
         TRY(scratch_reserve(self->kernel->program->device, scratch,
-                            parts * r->result->count * r->element_bytes));
+                            parts * r->result->count * r->result->pitch_bytes[0]));
         streams_place(self, r->result, *scratch, (*scratch)->address);
         TRY(streams_submit(self, entry));
         streams_place(self, r->input, *scratch, (*scratch)->address);

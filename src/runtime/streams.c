@@ -21,15 +21,16 @@ static uint8_t known_if_small(uint64_t number, uint64_t most) {
 void streams_note_layout(stream_launch *self, const stream_view *view) {
     stream_form *form = &self->geometry.form;
     const stream_layout *layout = &self->geometry.streams[view->param->number.stream];
-    const uint64_t most_step = greatest(MAX_KNOWN_STEP, form->leaf_width);
+    const uint64_t most_step =
+        greatest(MAX_KNOWN_STEP, (uint64_t)form->leaf_width * form->channels);
     stream_resized known = {
         view->param->number.stream,
         known_if_small(layout->step_bytes[0] / view->param->element.size_bytes, most_step),
-        known_if_small(layout->repeat[0], MAX_KNOWN_STEP), false};
+        known_if_small(layout->repeat[0], MAX_KNOWN_STEP), (uint8_t)layout->period, false};
     for (uint32_t axis = 1; axis < form->axis_count; axis++)
         known.resizes_rows |= layout->repeat[axis] != 1 ||
                               (self->kernel->signature->uses_position && layout->skip[axis] != 1);
-    if (known.step == 1 && known.repeat == 1 && !known.resizes_rows)
+    if (known.step == 1 && known.repeat == 1 && !known.period && !known.resizes_rows)
         return;
     form->is_general |= form->resized_count == STREAM_MAX_RESIZED;
     if (!form->is_general)

@@ -1,7 +1,8 @@
 runnel_test_program(test_streams
-                    SOURCES fixture.c forms.c main.c reductions.c refusals.c sample.c shapes.c
+                    SOURCES brook.c confinement.c fixture.c forms.c main.c reductions.c refusals.c
+                            sample.c shapes.c
                     LIBRARIES test_device Threads::Threads
-                    EMBED kernels.cl)
+                    EMBED kernels.cl habits.br)
 foreach(device cpu ${RUNNEL_TEST_DEVICES})
   runnel_test_run(streams_${device} COMMAND test_streams ENVIRONMENT RUNNEL_DEVICE=${device})
 endforeach()

@@ -12,17 +12,21 @@ rn_device *fixture_device;
 
 static rn_program *programs[MAX_FILES];
 
+rn_program *fixture_program(const char *file) {
+    size_t i = 0;
+    while (strcmp(test_files[i].name, file) != 0)
+        i++;
+    const rn_source source = {.name = file, .text = test_files[i].bytes};
+    if (!programs[i])
+        ASSERT_OK(rn_program_create(fixture_device, &source, 1, &programs[i]));
+    return programs[i];
+}
+
 rn_kernel *fixture_kernel(const char *name) {
-    for (size_t i = 0; i < MAX_FILES && test_files[i].name; i++) {
-        const rn_source source = {.name = test_files[i].name,
-                                  .text = test_files[i].bytes,
-                                  .text_bytes = test_files[i].length};
-        if (!programs[i])
-            ASSERT_OK(rn_program_create(fixture_device, &source, 1, &programs[i]));
-        rn_kernel *kernel = NULL;
-        if (rn_program_find_kernel(programs[i], name, &kernel) == RN_OK)
+    rn_kernel *kernel = NULL;
+    for (const source_file *file = test_files; file->name; file++)
+        if (rn_program_find_kernel(fixture_program(file->name), name, &kernel) == RN_OK)
             return kernel;
-    }
     test_fail("there is no kernel %s", name);
 }
 

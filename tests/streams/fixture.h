@@ -8,6 +8,8 @@
 extern rn_device *fixture_device;
 
 /* Each file's tests; they return how many failed. The sweeps take random shapes. */
+int run_brook_tests(void);
+int run_confinement_tests(void);
 int run_form_tests(void);
 int run_reduction_sweep(void);
 int run_reduction_tests(void);
@@ -17,7 +19,8 @@ int run_shape_tests(void);
 
 #define RUN_GROUP(name, tests) test_run_group(fixture_device, name, tests, COUNT_OF(tests))
 
-/* A kernel of any embedded file. The programs last until fixture_release(). */
+/* An embedded file, or a kernel of any. The programs last until fixture_release(). */
+rn_program *fixture_program(const char *file);
 rn_kernel *fixture_kernel(const char *name);
 void fixture_release(void);
 

@@ -125,3 +125,33 @@ kernel void first_best(uint index<>, uint keys[], uint mask, reduce uint best<>)
     if ((keys[index] & mask) > (keys[best] & mask))
         best = index;
 }
+
+/* confinement.c. Every element of each object has the same value, and none of its neighbours'. */
+
+constant uint ones[5] = {1, 1, 1, 1, 1};
+constant uint twos[3] = {2, 2, 2};
+
+kernel void wild_indices(int i<>, gains gain, out uint4 r<>) {
+    uint threes[6] = {3, 3, 3, 3, 3, 3}, fours[2][3] = {{4, 4, 4}, {4, 4, 4}};
+    threes[i] = 3;
+    threes[(uint)i >> 3] = 3;
+    fours[i >> 8][(long)i << 33] = 4;
+    r.x = ones[i] + 10 * twos[~i] + 100 * ones[5];
+    r.y = threes[i >> 1] + 10 * fours[1][i];
+    r.z = gain.of_axis[i];
+    r.w = vload4(i, threes).w + 10 * *(uint *)((char *)fours + i);
+}
+
+kernel void wild_pointers(int i<>, long address<>, out uint4 r<>) {
+    uint threes[4] = {3, 3, 3, 3}, fours[3] = {4, 4, 4};
+    uint *chosen = i & 1 ? threes : fours;
+    constant uint *table = i & 2 ? ones : twos;
+    *(uint *)address = 99;
+    r.x = *(uint *)address + *(constant uint *)address;
+    chosen[(i >> 2) + 100000] = 99;
+    r.y = chosen[i & 2] + table[(i & 1) + (i & 2) * 100000];
+    for (uint *p = threes; p != threes + (i & 3); p++)
+        *p += 1;
+    r.z = threes[0] + threes[1] + threes[2] + threes[3];
+    r.w = fours[0] + fours[1] + fours[2];
+}

@@ -12,6 +12,7 @@ int main(int argc, char **argv) {
     } groups[] = {
         {"forms", run_form_tests, false},           {"shapes", run_shape_tests, false},
         {"reductions", run_reduction_tests, false}, {"refusals", run_refusal_tests, false},
+        {"brook", run_brook_tests, false},          {"confinement", run_confinement_tests, false},
         {"shape-sweep", run_shape_sweep, true},     {"reduction-sweep", run_reduction_sweep, true},
     };
     fixture_device = test_open_device();

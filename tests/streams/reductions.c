@@ -122,6 +122,7 @@ static void test_blocks_fold_apart(void **state) {
     check_fold(&WORDS, "13x1001", "13x1");          /* rows */
     check_fold(&WORDS, "251x70", "70");             /* columns */
     check_fold(&WORDS, "18x201", "9x70[2:8,1:68]"); /* 3x3 */
+    check_fold(&BYTES, "50x41x3", "3");             /* channels */
     check_fold(&BYTES, "4x6x10x14", "2x2x2x2");
 }
 
