@@ -132,7 +132,7 @@ static uint32_t swapped_kinds(uint32_t lacks) {
 static ir_function *confined(const pipeline *p, ir_function *function) {
     if (!p->signature->is_stream || !RUN(confine, p->memory, function, p->signature))
         return function;
-    function = pipeline_unroll(p->memory, function);
+    function = pipeline_unroll(p->memory, function, UNROLL_FOR_LANES);
     ir_function *safe = RUN(confine, p->memory, function, p->signature);
     return safe ? pipeline_promote(p->memory, safe) : function;
 }

@@ -47,7 +47,7 @@ kernel void several_outputs(STREAM(uchar, a), int limit, RESULT(uchar, small), R
                             RESULT(short, position)) {
     CLEAR(small);
     CLEAR(steps);
-    AT(position) = get_global_id(0);
+    AT(position) = EITHER(instance().x, get_global_id(0));
     if (AT(a) < limit) {
         AT(small) = AT(a);
         return;
