@@ -160,17 +160,17 @@ const bench_case bench_cases[] = {
     STREAMS(rgba_to_grey, BITS(UCHAR4, ITEMS(1)), OUT(UCHAR, ITEMS(1))),
 
     /* A GPU's own filter has weights of eight bits. */
-    {"texture_resize", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1792, 1024}, {14 * K, 8 * K}},
+    {"texture_resize", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1792, 1024}, {7 * K, 6 * K}},
      .tolerance = 2, .args = {TEXTURES(UCHAR4, FILL_BITS, 0.625), WIDTH, HEIGHT}},
-    {"texture_blur", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1280, 720}, {8 * K, 8 * K}},
+    {"texture_blur", .family = FAMILY_TEXTURE, .extent = {{256, 128}, {1280, 720}, {8 * K, 4 * K}},
      .tolerance = 1, .args = {TEXTURES(UCHAR4, FILL_BITS, 1)}},
-    {"texture_rotate", .family = FAMILY_TEXTURE, .extent = {{256, 256}, {K, K}, {8 * K, 8 * K}},
+    {"texture_rotate", .family = FAMILY_TEXTURE, .extent = {{256, 256}, {K, K}, {6 * K, 6 * K}},
      .tolerance = 2, .args = {TEXTURES(UCHAR4, FILL_BITS, 1), WIDTH}},
-    {"texture_resize_r32f", "texture_resize", FAMILY_TEXTURE, {{256, 128}, {1792, 1024}, {14 * K, 8 * K}},
+    {"texture_resize_r32f", "texture_resize", FAMILY_TEXTURE, {{256, 128}, {1792, 1024}, {7 * K, 6 * K}},
      .tolerance = 0.008, .args = {TEXTURES(FLOAT, FILL_RANGE, 0.625), WIDTH, HEIGHT}},
-    {"texture_rotate_r32f", "texture_rotate", FAMILY_TEXTURE, {{256, 256}, {K, K}, {8 * K, 8 * K}},
+    {"texture_rotate_r32f", "texture_rotate", FAMILY_TEXTURE, {{256, 256}, {K, K}, {6 * K, 6 * K}},
      .tolerance = 0.008, .args = {TEXTURES(FLOAT, FILL_RANGE, 1), WIDTH}},
-    {"texture_blur_rgba32f", "texture_blur", FAMILY_TEXTURE, {{128, 128}, {1280, 720}, {4 * K, 4 * K}},
+    {"texture_blur_rgba32f", "texture_blur", FAMILY_TEXTURE, {{128, 128}, {1280, 720}, {4 * K, 2 * K}},
      .tolerance = 1e-6, .args = {TEXTURES(FLOAT4, FILL_RANGE, 1)}},
 };
 /* clang-format on */

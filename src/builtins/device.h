@@ -4,8 +4,9 @@
 #define RUNNEL_BUILTINS_DEVICE_H
 
 enum device_extra {
-    DEVICE_FILTERS_TEXTURES = 1 << 0, /* those that have FORMAT_HAS_HANDLES */
-    DEVICE_HAS_FINE_EXP2 = 1 << 1,    /* native_exp2() is within 2 ulp wherever it is normal */
+    DEVICE_FILTERS_TEXTURES = 1 << 0,    /* those that have FORMAT_HAS_HANDLES */
+    DEVICE_HAS_FINE_EXP2 = 1 << 1,       /* native_exp2() is within 2 ulp wherever it is normal */
+    DEVICE_MULTIPLIES_MATRICES = 1 << 2, /* see matrix.cl */
 };
 
 #ifdef REAL_BITS

@@ -2,6 +2,8 @@
  * be read: it only learns of groups through its arguments. */
 #include "compiler/unit.h"
 
+#include <string.h>
+
 static bool is_about_groups(ir_query what) {
     return what == IR_LOCAL_ID || what == IR_GROUP_ID || what == IR_LOCAL_SIZE ||
            what == IR_GROUP_COUNT || what == IR_SUBGROUP_SIZE;
@@ -60,11 +62,18 @@ static void note_compute_params(compiler_traits *traits, const kernel_signature 
                       signature->place);
 }
 
+/* The library may use the subgroup for it, but does not need one. */
+static bool multiplies_matrices(const ir_node *node) {
+    const char *name = node->op == IR_CALL && node->callee->is_builtin ? node->callee->name : "";
+    return strncmp(name, "matrix_mad", strlen("matrix_mad")) == 0;
+}
+
 static void survey_node(kernel_survey *found, const ir_node *node) {
     compiler_traits *traits = &found->traits;
     bool is_query = node->op == IR_QUERY;
     bool is_local = node->op == IR_SLOT && node->object.space == IR_LOCAL;
-    found->uses_subgroups = found->uses_subgroups || survey_is_about_subgroups(node);
+    found->uses_subgroups =
+        found->uses_subgroups || survey_is_about_subgroups(node) || multiplies_matrices(node);
     found->has_volatile = found->has_volatile || (node->op == IR_STORE && node->access.is_volatile);
     traits->uses_printf = traits->uses_printf || (is_query && node->query.what == IR_PRINTF_BUFFER);
     found->items_cooperate =

@@ -29,7 +29,7 @@ const dialect DIALECT_C_AVX512_VBMI =
     C_DIALECT(64, "avx512_vbmi.h", "avx512.h", "x86.h", "vector.h");
 
 const dialect DIALECT_CUDA = {
-    .preludes = {"cuda.h", "cuda_texture.h", "common.h"},
+    .preludes = {"cuda.h", "cuda_texture.h", "cuda_matrix.h", "common.h"},
     .entry_prefix = "extern \"C\" __global__ ",
     .literals = C_LITERALS,
     .entry = DIALECT_ENTRY_VALUES,
@@ -49,7 +49,7 @@ const dialect DIALECT_OPENCL = {
 };
 
 const dialect DIALECT_GLSL = {
-    .preludes = {"glsl_vulkan.h", "glsl.h"},
+    .preludes = {"glsl_vulkan.h", "glsl_matrix.h", "glsl.h"},
     .literals = GLSL_LITERALS,
     .entry = DIALECT_ENTRY_SHADER,
     .local_prefix = "shared ",

@@ -51,9 +51,10 @@ enum builtin_flag {
  *   P  a pointer to T's scalar     W  likewise, writable      A  likewise, atomic; L: only read
  *   G  a pointer to T, writable    N  likewise, to `n`        C  a pointer to T, for async copies
  *   H  a pointer to half           K  likewise, writable      p  any pointer
- *   R  an image to read            O  an image to write       I  any image; D: its size; Y: an
- * array c  the image's coordinates     d  likewise, integers      Q  four of the table's scalar v
- * void    b  bool    i  int    j  uint    z  size_t    B  uint4    S  sampler_t    e  event_t
+ *   R  an image to read            O  an image to write       I  any image; D: its size
+ *   Y  an array of images          c  the image's coordinates d  likewise, integers
+ *   Q  four of the table's scalar  T  a pointer to a tile     M  eight sums of its products
+ *   v  void    b  bool    i  int    j  uint    z  size_t    B  uint4    S  sampler_t    e  event_t
  */
 struct builtin {
     const char *name, *signature;
@@ -123,6 +124,7 @@ enum {
 /* builtin_texture.c */
 builtin_rule builtin_read_image, builtin_write_image, builtin_image_query, builtin_image_dim,
     builtin_surface;
+builtin_rule builtin_matrix_mad;
 
 /* builtin_item.c */
 ir_node *builtin_linear_id(ir_builder *b, ir_query id, ir_query size);

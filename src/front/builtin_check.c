@@ -92,7 +92,7 @@ static const type *generic_from_values(const checker *c) {
 }
 
 static const type *find_generic(const checker *c) {
-    size_t pointer = strcspn(c->letters, "PWALC");
+    size_t pointer = strcspn(c->letters, "PWALCT");
     if (c->letters[pointer]) {
         const type *t = c->args.items[pointer]->type;
         require(c, t->kind == TYPE_POINTER && t->base->kind == TYPE_NUMBER);
@@ -145,6 +145,7 @@ static const type *letter_type(const checker *c, char letter, const type *given)
     case 't': return c->name->type;
     case 'V': return type_vector(t->scalar, c->name->count);
     case 'F': return type_vector(SCALAR_FLOAT, c->name->count);
+    case 'M': return type_vector(scalar_is_float(t->scalar) ? SCALAR_FLOAT : SCALAR_INT, 8);
     case 'Q': return type_vector(t->scalar, 4);
     case 'D': return type_vector(SCALAR_INT, given->shape == KERNEL_TEXTURE_3D ? 4 : 2);
     case 'c':
@@ -182,6 +183,10 @@ static void check_pointer(const checker *c, char letter, const expr *e) {
         FAIL(c->p, e->at, "atomics work only on global and local memory");
     if (letter == 'G' || letter == 'N')
         require(c, type_same(pointee, letter_type(c, letter == 'G' ? 'g' : 'n', pointee)));
+    if (letter == 'T' && type_space(pointee) != IR_GLOBAL && type_space(pointee) != IR_LOCAL)
+        FAIL(c->p, e->at, "a matrix must be in global or local memory");
+    if (letter == 'T')
+        require(c, type_same(pointee, c->generic));
     if (letter == 'H' || letter == 'K')
         require(c, type_same(pointee, type_scalar(SCALAR_HALF)));
 }

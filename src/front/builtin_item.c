@@ -55,6 +55,19 @@ static ir_node *place_in_group(ir_builder *b) {
     return narrow(b, builtin_linear_id(b, IR_LOCAL_ID, IR_LOCAL_SIZE));
 }
 
+/* The library has a function for each pair of spaces, which also takes the item's place among 32.
+ */
+ir_list builtin_matrix_mad(const builtin_call *c) {
+    const char *spaces[2] = {0};
+    for (size_t i = 0; i < 2; i++)
+        spaces[i] = type_space(c->e->operands[2 * i]->type->base) == IR_LOCAL ? "local" : "global";
+    const char *name = arena_printf(c->l->memory, "matrix_mad_%s_%s_%s",
+                                    scalars[c->generic->scalar].suffix, spaces[0], spaces[1]);
+    ir_list parts[] = {lower_join(c->l, c->args, c->e->count),
+                       lower_single(c->l, ir_binary_const(c->b, IR_AND, place_in_group(c->b), 31))};
+    return lower_library_call(c->l, name, lower_join(c->l, parts, 2), lower_kind(c->e->type), 8);
+}
+
 static ir_node *wrapped(ir_builder *b, ir_node *item) {
     return ir_binary(b, IR_AND, item, ir_binary_const(b, IR_SUB, subgroup_width(b), 1));
 }

@@ -91,6 +91,10 @@ static void options_and_pieces_reach_the_source(void **state) {
 
 static void subnormals_are_flushed_only_on_request(void **state) {
     (void)state;
+    const cl_device_fp_config floats =
+        INFO(cl_device_fp_config, clGetDeviceInfo, cl.device, CL_DEVICE_SINGLE_FP_CONFIG);
+    if (!(floats & CL_FP_DENORM))
+        test_skip("the device promises nothing about subnormal floats");
     for (int flushes = 0; flushes < 2; flushes++) {
         cl_program program = harness_source(
             cl.context, "kernel void k(global int *x) { *x = as_int(as_float(*x + 64) * 3.0f); }");

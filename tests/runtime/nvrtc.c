@@ -33,7 +33,8 @@ static void every_kernel_compiles(void **state) {
                                     .has_no_offset = true,
                                     .is_whole = true,
                                     .is_disjoint = true,
-                                    .device.extras = DEVICE_FILTERS_TEXTURES};
+                                    .device.extras =
+                                        DEVICE_FILTERS_TEXTURES | DEVICE_MULTIPLIES_MATRICES};
     rn_program *program = NULL;
     ASSERT_OK(rn_program_create(NULL, *state, 1, &program));
     assert_true(program->kernel_count > 0);

@@ -60,7 +60,9 @@ static rn_status set_up(backend_device *device, uint32_t index) {
              cuda_attribute(self, CUDA_CAPABILITY_MINOR));
     self->max_pitch_bytes = cuda_attribute(self, CUDA_MAX_PITCH);
     self->base.target = COMPILER_CUDA;
-    self->base.abilities.extras = DEVICE_FILTERS_TEXTURES;
+    self->base.abilities.extras =
+        DEVICE_FILTERS_TEXTURES |
+        (cuda_attribute(self, CUDA_CAPABILITY_MAJOR) >= 8 ? DEVICE_MULTIPLIES_MATRICES : 0U);
     self->base.best_group_items = BEST_GROUP_ITEMS;
     self->base.info = (rn_device_info){
         .model = self->model,

@@ -8,6 +8,7 @@
 enum {
     MAX_ADAPTERS = 64,
     MAX_FAMILIES = 32,
+    MAX_MATRIX_SHAPES = 64,
     RANK_COUNT = 4,
     MAX_SUBGROUP_ITEMS = 64, /* a ballot's bits */
 };
@@ -134,8 +135,34 @@ static bool filters_textures(const vulkan_adapter *adapter) {
                  most->maxPerStageDescriptorUpdateAfterBindSampledImages) >= TEXTURE_TABLE_HANDLES;
 }
 
+static bool has_shape(const VkCooperativeMatrixPropertiesNV *all, uint32_t count, uint32_t depth,
+                      VkComponentTypeNV operands, VkComponentTypeNV sums) {
+    for (uint32_t i = 0; i < count; i++)
+        if (all[i].MSize == 16 && all[i].NSize == 8 && all[i].KSize == depth &&
+            all[i].AType == operands && all[i].DType == sums)
+            return true;
+    return false;
+}
+
+/* Vulkan does not tell which item holds which element of a matrix, and only NVIDIA's is known. */
+static bool multiplies_matrices(const vulkan_adapter *adapter) {
+    if (adapter->properties_12.driverID != VK_DRIVER_ID_NVIDIA_PROPRIETARY ||
+        !adapter->features_12.shaderFloat16 || !vk.GetPhysicalDeviceCooperativeMatrixPropertiesNV ||
+        !has_extension(adapter, VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME))
+        return false;
+    VkCooperativeMatrixPropertiesNV all[MAX_MATRIX_SHAPES];
+    uint32_t count = MAX_MATRIX_SHAPES;
+    for (uint32_t i = 0; i < count; i++)
+        all[i] = (VkCooperativeMatrixPropertiesNV){
+            .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_NV};
+    return vk.GetPhysicalDeviceCooperativeMatrixPropertiesNV(adapter->handle, &count, all) >=
+               VK_SUCCESS &&
+           has_shape(all, count, 16, VK_COMPONENT_TYPE_FLOAT16_NV, VK_COMPONENT_TYPE_FLOAT32_NV) &&
+           has_shape(all, count, 32, VK_COMPONENT_TYPE_SINT8_NV, VK_COMPONENT_TYPE_SINT32_NV);
+}
+
 rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device) {
-    const bool has_table = filters_textures(adapter);
+    const bool has_table = filters_textures(adapter), has_matrices = multiplies_matrices(adapter);
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics = {
         .sType = adapter->float_atomics.sType,
         .shaderBufferFloat32AtomicAdd = adapter->float_atomics.shaderBufferFloat32AtomicAdd,
@@ -146,6 +173,7 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .storageBuffer8BitAccess = true,
         .shaderBufferInt64Atomics = adapter->features_12.shaderBufferInt64Atomics,
         .shaderSharedInt64Atomics = adapter->features_12.shaderSharedInt64Atomics,
+        .shaderFloat16 = has_matrices,
         .shaderInt8 = true,
         .descriptorBindingSampledImageUpdateAfterBind = has_table,
         .descriptorBindingUpdateUnusedWhilePending = has_table,
@@ -153,9 +181,13 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .runtimeDescriptorArray = has_table,
         .timelineSemaphore = true,
         .bufferDeviceAddress = true};
+    VkPhysicalDeviceCooperativeMatrixFeaturesNV matrices = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_NV,
+        .pNext = &features_12,
+        .cooperativeMatrix = true};
     const VkPhysicalDeviceVulkan11Features features_11 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
-        .pNext = &features_12,
+        .pNext = has_matrices ? (void *)&matrices : &features_12,
         .storageBuffer16BitAccess = true};
     const VkPhysicalDeviceFeatures features = {.shaderSampledImageArrayDynamicIndexing = has_table,
                                                .shaderFloat64 = adapter->features.shaderFloat64,
@@ -168,7 +200,8 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         {queue_type, NULL, 0, adapter->copy_family, adapter->copy_queue_count, priorities}};
     /* The first must be enabled where it exists. */
     const char *extensions[] = {"VK_KHR_portability_subset",
-                                VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME};
+                                VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
+                                VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME};
     uint32_t extension_count = 0;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (has_extension(adapter, extensions[i]))
@@ -213,6 +246,7 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
     else
         lacks |= COMPILER_LACKS_IEEE_FLOATS;
     const uint32_t extras = (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |
+                            (multiplies_matrices(adapter) ? DEVICE_MULTIPLIES_MATRICES : 0U) |
                             (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 : 0U);
     return (compiler_abilities){
         .lacks = lacks, .extras = extras, .subgroup_items = adapter->properties_11.subgroupSize};

@@ -69,6 +69,7 @@ static void load(void) {
     }
 #define BIND(name) vk.name = (PFN_vk##name)find(vk.instance, "vk" #name);
     VULKAN_FUNCTIONS(BIND)
+    BIND(GetPhysicalDeviceCooperativeMatrixPropertiesNV)
 #undef BIND
     if (!vk.GetBufferDeviceAddress)
         snprintf(absence, sizeof absence, "its loader is older than version 1.2");

@@ -36,6 +36,7 @@ typedef struct vulkan_driver {
     VkInstance instance;
 #define FIELD(name) PFN_vk##name name;
     VULKAN_FUNCTIONS(FIELD)
+    FIELD(GetPhysicalDeviceCooperativeMatrixPropertiesNV) /* may be null */
 #undef FIELD
 } vulkan_driver;
 
