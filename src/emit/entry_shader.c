@@ -207,7 +207,7 @@ static bool orders_buffers(const ir_block *body) {
     bool has_access = false, has_barrier_after = false, has_looped_access = false,
          has_looped_barrier = false;
     IR_EACH_NESTED (node, body) {
-        if (node->op == IR_BARRIER) {
+        if (node->op == IR_BARRIER && !node->is_local_only) {
             has_barrier_after = has_access;
             has_looped_barrier = has_looped_barrier || is_in_loop(node);
         }

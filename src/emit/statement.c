@@ -178,7 +178,8 @@ static void print_call(emitter *e, const ir_node *node) {
 
 static void print_synchronisation(emitter *e, const ir_node *node) {
     static const char *const fences[] = {"fence_subgroup", "fence_group", "fence_device"};
-    bool is_local = e->language->entry == DIALECT_ENTRY_SHADER && !e->is_fenced;
+    bool is_local =
+        e->language->entry == DIALECT_ENTRY_SHADER && (!e->is_fenced || node->is_local_only);
     const char *name =
         node->op == IR_BARRIER ? (is_local ? "barrier_local" : "barrier") : fences[node->fence];
     printer_line(e, "%s;", prelude_spell(e->spellings, name, &(spelling){"", true}, 0).text);

@@ -182,6 +182,8 @@ ir_list builtin_barrier(const builtin_call *c) {
     add_fence(c, scope, fences_only_local(c));
     if (c->code == IR_FENCE_SUBGROUP)
         ir_add_fence(c->b, IR_FENCE_SUBGROUP);
+    else if (c->e->count == 1 && fences_only_local(c))
+        ir_local_barrier(c->b);
     else
         ir_barrier(c->b);
     add_fence(c, scope, fences_only_local(c));

@@ -53,6 +53,7 @@ ir_node *ir_atomic_access(ir_builder *b, ir_access access, ir_node *pointer, ir_
                           ir_node *expected);
 void ir_add_fence(ir_builder *b, ir_fence fence);
 void ir_barrier(ir_builder *b);
+void ir_local_barrier(ir_builder *b);
 ir_node *ir_ballot(ir_builder *b, ir_node *condition);
 ir_node *ir_shuffle(ir_builder *b, ir_node *value, ir_node *item);
 

@@ -200,6 +200,7 @@ struct ir_node {
         const ir_data *data;
         ir_function *callee;
         ir_fence fence;
+        bool is_local_only;    /* BARRIER: it need not order accesses to buffers */
         const ir_node *target; /* EXIT */
         uint32_t unroll;       /* LOOP: the user's `#pragma unroll` count; IR_UNROLL_FULLY; or 0 */
     };

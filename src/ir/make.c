@@ -142,6 +142,10 @@ void ir_barrier(ir_builder *b) {
     ir_emit(b, &(ir_node){.op = IR_BARRIER, .type = ir_scalar(IR_VOID)});
 }
 
+void ir_local_barrier(ir_builder *b) {
+    ir_emit(b, &(ir_node){.op = IR_BARRIER, .type = ir_scalar(IR_VOID), .is_local_only = true});
+}
+
 ir_node *ir_ballot(ir_builder *b, ir_node *condition) {
     return ir_apply(b, IR_BALLOT, ir_scalar(IR_I64), condition);
 }

@@ -27,6 +27,7 @@ static const expectation EXPECTATIONS[] = {
     {"local_counts", COMPILER_C_AVX512, NULL, "__atomic"},
     {"sparse_rows", COMPILER_C_AVX512, NULL, "gather"},
     {"look_up", COMPILER_C_AVX512, "rn_gather_vf32", NULL},
+    {"index_across_barrier", COMPILER_GLSL, "barrier()", "controlBarrier"},
     {"scale", COMPILER_CUDA, "rn_group4_f32", NULL},
     {"brighten", COMPILER_CUDA, "rn_group4_u32", NULL},
     {"grey", COMPILER_CUDA, "rn_group4_u32", NULL},

@@ -55,7 +55,7 @@ static block_set find_fences(const alias_pass *p, const ir_block *block, block_s
         } else {
             p->needs_fence[node->id] =
                 ir_has_flag(node, IR_READS) && may_meet(p, stored, block_of(p, node));
-            if (p->needs_fence[node->id] || node->op == IR_BARRIER)
+            if (p->needs_fence[node->id] || (node->op == IR_BARRIER && !node->is_local_only))
                 stored = (block_set){0};
             if (ir_has_flag(node, IR_WRITES))
                 stored = joined(stored, block_of(p, node));

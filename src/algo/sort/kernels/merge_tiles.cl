@@ -39,16 +39,16 @@ static void rn_put_share(local rn_tile *tile, const rn_share *own) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/* `to` may be `from`. */
 static void rn_store_tile(local rn_tile *tile, rn_arrays from, rn_ranges parts, uint count,
-                          rn_arrays to) {
+                          rn_arrays to, bool may_be_in_place) {
     const uint item = get_local_id(0);
     rn_value values[RN_ITEMS];
     if (RN_HAS_VALUES) {
         RN_EACH (k, RN_ITEMS)
             values[k] = from.values[rn_position_of(
                 parts, tile->origins[min(k * RN_GROUP + item, count - 1)])];
-        barrier(CLK_GLOBAL_MEM_FENCE);
+        if (may_be_in_place)
+            barrier(CLK_GLOBAL_MEM_FENCE);
     }
     RN_EACH (k, RN_ITEMS)
         if (k * RN_GROUP + item < count) {
@@ -124,7 +124,7 @@ static void rn_sort_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_ar
                 own.origins[k] = tile->origins[own.origins[k]];
         rn_put_share(tile, &own);
     }
-    rn_store_tile(tile, from, all, count, rn_arrays_from(to, first));
+    rn_store_tile(tile, from, all, count, rn_arrays_from(to, first), true);
 }
 
 static void rn_merge_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_arrays to,
@@ -138,7 +138,7 @@ static void rn_merge_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_a
     const rn_share own =
         rn_merge_share(c, tile, 0, parts.a_count, count, get_local_id(0) * RN_ITEMS, count);
     rn_put_share(tile, &own);
-    rn_store_tile(tile, from, parts, count, rn_arrays_from(to, first));
+    rn_store_tile(tile, from, parts, count, rn_arrays_from(to, first), false);
 }
 
 kernel RN_GROUP_OF(RN_GROUP) void rn_sort_tiles(RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to),
