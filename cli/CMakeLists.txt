@@ -11,7 +11,7 @@ target_include_directories(array_files PUBLIC .)
 target_link_libraries(array_files PUBLIC runnel PRIVATE stopwatch PkgConfig::IMAGES Threads::Threads)
 
 add_executable(runnel_cli main.c binding.c binding_buffer.c binding_texture.c binding_variable.c
-                          batch.c convert.c devices.c literal.c options.c run.c translate.c)
+                          batch.c convert.c devices.c explain.c literal.c options.c run.c translate.c)
 target_link_libraries(runnel_cli PRIVATE array_files stopwatch PkgConfig::CJSON m)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(runnel_cli PROPERTIES OUTPUT_NAME runnel INSTALL_RPATH "$ORIGIN/${bin_to_lib}"

@@ -8,6 +8,7 @@
 
 void command_convert(const options *given);
 void command_devices(const options *given);
+void command_explain(const options *given);
 void command_run(const options *given);
 void command_translate(const options *given);
 

@@ -13,6 +13,7 @@ static const char usage[] =
     "                  [--device NAME] [--mode auto|fragment|compute] [--time]\n"
     "       runnel translate FILE [KERNEL] --to " TRANSLATE_TARGETS "\n"
     "                  [-o FILE]\n"
+    "       runnel explain FILE [KERNEL] [--local X[,Y[,Z]]] [--device NAME]\n"
     "       runnel convert IN OUT [--format bc1|bc2|bc3|bc4|bc5|bc4s|bc5s]\n"
     "                  [--quality fast|default|best] [--mips] [--linear] [--opaque] [--srgb]\n"
     "                  [--dx10] [--index N] [--level N] [--device NAME]\n"
@@ -57,7 +58,8 @@ static const command commands[] = {
     {"convert", command_convert, OPTION_DEVICE | OPTION_FILES, 1, SIZE_MAX,
      "an input and an output"},
     {"devices", command_devices, OPTION_JSON, 0, 0, ""},
-    {"run", command_run, OPTION_DEVICE | OPTION_SOURCE | OPTION_LAUNCH, 2, SIZE_MAX,
+    {"explain", command_explain, OPTION_DEVICE | OPTION_SOURCE | OPTION_GROUP, 1, 2, "a file"},
+    {"run", command_run, OPTION_GROUP | OPTION_DEVICE | OPTION_SOURCE | OPTION_LAUNCH, 2, SIZE_MAX,
      "a file and a kernel's name"},
     {"translate", command_translate, OPTION_SOURCE | OPTION_TARGET, 1, 2, "a file"},
 };

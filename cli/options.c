@@ -66,6 +66,7 @@ static unsigned set_of(int code) {
     case INDEX: return OPTION_FILES;
     case 'o': return OPTION_TARGET;
     case JSON: return OPTION_JSON;
+    case LOCAL: return OPTION_GROUP;
     case 'h': return ~0U;
     default: return code >= FORMAT ? OPTION_FILES : OPTION_LAUNCH;
     }

@@ -10,10 +10,11 @@
 typedef enum option_set {
     OPTION_DEVICE = 1 << 0,
     OPTION_SOURCE = 1 << 1, /* -D and -I */
-    OPTION_LAUNCH = 1 << 2, /* --out, --global, --local, --shared, --mode and --time */
+    OPTION_LAUNCH = 1 << 2, /* --out, --global, --shared, --mode and --time */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
     OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
+    OPTION_GROUP = 1 << 6, /* --local */
 } option_set;
 
 typedef struct text_list {

@@ -143,6 +143,12 @@ RN_API const rn_param_info *rn_kernel_variable(const rn_kernel *kernel, size_t i
  * blocks while it works. */
 RN_API rn_status rn_kernel_analyze(rn_kernel *kernel, rn_kernel_needs *needs);
 
+/* Says how a large launch over aligned buffers would run on the program's device: its mode, the
+ * items that a thread takes, the accesses that stay gathers, and its local memory. Each line starts
+ * with FILE:LINE; the wording may change. With a null `local_size` a usual one is supposed. The
+ * caller frees the text with rn_text_free(). Blocks while it works. */
+RN_API rn_status rn_kernel_explain(rn_kernel *kernel, const size_t local_size[3], char **report);
+
 /* Compiles the variant that is right for every launch, or loads it from the cache. A launch still
  * compiles one that is specialised for it; see rn_kernel_prepare(). Blocks. */
 RN_API rn_status rn_kernel_compile(rn_kernel *kernel);

@@ -25,10 +25,8 @@ void gpu_grid_add_facts(const backend_launch *launch, compiler_variant *variant)
         variant->is_large && launch->grid.global_size[0] % KERNEL_ROUND_MULTIPLE == 0;
     for (uint32_t i = 0; variant->is_large && i < least(launch->signature->param_count, 32); i++) {
         const kernel_param *param = &launch->signature->params[i];
-        const bool is_index = param->role == KERNEL_VALUE && param->element.components == 1 &&
-                              param->element.scalar >= KERNEL_I32 &&
-                              param->element.scalar <= KERNEL_U64;
-        if (is_index && launch->arguments[param->offset_bytes] % KERNEL_ROUND_MULTIPLE == 0)
+        if (kernel_is_index(param) &&
+            launch->arguments[param->offset_bytes] % KERNEL_ROUND_MULTIPLE == 0)
             variant->round_values |= 1U << i;
     }
 }

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 #include <stdbool.h>
 
 enum {
@@ -66,4 +68,9 @@ void source_fail(arena *memory, source_place place, rn_status status, const char
     error_vformat(format, arguments);
     va_end(arguments);
     arena_fail(memory, status, "%s", source_describe(memory, place, rn_error_message()));
+}
+
+bool source_is_users(const source_place *place) {
+    return place && place->file &&
+           strncmp(place->file->name, "builtins/", strlen("builtins/")) != 0;
 }

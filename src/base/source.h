@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
+
 typedef struct source_file {
     const char *name;
     const char *bytes;
@@ -17,6 +19,8 @@ typedef struct source_place {
 } source_place;
 
 uint32_t source_line(source_place place);
+/* False for null, and for a place in the built-in library. */
+bool source_is_users(const source_place *place);
 
 /* "FILE:LINE:COLUMN: error: MESSAGE", the line and a caret. */
 const char *source_describe(arena *memory, source_place place, const char *message);

@@ -16,6 +16,7 @@ typedef struct request {
     const stream_form *form;
     compiler_entry *entry;
     compiler_output *output;
+    bool explains;
 } request;
 
 /* A failure in the unit's own arena may leave it half built, so it is repeated from then on. */
@@ -97,11 +98,14 @@ rn_status compiler_stream_entry(compiler_unit *unit, uint32_t kernel, const stre
 
 static void generate(compiler_unit *unit, const request *wanted) {
     compiler_output *output = wanted->output;
+    unit->notes = wanted->explains ? ARENA_NEW(&unit->scratch, text) : NULL;
+    if (unit->notes)
+        unit->notes->memory = &unit->scratch;
     emitter *out = emit_begin(&unit->scratch, pipeline_dialect(wanted->target));
     for (uint32_t i = 0; i < wanted->count; i++)
         output->plan = pipeline_run(unit, wanted->kernels[i], wanted->target, wanted->variant,
                                     wanted->count > 1, out);
-    text file = emit_end(out);
+    text file = unit->notes ? *unit->notes : emit_end(out);
     output->length = file.length;
     output->text = strdup(text_string(&file));
     if (!output->text)
@@ -118,6 +122,18 @@ rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32
                                         .target = target,
                                         .variant = variant,
                                         .output = output});
+}
+
+rn_status compiler_explain(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                           const compiler_variant *variant, compiler_output *output) {
+    *output = (compiler_output){0};
+    return run_trapped(unit, &(request){.run = generate,
+                                        .kernels = &kernel,
+                                        .count = 1,
+                                        .target = target,
+                                        .variant = variant,
+                                        .output = output,
+                                        .explains = true});
 }
 
 #define C_FLAGS                                                                                    \

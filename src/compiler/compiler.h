@@ -50,6 +50,7 @@ typedef struct compiler_traits {
      * for local or group ids. Otherwise a back end may run its items in any arrangement. */
     bool uses_groups;
     bool uses_printf;
+    uint32_t rank;        /* the axes that it asks about, and at least one */
     uint32_t local_bytes; /* declared in the source, without `local` pointer arguments */
     /* What keeps it from being a fragment shader, such as "atomics", and where; or null. */
     const char *compute_need;
@@ -163,6 +164,10 @@ rn_status compiler_stream_entry(compiler_unit *unit, uint32_t kernel, const stre
 rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32_t kernel_count,
                             compiler_target target, const compiler_variant *variant,
                             compiler_output *output);
+
+/* In place of the code, gives lines that tell the user what became of the kernel. */
+rn_status compiler_explain(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                           const compiler_variant *variant, compiler_output *output);
 
 /* The options that the target's compiler needs, ended by null: code generation only, without
  * files, linking or the GPU's architecture. C output links with -lm. */

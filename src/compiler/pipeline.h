@@ -40,6 +40,13 @@ ir_function *pipeline_ungroup(pipeline *p, ir_function *function);
 id_rules pipeline_id_rules(const pipeline *p);
 uint64_t pipeline_item_cost(const ir_block *block);
 
+/* These two add to the unit's notes, if it keeps any. `function` is about to be widened; on a GPU,
+ * `threads` is the result. */
+void explain_lanes(const pipeline *p, uint32_t lanes, const char *reason,
+                   const source_place *place);
+void explain_accesses(const pipeline *p, const ir_function *function, lane_id lane,
+                      const ir_function *threads, uint32_t lanes);
+
 /* Each takes an inlined kernel to what the printer needs, and fills in the plan. */
 ir_function *pipeline_for_cpu(const pipeline *p, ir_function *function, compiler_plan *plan);
 ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan);

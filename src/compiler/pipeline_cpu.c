@@ -36,6 +36,15 @@ static bool has_lone_items(const cpu_layout *layout) {
            layout->max_lanes > layout->lanes;
 }
 
+static const char *lanes_reason(const pipeline *p, const cpu_layout *layout, uint32_t lanes) {
+    if (layout->max_lanes < MAX_LANES)
+        return "a subgroup runs in step";
+    return lanes > p->language->register_bytes / 4
+               ? "that fills the registers with narrow data, or keeps several busy"
+           : lanes > 1 ? "that fills a register, or a row of the group"
+                       : "each item walks a range of its own";
+}
+
 ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, compiler_plan *plan) {
     pipeline own = *whole, *p = &own;
     ir_function *freed = pipeline_ungroup(p, function);
@@ -60,8 +69,11 @@ ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, comp
     if (batched)
         function = RUN(address, memory, batched, is_small);
     function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
+    const ir_function *scalar = function;
     function =
         RUN(address, memory, RUN(cpu_loops, memory, function, &layout, &plan->lanes), is_small);
+    explain_lanes(p, plan->lanes, lanes_reason(p, &layout, plan->lanes), NULL);
+    explain_accesses(p, scalar, layout.lane, NULL, plan->lanes);
     function = RUN(narrow, memory, function, layout.register_bytes);
     plan->lane_axis = layout.lane.axis;
     function = RUN(registers, memory, function, layout.register_bytes);

@@ -48,10 +48,13 @@ static candidate with_lanes(arena *memory, const ir_function *function, gpu_layo
     return (candidate){threads, layout, gpu_estimate_cycles(memory, threads, &layout)};
 }
 
-static bool may_widen(const pipeline *p, const gpu_layout *layout) {
-    if (layout->uses_groups)
-        return layout->is_large && layout->local_size[0] && !p->survey.uses_subgroups;
-    return layout->rank == 1 || (layout->rank && layout->is_large);
+/* Null if nothing in the launch speaks against it. */
+static const char *reason_not_to_widen(const pipeline *p, const gpu_layout *layout) {
+    if (p->survey.uses_subgroups)
+        return "it uses subgroups";
+    bool is_known = layout->uses_groups ? layout->is_large && layout->local_size[0]
+                                        : layout->rank == 1 || (layout->rank && layout->is_large);
+    return is_known ? NULL : "the launch is small";
 }
 
 static uint32_t count_accesses(const ir_function *function) {
@@ -61,34 +64,46 @@ static uint32_t count_accesses(const ir_function *function) {
     return count;
 }
 
+static candidate fastest(arena *memory, const ir_function *function, gpu_layout layout,
+                         uint32_t most) {
+    candidate best = with_lanes(memory, function, layout, most);
+    for (uint32_t lanes = most / 2; lanes; lanes /= 2) {
+        if (lanes > 1 && lanes < best.layout.lanes / 2)
+            continue; /* fewer lanes have stopped helping, but one is a case of its own */
+        candidate narrower = with_lanes(memory, function, layout, lanes);
+        best = narrower.cycles < best.cycles ? narrower : best;
+    }
+    return best;
+}
+
 /* Its function is null if the kernel is best left as it was written. */
 static candidate best_widened(const pipeline *p, ir_function *function) {
     arena *memory = p->memory;
     id_rules ids = pipeline_id_rules(p);
     gpu_layout layout = layout_of(p, &ids);
-    if (!may_widen(p, &layout))
+    gpu_limit limit = {1, reason_not_to_widen(p, &layout), NULL};
+    const bool may_widen = !limit.reason;
+    if (!may_widen && !p->unit->notes)
         return (candidate){0};
     function = pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_AS_ASKED);
     function = pipeline_unroll(memory, function, UNROLL_FOR_THREADS);
     if (ir_block_contains(&function->body, IR_LOOP))
         function = RUN(induction, memory, function);
     function = RUN(address, memory, function, layout.is_small);
-    uint32_t most = gpu_limit_lanes(memory, function, &layout).lanes, forced = p->variant->lanes;
-    candidate best = with_lanes(memory, function, layout, forced && forced < most ? forced : most);
-    while (!forced && best.layout.lanes > 1) {
-        candidate narrower = with_lanes(memory, function, layout, best.layout.lanes / 2);
-        if (narrower.cycles >= best.cycles)
-            break;
-        best = narrower;
-    }
-    if (!forced && best.layout.lanes > 2) {
-        candidate single = with_lanes(memory, function, layout, 1);
-        best = single.cycles < best.cycles ? single : best;
-    }
+    limit = may_widen ? gpu_limit_lanes(memory, function, &layout) : limit;
+    const uint32_t forced = p->variant->lanes;
+    candidate best =
+        forced ? with_lanes(memory, function, layout, forced < limit.lanes ? forced : limit.lanes)
+               : fastest(memory, function, layout, limit.lanes);
+    if (best.layout.lanes < limit.lanes)
+        limit = (gpu_limit){best.layout.lanes,
+                            forced ? "that was asked for" : "more would be slower", NULL};
+    explain_lanes(p, limit.lanes, limit.reason, limit.place);
+    explain_accesses(p, function, gpu_lane_id(&layout), best.function, limit.lanes);
     /* With one lane, unrolling may still have joined an item's own accesses. */
     bool is_better =
-        best.layout.lanes > 1 || 2 * count_accesses(best.function) <= count_accesses(function);
-    return is_better ? best : (candidate){0};
+        limit.lanes > 1 || 2 * count_accesses(best.function) <= count_accesses(function);
+    return may_widen && is_better ? best : (candidate){0};
 }
 
 static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
@@ -192,6 +207,7 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
         function = RUN(loop_check, memory, function);
     fragment_lay_out(memory, function, &rules, &plan->fragments);
     plan->lanes = plan->fragments.outputs[0].lanes;
+    explain_lanes(p, plan->lanes, "a fragment writes a whole texel", NULL);
     function = pipeline_promote(memory, RUN(fragments, memory, function, &rules, &plan->fragments));
     function = RUN(address, memory, function, true);
     if (variant->is_aligned)

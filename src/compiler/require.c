@@ -1,8 +1,6 @@
 /* Refuses a kernel that needs what the device lacks, and names the line that needs it. */
 #include "compiler/unit.h"
 
-#include <string.h>
-
 static bool has_double(ir_list values) {
     for (uint32_t i = 0; i < values.count; i++)
         if (values.items[i]->type.kind == IR_F64)
@@ -24,18 +22,13 @@ static const char *missing_feature(const ir_node *node, uint32_t lacks) {
     return lacks & COMPILER_LACKS_SUBGROUPS && survey_is_about_subgroups(node) ? "subgroups" : NULL;
 }
 
-static bool is_users(const source_place *place) {
-    return place && place->file &&
-           strncmp(place->file->name, "builtins/", strlen("builtins/")) != 0;
-}
-
 void require_features(arena *memory, const kernel_signature *signature, const ir_function *function,
                       uint32_t lacks) {
     source_place place = signature->place;
     const bool *is_foreign =
         lacks & COMPILER_LACKS_ADDRESSES ? foreign_pointers(memory, function) : NULL;
     IR_EACH_NESTED (node, &function->body) {
-        place = is_users(node->place) ? *node->place : place;
+        place = source_is_users(node->place) ? *node->place : place;
         const char *feature = missing_feature(node, lacks);
         if (is_foreign && ir_is_access(node) && is_foreign[ir_arg(node, IR_POINTER)->id])
             feature = "device addresses, for a pointer that was stored or made from a number";

@@ -75,6 +75,8 @@ static void survey_node(kernel_survey *found, const ir_node *node) {
     found->uses_subgroups =
         found->uses_subgroups || survey_is_about_subgroups(node) || multiplies_matrices(node);
     found->has_volatile = found->has_volatile || (node->op == IR_STORE && node->access.is_volatile);
+    if (is_query && node->query.what <= IR_GROUP_ID && node->query.axis >= traits->rank)
+        traits->rank = node->query.axis + 1;
     traits->uses_printf = traits->uses_printf || (is_query && node->query.what == IR_PRINTF_BUFFER);
     found->items_cooperate =
         found->items_cooperate || found->uses_subgroups || is_local || node->op == IR_BARRIER;
@@ -87,7 +89,7 @@ static void survey_node(kernel_survey *found, const ir_node *node) {
 }
 
 kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
-    kernel_survey found = {0};
+    kernel_survey found = {.traits.rank = 1};
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     if (signature->error) /* in the scratch arena, so that the other kernels stay usable */
         arena_fail(&unit->scratch, RN_ERROR_SOURCE, "%s", signature->error);

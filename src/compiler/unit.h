@@ -21,6 +21,7 @@ struct compiler_unit {
     arena passes;  /* one kernel's, likewise */
     front_unit *front;
     VEC(library_part) library;
+    text *notes;   /* null unless the call is to explain */
     char *failure; /* the message, once `memory` has failed */
 };
 

@@ -102,6 +102,12 @@ static inline bool kernel_is_stream(const kernel_param *param) {
            param->role >= KERNEL_GATHER;
 }
 
+/* Whether it is a value of the kind that sizes and strides have. */
+static inline bool kernel_is_index(const kernel_param *param) {
+    return param->role == KERNEL_VALUE && param->element.components == 1 &&
+           param->element.scalar >= KERNEL_I32 && param->element.scalar <= KERNEL_U64;
+}
+
 static inline bool kernel_is_constant_buffer(const kernel_param *param) {
     return param->role == KERNEL_BUFFER && param->space == IR_CONSTANT;
 }

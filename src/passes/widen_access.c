@@ -55,22 +55,24 @@ static bool has_uniform_values(const widener *w, const ir_node *old) {
     return true;
 }
 
+bool widen_is_dense(const uniformity *shapes, const ir_node *access) {
+    shape address = uniformity_of_address(shapes, access);
+    int64_t count = ir_access_values(access).count, bytes = access_element_bytes(access);
+    int64_t step = (address.stride < 0 ? -address.stride : address.stride) / bytes;
+    if (address.kind == SHAPE_VARYING || address.stride % bytes)
+        return false;
+    return access->op == IR_LOAD ? step <= MAX_SPARSE_STRIDE || step <= 2 * count
+                                 : !step || step == count;
+}
+
 static addressing best_addressing(const widener *w, const ir_node *old, shape address) {
     if (address.kind == SHAPE_VARYING || old->op == IR_ATOMIC)
         return ADDRESS_EACH;
     if (!address.stride)
         return has_uniform_values(w, old) ? ADDRESS_ONE : ADDRESS_EACH;
-    if (w->is_for_threads)
-        return ADDRESS_STRIDED;
-    int64_t count = ir_access_values(old).count;
-    int64_t step =
-        (address.stride < 0 ? -address.stride : address.stride) / access_element_bytes(old);
-    if (address.stride % access_element_bytes(old) ||
-        (old->access.is_volatile && old->access.space == IR_GLOBAL))
-        return ADDRESS_EACH;
-    bool is_close =
-        old->op == IR_LOAD ? step <= MAX_SPARSE_STRIDE || step <= 2 * count : step == count;
-    return is_close ? ADDRESS_STRIDED : ADDRESS_EACH;
+    bool is_shared = old->access.is_volatile && old->access.space == IR_GLOBAL;
+    return w->is_for_threads || (!is_shared && widen_is_dense(&w->f.shapes, old)) ? ADDRESS_STRIDED
+                                                                                  : ADDRESS_EACH;
 }
 
 /* Whether one gather or scatter instruction for each register can do it. */

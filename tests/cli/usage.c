@@ -143,6 +143,32 @@ static void defines_and_includes_reach_the_source(void **state) {
     expect_npy("a.npy", "'<i4'", "(1,)", VALUES(int32_t, 121));
 }
 
+static void explain_names_lines(void **state) {
+    (void)state;
+    write_text("e.cl", "kernel void pick(global float *to, global const int *at, int pitch) {\n"
+                       "    local float tile[64];\n"
+                       "    int i = get_global_id(0), k = at[i];\n"
+                       "    tile[get_local_id(0)] = to[k];\n"
+                       "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                       "    to[i * pitch] = tile[0];\n"
+                       "}\n"
+                       "kernel void plain(float a<>, out float b<>) { b = a; }\n");
+    const char *report = expect_success("explain e.cl pick --device cpu --local 64")->out.bytes;
+    expect_text(report, "e.cl:1: pick on cpu");
+    expect_text(report, "in groups of 64,1,1");
+    expect_text(report, "e.cl:1: mode: compute");
+    expect_text(report, "e.cl:1: lanes: ");
+    expect_text(report, "e.cl:2: local memory: 'tile' takes 256 bytes");
+    expect_text(report,
+                "e.cl:4: gather: the index into 'to' depends on a value from memory (line 3)");
+    expect_text(report, "e.cl:6: scatter: the index into 'to' is the id times a number");
+    assert_null(strstr(report, "'at'"));
+    assert_null(strstr(report, "plain"));
+    expect_text(expect_success("explain e.cl --device cpu")->out.bytes, "e.cl:8: plain on cpu");
+    expect_failure("explain e.cl --device cpu --local 4096", 1, "at most 1024");
+    expect_failure("explain e.cl absent --device cpu", 1, "absent");
+}
+
 int test_usage(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_gives_2),
@@ -152,6 +178,7 @@ int test_usage(void) {
         cmocka_unit_test(a_source_error_starts_with_its_place),
         cmocka_unit_test(translate_gives_one_kernel_or_all),
         cmocka_unit_test(translate_reaches_every_api),
+        cmocka_unit_test(explain_names_lines),
         cmocka_unit_test(cuda_files_run_with_shared_memory),
         cmocka_unit_test(cuda_variables_and_vectors_of_three_have_their_types),
         cmocka_unit_test(defines_and_includes_reach_the_source),

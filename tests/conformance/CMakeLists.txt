@@ -18,6 +18,13 @@ foreach(device cpu cuda)
                   ENVIRONMENT RUNNEL_DEVICE=${device} RUNNEL_UNSPECIALISED=1)
 endforeach()
 
+# Small launches are seldom widened on a GPU, unless that is forced.
+foreach(device ${RUNNEL_TEST_DEVICES})
+  runnel_test_run(conformance_${device}_widened
+                  COMMAND test_conformance aggregates atomics barriers control indexing widening
+                  ENVIRONMENT RUNNEL_DEVICE=${device} RUNNEL_LANES=16)
+endforeach()
+
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 runnel_test_run(conformance_nvrtc
                 COMMAND test_runtime_nvrtc -I${PROJECT_SOURCE_DIR}/tests/support/twin ${kernels}

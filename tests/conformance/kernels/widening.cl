@@ -1,0 +1,107 @@
+/* The shapes of kernel in which a GPU thread takes several items. These launches are small, so they
+ * are widened only with RUNNEL_LANES. */
+#include "twin.h"
+
+#define ROWS "64x3 48x2 37x5 5x2 64x2+3x1"
+
+kernel void mirrored_and_halved(global uchar *out, global const uchar *in, int width) {
+    int x = get_global_id(0) - get_global_offset(0), y = get_global_id(1) - get_global_offset(1);
+    global const uchar *row = in + 2 * y * width;
+    out[y * width + width - 1 - x] = row[x / 2] + 3 * row[2 * x + 1] + row[width - x] + row[x & ~7];
+}
+CASE(mirrored_and_halved, ROWS, OUT(uchar, n), IN(uchar, 2 * n + 1), VALUE(int, w))
+
+kernel void channels_with_a_border(global uchar *out, global const uchar *in, int width,
+                                   int height) {
+    int x = get_global_id(0), y = get_global_id(1), pitch = 3 * width;
+    int inside = x > 0 && y > 0 && x < width - 1 && y < height - 1;
+    for (int channel = 0; channel < 3; channel++) {
+        int i = y * pitch + 3 * x + channel, value = in[i];
+        if (inside)
+            value = 5 * value - in[i - 3] - in[i + 3] - in[i - pitch] - in[i + pitch];
+        out[i] = clamp(value, 0, 255);
+    }
+}
+CASE(channels_with_a_border, "64x4 37x5 1x1", OUT(uchar, 3 * n), IN(uchar, 3 * n), VALUE(int, w),
+     VALUE(int, h))
+
+kernel void fields_in_place(global short *pairs, global uint *counts, global const uchar *table) {
+    int i = get_global_id(0);
+    pairs[2 * i] += table[pairs[2 * i + 1] & 255];
+    if (pairs[2 * i] & 1)
+        pairs[2 * i + 1] = pairs[2 * i];
+    if (i % 48 < 20)
+        atomic_add(counts + (pairs[2 * i + 1] & 3), i);
+}
+CASE(fields_in_place, "7 64 203", IN(short, 2 * n), IN(uint, 4), IN(uchar, 256))
+
+kernel void over_the_grid(global uchar *out, global uint *sums, global const uchar *in, int count) {
+    uint sum = 0;
+    int i = get_global_id(0);
+    for (; i < count; i += get_global_size(0)) {
+        sum = sum * 3 + in[i];
+        out[i] = sum;
+    }
+    sums[get_global_id(0)] = sum + i;
+}
+CASE(over_the_grid, "32 32 32 32 48 21", OUT(uchar, 200), OUT(uint, n), IN(uchar, 200),
+     VALUE(int, run == 1 ? 96 : 37 * run))
+
+kernel void indexed_as_in_cuda(global ushort *out, global const ushort *in, int width) {
+    int x = get_group_id(0) * get_local_size(0) + get_local_id(0);
+    size_t y = get_local_id(1) + get_local_size(1) * get_group_id(1);
+    if (x < width)
+        out[y * width + x] = in[y * width + x] + get_num_groups(0) + get_local_size(1);
+}
+CASE(indexed_as_in_cuda, "64x4/32x2 64x4/32x2+5x2 35x3/7x1", OUT(ushort, n), IN(ushort, n),
+     VALUE(int, run == 1 ? w - 3 : w))
+
+kernel void scan_and_sum_in_a_group(global uint *out, global const uchar *in, int count) {
+    SHARED uint partial[256];
+    SHARED uchar bytes[257];
+    int id = get_local_id(0), i = get_global_id(0);
+    partial[id] = bytes[id + 1] = i < count ? in[i] : 0;
+    bytes[0] = 9;
+    for (int step = 1; step < 256; step *= 2) {
+        SYNC();
+        uint before = id >= step ? partial[id - step] : 0;
+        SYNC();
+        partial[id] += before;
+    }
+    PUT(partial[id] + bytes[id]);
+    for (int step = get_local_size(0) / 2; step > 0; step >>= 1) {
+        SYNC();
+        if (id < step)
+            partial[id] ^= partial[id + step];
+    }
+    SYNC();
+    if (i >= count)
+        return;
+    PUT(partial[0]);
+}
+CASE(scan_and_sum_in_a_group, "512/256 512/256", OUT(uint, 2 * n), IN(uchar, n),
+     VALUE(int, run ? 301 : 480))
+
+kernel void tiles_with_early_returns(global uint *out, global const uint *in, int width, int used) {
+    SHARED uint tile[16][17];
+    int x = get_local_id(0), y = get_local_id(1), i = get_global_id(1) * width + get_global_id(0);
+    tile[y][x] = in[i];
+    SYNC();
+    if (x >= used)
+        return;
+    uint turned = tile[x][y];
+    SYNC();
+    tile[y][x] = turned;
+    SYNC();
+    out[i] = tile[15 - y][used - 1 - x];
+}
+CASE(tiles_with_early_returns, "32x32/16x16 32x16/16x16", OUT(uint, n), IN(uint, n), VALUE(int, w),
+     VALUE(int, run ? 6 : 16))
+
+kernel void remainders_of_round_numbers(global int *out, global const int *in, int size) {
+    int i = get_global_id(0);
+    out[i] = in[i % size] + i / size + (i < size) + 2 * ((uint)i >= (uint)-size) + (i - size) / 32 +
+             ((i - size) >> 3) + (i - size) % 16;
+}
+CASE(remainders_of_round_numbers, "160 160 160", OUT(int, n), IN(int, n),
+     VALUE(int, run == 2 ? 50 : run ? -32 : 48))
