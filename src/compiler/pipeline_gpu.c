@@ -222,7 +222,9 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
 ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {
     switch (p->language->entry) {
     case DIALECT_ENTRY_OPENCL:
-        return with_whole_barriers(p->memory, for_threads(p, function, plan));
+        function = with_whole_barriers(p->memory, for_threads(p, function, plan));
+        return ir_block_contains(&function->body, IR_BARRIER) ? RUN(rejoin, p->memory, function)
+                                                              : function;
     case DIALECT_ENTRY_SHADER:
         return (p->language->has_addresses ? for_shader : for_es)(p, function, plan);
     case DIALECT_ENTRY_FRAGMENT: return for_fragments(p, function, plan);

@@ -18,6 +18,8 @@ ir_function *pass_short_integers(arena *memory, const ir_function *function);
 
 /* Turns GROUP_ANY into barriers and VOTE_LOCAL_BYTES of local memory. */
 ir_function *pass_votes(arena *memory, const ir_function *function);
+/* After that: avoids what one driver gets wrong in branches that follow a barrier. */
+ir_function *pass_rejoin(arena *memory, const ir_function *function);
 /* Gives accesses OpenCL C's address spaces, in place. Tells whether `constant` buffers stay so. */
 bool pass_spaces(arena *memory, ir_function *function, const kernel_signature *signature);
 /* Sets the launch's status word if the driver has cut a loop short. */
