@@ -194,9 +194,12 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     id_rules ids = pipeline_id_rules(p);
     const uint32_t axis_count = p->signature->form->axis_count;
     ids.rank = axis_count < 3 ? axis_count : 3;
-    const fragment_rules rules = {
-        p->signature, ids.rank, device->target_count ? device->target_count : DEFAULT_TARGETS,
-        device->texture_count ? device->texture_count : DEFAULT_TEXTURES, variant->has_round_rows};
+    const fragment_rules rules = {p->signature,
+                                  ids.rank,
+                                  device->target_count ? device->target_count : DEFAULT_TARGETS,
+                                  device->texture_count ? device->texture_count : DEFAULT_TEXTURES,
+                                  !(device->lacks & COMPILER_LACKS_FRAGMENT_STORAGE),
+                                  variant->has_round_rows};
     function = with_sound_arithmetic(
         p, pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_FOR_LANES));
     plan->item_cost = pipeline_item_cost(&function->body);

@@ -45,7 +45,7 @@ void entry_fragment(emitter *e, const emit_entry *entry) {
     if (entry->block.buffer_count)
         printer_line(e, "uniform highp usampler2D rn_inputs[%u];", entry->block.buffer_count);
     printer_line(e, "layout(location = 0) out uvec4 rn_targets[%u];", layout->target_count);
-    if (layout->has_status)
+    if (layout->report == FRAGMENT_REPORTS_TO_TARGET)
         printer_line(e, "layout(location = %u) out vec4 rn_status;", layout->target_count);
     describe(e, entry);
     shader_begin_main(e);

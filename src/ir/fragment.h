@@ -17,11 +17,12 @@ enum {
     FRAGMENT_MAX_ITEMS = INT32_MAX /* no texture holds more bytes */
 };
 
-/* A fragment's status. pass_loop_check() sets the first. */
-enum {
-    FRAGMENT_CUT_LOOP = 1,
-    FRAGMENT_MET_SUBNORMAL = 2
-};
+/* Where a fragment's kernel_fault goes. On llvmpipe a target makes a short shader 70% slower. */
+typedef enum fragment_report {
+    FRAGMENT_REPORTS_NOTHING,
+    FRAGMENT_REPORTS_TO_TARGET, /* one more in each pass, after the planes */
+    FRAGMENT_REPORTS_TO_BUFFER, /* two words at binding 0, which needs OpenGL ES 3.1 */
+} fragment_report;
 
 typedef struct fragment_output {
     uint16_t param, lanes, record_bytes, first_plane;
@@ -30,7 +31,7 @@ typedef struct fragment_output {
 typedef struct fragment_layout {
     uint32_t output_count, plane_count, pass_count;
     uint32_t target_count; /* the most planes in a pass */
-    bool has_status;       /* each pass has one more target after those, for that */
+    fragment_report report;
     bool watches_subnormals;
     fragment_output outputs[STREAM_MAX_STREAMS]; /* in the order of their planes */
 } fragment_layout;

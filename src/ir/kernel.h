@@ -156,6 +156,7 @@ typedef struct kernel_launch {
 typedef enum kernel_fault {
     KERNEL_CUT_LOOP = 1,      /* see pass_loop_check() */
     KERNEL_STRAY_POINTER = 2, /* where buffers are bound: it led into none of the kernel's own */
+    KERNEL_MET_SUBNORMAL = 4, /* see pass_subnormals() */
 } kernel_fault;
 
 enum {

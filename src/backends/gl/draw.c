@@ -31,7 +31,7 @@ static uint32_t bytes_of(const drawing *d, uint32_t output, uint32_t item_count)
 }
 
 static bool is_abandoned(const drawing *d) {
-    return d->status & FRAGMENT_CUT_LOOP || (d->status && d->launch->fallback);
+    return d->status & KERNEL_CUT_LOOP || (d->status && d->launch->fallback);
 }
 
 static void claim_memories(drawing *d) {
@@ -110,11 +110,14 @@ static rn_status draw_pass(drawing *d, const fragment_pass *pass, gl_target *tar
     gl_device *self = d->device;
     const kernel_block *block = &d->code->plan.block;
     TRY(gl_use_code(self, d->code, &(gl_shape){.pass = pass->number}));
-    if (d->layout->has_status) {
+    const fragment_report report = d->layout->report;
+    if (report == FRAGMENT_REPORTS_TO_BUFFER)
+        gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, self->status_word);
+    if (report == FRAGMENT_REPORTS_TO_TARGET) {
         reserve(self, &self->statuses, GL_R8, (uint32_t)divide_up(span.end, self->row_texels), 0);
         targets[d->layout->target_count] = (gl_target){.texture = self->statuses.texture};
     }
-    gl_set_targets(self, targets, d->layout->target_count + d->layout->has_status);
+    gl_set_targets(self, targets, d->layout->target_count + (report == FRAGMENT_REPORTS_TO_TARGET));
     for (uint32_t i = 0; i < block->buffer_count; i++)
         gl_set_input(i, GL_TEXTURE_2D, input_at(d, i)->texture);
     gpu_grid grid = {.launch = d->launch, .part = d->launch->grid};
@@ -124,7 +127,11 @@ static rn_status draw_pass(drawing *d, const fragment_pass *pass, gl_target *tar
     gpu_grid_pack(&grid, block, bytes);
     gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, block->size_bytes, bytes);
     gl_draw_span(self, span);
-    return d->layout->has_status ? read_status(d, span) : RN_OK;
+    if (report == FRAGMENT_REPORTS_TO_BUFFER) {
+        gl_publish_stores();
+        d->status |= gl_take_status(self);
+    }
+    return report == FRAGMENT_REPORTS_TO_TARGET ? read_status(d, span) : RN_OK;
 }
 
 static void swap_spares(const drawing *d) {
@@ -206,5 +213,5 @@ rn_status gl_draw(gl_device *self, backend_code *code, const backend_launch *lau
     claim_memories(&d);
     TRY(can_draw_in_place(&d) ? draw_in_place(&d) : draw_in_bands(&d));
     *needs_fallback = is_abandoned(&d);
-    return d.status & FRAGMENT_CUT_LOOP ? gl_report_cut_loop(self, launch) : RN_OK;
+    return d.status & KERNEL_CUT_LOOP ? gl_report_cut_loop(self, launch) : RN_OK;
 }

@@ -138,6 +138,8 @@ rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *
                     const backend_launch *launch);
 /* On the device's thread: makes later commands see what compute shaders have stored. */
 void gl_publish_stores(void);
+/* On the device's thread: waits for the faults that shaders have set, and clears them. */
+uint32_t gl_take_status(const gl_device *self);
 rn_status gl_report_cut_loop(const gl_device *self, const backend_launch *launch);
 
 /* draw.c: gl_launch() for a fragment shader, on the device's thread. If the launch needs its

@@ -32,15 +32,14 @@ static void choose_group(const backend_launch *launch, uint32_t size[3]) {
 }
 
 void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
+    gpu_grid_add_facts(launch, variant);
     if (variant->is_fragment) {
-        gpu_grid_add_facts(launch, variant);
         variant->has_round_rows =
             launch->grid.rank > 1 && launch->grid.global_size[0] % FRAGMENT_MAX_LANES == 0;
         return;
     }
     variant->dynamic_local_bytes =
         (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t));
-    gpu_grid_add_facts(launch, variant);
     if (!launch->uses_groups)
         choose_group(launch, variant->local_size);
 }
@@ -92,12 +91,18 @@ rn_status gl_report_cut_loop(const gl_device *self, const backend_launch *launch
                      launch->signature->name, self->model);
 }
 
+uint32_t gl_take_status(const gl_device *self) {
+    uint32_t words[2] = {0};
+    gl_read_words(self->status_word, words, COUNT_OF(words));
+    if (words[0] | words[1])
+        gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof words, (uint32_t[2]){0});
+    return words[0] | words[1];
+}
+
 static rn_status check_status(const gl_device *self, const backend_launch *launch) {
-    uint32_t fault = 0;
-    gl_read_words(self->status_word, &fault, 1);
+    const uint32_t fault = gl_take_status(self);
     if (!fault)
         return RN_OK;
-    gl.glBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof fault, &(uint32_t){0});
     if (fault == KERNEL_CUT_LOOP)
         return gl_report_cut_loop(self, launch);
     return ERROR_SET(RN_ERROR_UNSUPPORTED,

@@ -72,7 +72,9 @@ static rn_status describe_compute(gl_device *self) {
     self->base.abilities.buffer_count =
         (uint32_t)least(limit(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS), KERNEL_MAX_BUFFERS);
     if (!gl_has_extension(string(GL_EXTENSIONS), "GL_EXT_gpu_shader5"))
-        self->base.abilities.lacks |= COMPILER_LACKS_PRECISE;
+        self->base.abilities.lacks |= COMPILER_LACKS_PRECISE | COMPILER_LACKS_FRAGMENT_STORAGE;
+    if (!limit(GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS))
+        self->base.abilities.lacks |= COMPILER_LACKS_FRAGMENT_STORAGE;
     info->max_buffer_bytes = least(info->max_buffer_bytes, limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE));
     info->max_local_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     info->max_group_items =
@@ -87,8 +89,9 @@ static rn_status describe_compute(gl_device *self) {
 
 /* OpenGL ES 3.0 has neither `precise` nor fma(), and nothing to probe with but a draw. */
 static void describe_without_compute(gl_device *self) {
-    self->base.abilities.lacks |= COMPILER_LACKS_COMPUTE | COMPILER_LACKS_PRECISE |
-                                  COMPILER_LACKS_FMA | COMPILER_LACKS_IEEE_FLOATS |
+    self->base.abilities.lacks |= COMPILER_LACKS_COMPUTE | COMPILER_LACKS_FRAGMENT_STORAGE |
+                                  COMPILER_LACKS_PRECISE | COMPILER_LACKS_FMA |
+                                  COMPILER_LACKS_IEEE_FLOATS |
                                   (self->context.is_software ? COMPILER_LACKS_LONG_LOOPS : 0U);
     self->base.info.max_group_items = self->base.best_group_items = 1;
 }

@@ -27,6 +27,14 @@ precision highp int;
 //@ current_pass => RN_PASS
 //@ set_target => rn_targets[$0] = uvec4($1, $2, $3, $4)
 //@ set_status => rn_status = vec4(f32($0) / 255.0)
+//@ add_status
+layout(binding = 0, std430) buffer rn_report { u32 rn_faults[2]; };
+
+void $NAME(u32 fault) { /* a word for each, because an atomic is slow even where it is skipped */
+    if (fault != 0u)
+        rn_faults[fault & 1u] = fault;
+}
+
 //@ texel
 uvec4 $NAME(highp usampler2D stream, u32 index) {
     return texelFetch(stream, ivec2(index % RN_ROW_TEXELS, index / RN_ROW_TEXELS), 0);

@@ -10,7 +10,8 @@ typedef struct fragment_rules {
     const kernel_signature *signature;
     uint32_t rank;
     uint32_t target_count, texture_count; /* that a shader may have */
-    bool has_round_rows;                  /* as in compiler_variant */
+    bool has_storage;
+    bool has_round_rows; /* as in compiler_variant */
 } fragment_rules;
 
 /* Sets the status word if a subnormal may have been flushed. */

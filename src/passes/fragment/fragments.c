@@ -141,8 +141,9 @@ static void set_targets(fragmenter *f, const fragment_pass *pass) {
         call(b, "set_target", IR_LIST(ir_int(b, IR_I32, i), words[0], words[1], words[2], words[3]),
              0);
     }
-    if (f->layout->has_status)
-        call(b, "set_status", ir_load(b, RECORD_ACCESS, f->status, IR_I32, 1), 0);
+    if (f->layout->report)
+        call(b, f->layout->report == FRAGMENT_REPORTS_TO_TARGET ? "set_status" : "add_status",
+             ir_load(b, RECORD_ACCESS, f->status, IR_I32, 1), 0);
 }
 
 /* The test also stops the fragments that a GPU runs only to complete a square of four. */

@@ -60,13 +60,15 @@ void fragment_lay_out(arena *memory, const ir_function *function, const fragment
     check_inputs(memory, rules);
     const kernel_signature *signature = rules->signature;
     const uint32_t affordable = affordable_lanes(function);
-    layout->has_status = fragment_has_status(function);
+    if (fragment_has_status(function))
+        layout->report =
+            rules->has_storage ? FRAGMENT_REPORTS_TO_BUFFER : FRAGMENT_REPORTS_TO_TARGET;
     for (uint32_t lanes = 1; lanes <= FRAGMENT_MAX_LANES; lanes *= 2)
         for (uint32_t i = 0; i < signature->param_count; i++)
             if (signature->params[i].role == KERNEL_STREAM_OUT &&
                 lanes_for(signature->params[i].element.size_bytes, affordable) == lanes)
                 add_output(memory, signature, i, lanes, layout);
-    layout->target_count = rules->target_count - layout->has_status;
+    layout->target_count = rules->target_count - (layout->report == FRAGMENT_REPORTS_TO_TARGET);
     uint32_t most = 0;
     for (fragment_pass pass = {0}; fragment_next_pass(layout, &pass); layout->pass_count++)
         most = pass.plane_count > most ? pass.plane_count : most;

@@ -1,5 +1,5 @@
 /* llvmpipe keeps subnormals in compute shaders, but flushes them in fragment shaders. This sets
- * FRAGMENT_MET_SUBNORMAL wherever that may have changed a result, for the launch to be run again as
+ * KERNEL_MET_SUBNORMAL wherever that may have changed a result, for the launch to be run again as
  * a compute shader. A flushed result looks like any zero, so it is the operands that are tested:
  *
  * - Numbers from 2^-103 up are multiples of the least normal one, and so are their sums.
@@ -105,7 +105,7 @@ ir_function *pass_subnormals(arena *memory, const ir_function *function) {
     rewrite_block(&w.r, &function->body);
     ir_begin_if(b, ir_get(b, w.has_met));
     ir_store(b, (ir_access){.space = IR_GLOBAL, .align_bytes = 4}, ir_ask(b, IR_STATUS_WORD, 0),
-             IR_LIST(ir_int(b, IR_I32, FRAGMENT_MET_SUBNORMAL)));
+             IR_LIST(ir_int(b, IR_I32, KERNEL_MET_SUBNORMAL)));
     ir_end_if(b, IR_NONE);
     return pass_ssa(memory, rewrite_end(&w.r, function));
 }
