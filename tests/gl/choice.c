@@ -89,6 +89,23 @@ static void measuring_repeats_no_effect_and_is_remembered(void **state) {
     assert_in_range(100, later[0].min_elements, later[0].max_elements);
 }
 
+static void a_reduction_is_measured_as_a_whole(void **state) {
+    (void)state;
+    rn_kernel *sum = NULL;
+    ASSERT_OK(rn_program_find_kernel(program, "sum", &sum));
+    rn_buffer *values = new_counters(LARGE_COUNT), *total = new_counters(1);
+    ASSERT_OK(rn_buffer_fill(NULL, values, 0, sizeof(uint32_t[LARGE_COUNT]), &(uint32_t){3}, 4));
+    ASSERT_OK(RN_RUN(sum, values, total));
+    expect_counters(total, 3 * LARGE_COUNT);
+    rn_mode_timing timing;
+    assert_int_equal(rn_kernel_mode_timings(sum, &timing, 1), 1);
+    assert_in_range(LARGE_COUNT, timing.min_elements, timing.max_elements);
+    assert_int_equal(timing.min_results, 1);
+    assert_true(isfinite(timing.compute_ns) && isfinite(timing.fragment_ns));
+    rn_buffer_release(values);
+    rn_buffer_release(total);
+}
+
 static void nothing_runs_before_its_time(void **state) {
     (void)state;
     rn_buffer *from = new_counters(LARGE_COUNT), *to = new_counters(LARGE_COUNT);
@@ -130,6 +147,8 @@ static void modes_that_do_not_exist_are_refused(void **state) {
 int run_choice_tests(void) {
     const struct CMUnitTest choice[] = {
         cmocka_unit_test_setup_teardown(measuring_repeats_no_effect_and_is_remembered, open_device,
+                                        close_device),
+        cmocka_unit_test_setup_teardown(a_reduction_is_measured_as_a_whole, open_device,
                                         close_device),
         cmocka_unit_test_setup_teardown(nothing_runs_before_its_time, open_device, close_device),
         cmocka_unit_test_setup_teardown(modes_that_do_not_exist_are_refused, open_device,

@@ -67,6 +67,23 @@ static void an_element_may_take_many_passes(void **state) {
     rn_buffer_release(buffer);
 }
 
+static void padding_is_zero_in_both_modes(void **state) {
+    (void)state;
+    unsigned char ones[32];
+    memset(ones, 0xff, sizeof ones);
+    for (rn_mode mode = fixture_first_mode(); mode <= RN_MODE_FRAGMENT; mode++) {
+        rn_buffer *a = fixture_buffer(sizeof(float), &(float){2});
+        rn_buffer *vector = fixture_buffer(16, ones), *record = fixture_buffer(32, ones);
+        ASSERT_OK(RN_LAUNCH(fixture_mode_kernel("pad"), &(rn_launch_desc){.mode = mode}, a, vector,
+                            record));
+        fixture_expect_bytes(vector, (float[]){2, 2, 2, 0});
+        fixture_expect_bytes(record, (float[]){0x1p-149F, 0, 0, 0, 2, 2, 2, 0});
+        rn_buffer_release(a);
+        rn_buffer_release(vector);
+        rn_buffer_release(record);
+    }
+}
+
 static void integer_functions_need_no_later_glsl(void **state) {
     (void)state;
     enum {
@@ -183,6 +200,7 @@ int run_fragment_tests(void) {
         cmocka_unit_test(needs_of_compute_name_their_line),
         cmocka_unit_test(every_pass_reads_the_old_inputs),
         cmocka_unit_test(an_element_may_take_many_passes),
+        cmocka_unit_test(padding_is_zero_in_both_modes),
         cmocka_unit_test(integer_functions_need_no_later_glsl),
         cmocka_unit_test(subnormals_agree),
         cmocka_unit_test(starting_again_repeats_nothing),

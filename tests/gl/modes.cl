@@ -99,6 +99,10 @@ kernel void increment(uint a<>, out uint b<>) {
     b = a + 1;
 }
 
+reduce void sum(uint a<>, reduce uint total<>) {
+    total += a;
+}
+
 kernel void add_bytes(global uchar *bytes, uchar amount) {
     bytes[get_global_id(0)] += amount;
 }
