@@ -22,6 +22,12 @@ bool algo_require(algo_call *call, bool condition, const char *format, ...) {
     return algo_try(call, RN_ERROR_ARGUMENT);
 }
 
+void algo_require_compute(algo_call *call) {
+    if (call->status == RN_OK && call->schedule == ALGO_GATHERS)
+        call->status = ERROR_SET(RN_ERROR_UNSUPPORTED, "this needs compute shaders, which %s lacks",
+                                 call->info->name);
+}
+
 static rn_status check_desc(const rn_algo_desc *desc) {
     REQUIRE_UNRESERVED(desc);
     return RN_OK;
@@ -93,6 +99,38 @@ rn_buffer *algo_zeroed_scratch(algo_call *call, uint64_t size_bytes) {
     return scratch;
 }
 
+/* A stream kernel takes its size from its arguments, and no gather of it may be empty. */
+static rn_status view_for(algo_call *call, const rn_param_info *param, uint64_t count,
+                          rn_buffer *buffer, rn_buffer **view) {
+    if (param->kind == RN_PARAM_GATHER) {
+        count = rn_buffer_describe(buffer)->size_bytes / param->element_bytes;
+        if (!count)
+            return rn_buffer_create(
+                call->device,
+                &(rn_buffer_desc){.element_bytes = param->element_bytes, .extent = {1}}, view);
+    }
+    const rn_buffer_desc desc = {.element_bytes = param->element_bytes, .extent = {count}};
+    return rn_buffer_view(buffer, 0, &desc, view);
+}
+
+static rn_status launch_streams(algo_call *call, rn_kernel *kernel, uint64_t count, rn_arg *args,
+                                size_t arg_count) {
+    rn_buffer *views[ALGO_MAX_ARGS + ALGO_MAX_INPUT_ARGS] = {0};
+    rn_status status = RN_OK;
+    for (size_t i = 0; i < arg_count && status == RN_OK; i++) {
+        const rn_param_info *param = rn_kernel_param(kernel, i);
+        if (param->kind == RN_PARAM_VALUE || args[i].kind != RN_ARG_BUFFER || !args[i].as.buffer)
+            continue;
+        status = view_for(call, param, count, args[i].as.buffer, &views[i]);
+        args[i].as.buffer = views[i];
+    }
+    if (status == RN_OK)
+        status = rn_kernel_launch(kernel, &(rn_launch_desc){.queue = call->queue}, args, arg_count);
+    for (size_t i = 0; i < arg_count; i++)
+        rn_buffer_release(views[i]);
+    return status;
+}
+
 static rn_status launch(algo_call *call, const char *file, const char *name, algo_grid grid,
                         const rn_arg *args, size_t arg_count) {
     assert(arg_count <= ALGO_MAX_ARGS);
@@ -103,6 +141,8 @@ static rn_status launch(algo_call *call, const char *file, const char *name, alg
     rn_arg all[ALGO_MAX_ARGS + ALGO_MAX_INPUT_ARGS];
     memcpy(all, args, arg_count * sizeof *args);
     arg_count += algo_input_args(call, all + arg_count);
+    if (rn_kernel_describe(kernel)->is_stream)
+        return launch_streams(call, kernel, grid.count, all, arg_count);
     const rn_launch_desc desc = {.global_size = {grid.count * greatest(grid.group_items, 1)},
                                  .local_size = {grid.group_items},
                                  .queue = call->queue};

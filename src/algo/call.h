@@ -141,6 +141,9 @@ void algo_forbid_in_place(algo_call *call, algo_target *target);
 #define ALGO_NO_FILTERS "this input cannot have filters; rn_copy() it to a vector first"
 void algo_refuse_filters(algo_call *call, const algo_chain *chain);
 
+/* Fails on a device that has stream kernels alone. */
+void algo_require_compute(algo_call *call);
+
 /* Fails if `chain` is shorter than `other`. May block to find out. */
 void algo_require_as_long(algo_call *call, const algo_chain *chain, const algo_chain *other);
 
@@ -160,7 +163,8 @@ rn_buffer *algo_scratch(algo_call *call, uint64_t size_bytes);
 /* The same, with its first `size_bytes` zero. */
 rn_buffer *algo_zeroed_scratch(algo_call *call, uint64_t size_bytes);
 
-/* Groups of `group_items`, or if that is zero, work-items. */
+/* Groups of `group_items`, or if that is zero, work-items. A stream kernel's streams are the first
+ * `count` elements of their buffers. */
 typedef struct algo_grid {
     uint64_t count;
     uint32_t group_items;

@@ -2,7 +2,18 @@
 #include "algo/call.h"
 #include "algo/scan.h"
 
-static const char file[] = "algo/kernels/each.cl";
+static const char *file_for(const algo_call *call) {
+    return call->schedule == ALGO_GATHERS ? "algo/kernels/each_gathers.cl" : "algo/kernels/each.cl";
+}
+
+/* Queues a kernel that gives `out` an element for each of `like`. */
+static void launch_like(algo_call *call, const char *kernel, const algo_chain *like,
+                        const algo_target *out) {
+    if (call->schedule == ALGO_GATHERS && like->is_limited && !out->count)
+        algo_settle_length(call, like); /* a stream is written to its end */
+    algo_define(call, "RN_IS_LIMITED", like->is_limited);
+    algo_launch(call, file_for(call), kernel, (algo_grid){like->bound, 0}, ALGO_ARGS(out->buffer));
+}
 
 /* Sets every element of `to` by a kernel that reads nothing. */
 static rn_status generate(const char *name, const char *mode, const rn_output *to, rn_arg *args,
@@ -16,7 +27,7 @@ static rn_status generate(const char *name, const char *mode, const rn_output *t
     if (out->room > UINT32_MAX)
         algo_define(&call, "RN_IS_LONG", 1);
     args[0] = rn_arg_buffer(out->buffer);
-    algo_launch(&call, file, name, (algo_grid){out->room, 0}, args, arg_count);
+    algo_launch(&call, file_for(&call), name, (algo_grid){out->room, 0}, args, arg_count);
     return algo_end(&call);
 }
 
@@ -39,8 +50,7 @@ static rn_status store(const char *name, const rn_input *from, const rn_output *
     }
     const algo_target *out =
         algo_write(&call, "to", to, (algo_need){.like = in, .allows_in_place = true});
-    algo_define(&call, "RN_IS_LIMITED", in->is_limited);
-    algo_launch(&call, file, "rn_store", (algo_grid){in->bound, 0}, ALGO_ARGS(out->buffer));
+    launch_like(&call, "rn_store", in, out);
     return algo_end(&call);
 }
 
@@ -72,8 +82,7 @@ rn_status rn_gather(rn_input from, rn_input indices, rn_output to, const rn_algo
     const algo_target *out =
         algo_write(&call, "to", &to, (algo_need){.like = at, .typed_like = in});
     algo_define(&call, "RN_GATHERS", 1);
-    algo_define(&call, "RN_IS_LIMITED", at->is_limited);
-    algo_launch(&call, file, "rn_gather", (algo_grid){at->bound, 0}, ALGO_ARGS(out->buffer));
+    launch_like(&call, "rn_gather", at, out);
     return algo_end(&call);
 }
 
@@ -84,9 +93,10 @@ rn_status rn_scatter(rn_input from, rn_input indices, rn_output to, const rn_alg
     algo_require_as_long(&call, algo_read(&call, "indices", &indices), in);
     const algo_target *out =
         algo_write(&call, "to", &to, (algo_need){.like = in, .keeps_size = true});
+    algo_require_compute(&call);
     algo_define(&call, "RN_SCATTERS", 1);
     algo_define(&call, "RN_IS_LIMITED", in->is_limited);
-    algo_launch(&call, file, "rn_scatter", (algo_grid){in->bound, 0},
+    algo_launch(&call, file_for(&call), "rn_scatter", (algo_grid){in->bound, 0},
                 ALGO_ARGS(out->buffer, out->room));
     return algo_end(&call);
 }

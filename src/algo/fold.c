@@ -77,7 +77,7 @@ uint32_t fold_state_bytes(const algo_call *call, uint32_t value_bytes, bool has_
 fold_state fold_define_state(algo_call *call, const algo_target *to, bool counts) {
     algo_define(call, "RN_COUNTS", counts);
     if (!to)
-        return (fold_state){fold_state_bytes(call, 0, counts, false), true, true};
+        return (fold_state){fold_state_bytes(call, 0, counts, false), true};
     const built_in *known = find_built_in(call, to->type);
     const bool is_float = scalar_is_float(to->type.scalar);
     algo_define(call, "RN_FOLDS", 1);
@@ -89,7 +89,7 @@ fold_state fold_define_state(algo_call *call, const algo_target *to, bool counts
         algo_define_expression(call, "initial", call->desc->initial);
     }
     return (fold_state){fold_state_bytes(call, to->type.size_bytes, counts, !known),
-                        known || call->desc->is_commutative, known && !is_float};
+                        known || call->desc->is_commutative};
 }
 
 algo_schedule fold_schedule(const algo_call *call, fold_state state) {

@@ -8,7 +8,6 @@
 typedef struct fold_state {
     uint32_t size_bytes; /* at least */
     bool commutes;
-    bool is_exact; /* every bracketing gives the same bits */
 } fold_state;
 
 typedef struct fold_layout {

@@ -49,7 +49,8 @@ static void protect(algo_call *call, rn_buffer **read, const rn_buffer *written)
 static void protect_elements(algo_call *call, const algo_chain *chain, rn_buffer **read,
                              algo_target *target) {
     if (target->need.allows_in_place && target->need.in_place_with == chain &&
-        buffers_overlap(*read, target->buffer) && coincide(*read, target->buffer))
+        call->schedule != ALGO_GATHERS && buffers_overlap(*read, target->buffer) &&
+        coincide(*read, target->buffer))
         target->is_in_place = true;
     else
         protect(call, read, target->buffer);

@@ -1,10 +1,14 @@
 /* Algorithms with one result: reduce, count, and the least and greatest element. */
-#include "algo/fold.h"
+#include "algo/gathers.h"
 #include "base/arena.h"
 #include "runtime/scalar.h"
 
 static void fold_all(algo_call *call, const char *file, const algo_chain *in, fold_state state,
                      rn_arg *args, size_t arg_count) {
+    if (call->schedule == ALGO_GATHERS) {
+        gathers_reduce(call, file, in, state, args + 2, arg_count - 2);
+        return;
+    }
     const fold_layout layout =
         fold_define_layout(call, state, call->tuning->fold, in->widest_bytes, 0);
     const fold_spans spans = fold_divide(call, state, layout, in->bound);
@@ -55,7 +59,7 @@ static rn_status find_extreme(const char *name, const rn_input *from, const rn_o
     algo_define(&call, "RN_FINDS_MAX", finds_max);
     algo_define(&call, "RN_SKIPS_NANS", !call.desc->less && scalar_is_float(type.scalar));
     algo_define_expression(&call, "less", call.desc->less ? call.desc->less : "a < b");
-    const fold_state state = {fold_state_bytes(&call, type.size_bytes, true, false), true, true};
+    const fold_state state = {fold_state_bytes(&call, type.size_bytes, true, false), true};
     rn_arg args[] = {{0}, {0}, rn_arg_buffer(value_to->buffer), rn_arg_buffer(index_to->buffer)};
     fold_all(&call, "algo/kernels/extreme.cl", in, state, args, COUNT_OF(args));
     return algo_end(&call);

@@ -7,10 +7,12 @@ static algo_need counted(const algo_chain *like) {
 }
 
 /* A tile that stops waiting may read another's input while that is being overwritten. Nothing comes
- * of it, but the caller's expressions must not see such values. */
+ * of it, but the caller's expressions must not see such values. It also takes a fence inside a
+ * loop, which lavapipe 22 counts as a barrier. */
 static bool may_scan_in_place(const algo_call *call, const algo_chain *in) {
     return call->schedule == ALGO_CHUNKS || call->schedule == ALGO_TILES ||
-           (call->schedule == ALGO_LOOK_BACK && !in->has_maps && fold_has_built_in(call, in->type));
+           (call->schedule == ALGO_LOOK_BACK && call->info->kind == RN_DEVICE_GPU &&
+            !in->has_maps && fold_has_built_in(call, in->type));
 }
 
 static void scan(algo_call *call, const algo_chain *in, const algo_chain *keys,
@@ -60,7 +62,8 @@ rn_status rn_scan_segments(rn_input from, rn_input offsets, rn_output to,
     const algo_chain *in = read_unfiltered(&call, "in", &from);
     const algo_chain *starts = read_unfiltered(&call, "offsets", &offsets);
     const rn_input marks = rn_input_buffer(algo_zeroed_scratch(&call, in->bound));
-    algo_launch(&call, "algo/kernels/marks.cl", "rn_mark", (algo_grid){starts->bound, 0},
+    const uint64_t item_count = call.schedule == ALGO_GATHERS ? in->bound : starts->bound;
+    algo_launch(&call, "algo/kernels/marks.cl", "rn_mark", (algo_grid){item_count, 0},
                 ALGO_ARGS(marks.buffer, in->bound));
     scan(&call, in, algo_read(&call, "keys", &marks), &to);
     return algo_end(&call);

@@ -1,4 +1,4 @@
-/* The one pass behind every algorithm whose stores depend on what came before. kernels/emit.h has
+/* The one pass behind every algorithm whose stores depend on what came before. kernels/scan.h has
  * the table of them. */
 #ifndef RUNNEL_ALGO_SCAN_H
 #define RUNNEL_ALGO_SCAN_H
@@ -12,6 +12,11 @@ typedef struct scan_job {
     const algo_target *second; /* null, or the keys of the runs, or a partition's rest */
     bool folds, compacts, splits;
 } scan_job;
+
+/* Where a job's single results go. Each may be null. */
+typedef struct scan_summary {
+    rn_buffer *count, *rest_count, *total;
+} scan_summary;
 
 /* Adds the descriptor's `count` and `total` as outputs, and queues the job. */
 void scan_run(algo_call *call, const scan_job *job);

@@ -1,5 +1,5 @@
 /* Queues a scan_job on each schedule. */
-#include "algo/fold.h"
+#include "algo/gathers.h"
 #include "algo/scan.h"
 #include "base/arena.h"
 
@@ -30,6 +30,7 @@ static void define_job(algo_call *call, scan_plan *plan) {
     algo_define(call, "RN_IS_EXCLUSIVE", job->folds && call->desc->is_exclusive);
     if (!job->keys)
         return;
+    algo_define(call, "RN_HAS_OWN_KEYS", job->keys != job->in);
     algo_define_text(call, "RN_KEYS", job->keys->name);
     algo_define_expression(call, "equal", call->desc->equal ? call->desc->equal : "a == b");
 }
@@ -37,6 +38,11 @@ static void define_job(algo_call *call, scan_plan *plan) {
 static uint32_t widest_bytes(const scan_job *job) {
     return (uint32_t)greatest(greatest(job->in->widest_bytes, job->to->type.size_bytes),
                               job->keys ? job->keys->widest_bytes : 0);
+}
+
+static uint64_t read_bytes(const scan_job *job) {
+    return job->in->widest_bytes +
+           (job->keys && job->keys != job->in ? job->keys->widest_bytes : 0);
 }
 
 static void launch_scan(algo_call *call, scan_plan *plan, const char *file, rn_buffer *board,
@@ -81,6 +87,8 @@ static void run_tiles(algo_call *call, scan_plan *plan) {
     const fold_layout layout = fold_define_layout(
         call, plan->state, shape_for_states(plan, call->tuning->scan), widest_bytes(plan->job), 0);
     const fold_spans tiles = tiles_of(plan, layout);
+    algo_define(call, "RN_LEAD", 0);
+    algo_define(call, "RN_TOUCH_BYTES", 64);
     rn_buffer *states = tiles.count > 1 || plan->appends_rest
                             ? find_prefixes(call, plan, file, layout, tiles)
                             : NULL;
@@ -111,7 +119,11 @@ static void run_look_back(algo_call *call, scan_plan *plan) {
     const fold_layout layout =
         fold_define_layout(call, plan->state, look_back_shape(call, plan), widest_bytes(job),
                            is_staged(job) ? job->to->type.size_bytes : 0);
-    algo_define(call, "RN_IS_EXACT", plan->state.is_exact);
+    algo_define(call, "RN_LEAD",
+                job->in->bound <= tuning->small_count
+                    ? 0
+                    : tuning->lead_bytes / (layout.step * read_bytes(job)));
+    algo_define(call, "RN_TOUCH_BYTES", tuning->touch_bytes);
     algo_define(call, "RN_IS_IN_PLACE", job->to->is_in_place);
     algo_define(call, "RN_WINDOWS", tuning->windows);
     algo_define(call, "RN_PATIENCE", tuning->patience);
@@ -124,7 +136,7 @@ static void run_look_back(algo_call *call, scan_plan *plan) {
     const uint64_t board_words = 1 + tiles.count * (plan->state.size_bytes / WORD_BYTES);
     rn_buffer *board =
         tiles.count > 1 ? algo_zeroed_scratch(call, board_words * sizeof(uint64_t)) : NULL;
-    launch_scan(call, plan, file, board, tiles, layout.group_items);
+    launch_scan(call, plan, file, board, (fold_spans){UINT32_MAX, tiles.count}, layout.group_items);
 }
 
 static const algo_target *add_single(algo_call *call, const char *name, const rn_output *output,
@@ -163,13 +175,16 @@ void scan_run(algo_call *call, const scan_job *job) {
     plan.args[4] = rn_arg_uint(job->to->room);
     plan.args[5] = rn_arg_uint(second ? second->room : UINT64_MAX);
     plan.args[6] = rn_arg_buffer(count);
-    plan.args[7] = rn_arg_buffer(second && job->splits ? second->count : NULL);
-    plan.args[8] = rn_arg_buffer(add_total(call, job));
+    const scan_summary summary = {count, second && job->splits ? second->count : NULL,
+                                  add_total(call, job)};
+    plan.args[7] = rn_arg_buffer(summary.rest_count);
+    plan.args[8] = rn_arg_buffer(summary.total);
     define_job(call, &plan);
     switch (fold_schedule(call, plan.state)) {
     case ALGO_CHUNKS: run_chunks(call, &plan); break;
     case ALGO_LOOK_BACK: run_look_back(call, &plan); break;
-    default: run_tiles(call, &plan);
+    case ALGO_TILES: run_tiles(call, &plan); break;
+    case ALGO_GATHERS: gathers_scan(call, job, plan.state, summary); break;
     }
     for (size_t i = 0; i < COUNT_OF(counts) && call->status == RN_OK; i++)
         if (counts[i] && counts[i] != count)

@@ -1,5 +1,5 @@
 /* One fold for each segment. kernels/segments.cl has the method. */
-#include "algo/fold.h"
+#include "algo/gathers.h"
 
 static const char file[] = "algo/kernels/segments.cl";
 
@@ -36,6 +36,10 @@ static rn_buffer *fold_blocks(algo_call *call, const algo_chain *in, fold_state 
 static void fold_segments(algo_call *call, const algo_chain *in, const algo_target *out,
                           uint64_t count) {
     const fold_state state = fold_define_state(call, out, false);
+    if (call->schedule == ALGO_GATHERS) {
+        gathers_reduce_segments(call, in, state, out->buffer, count);
+        return;
+    }
     const fold_layout layout =
         fold_define_layout(call, state, call->tuning->fold, in->widest_bytes, 0);
     const uint64_t average = in->bound / greatest(count, 1);

@@ -77,6 +77,14 @@ static const char *add_param(writer *w, const char *type, const char *name) {
     return name;
 }
 
+/* Without compute it is a gather, which only the kernel's own body can read. */
+static const char *add_array(writer *w, const char *type, const char *name) {
+    if (w->call->schedule != ALGO_GATHERS)
+        return add_param(w, FORMAT("global const %s *", type), name);
+    text_printf(&w->params, ", %s %s[]", type, name);
+    return name;
+}
+
 static void add_let(writer *w, const char *declaration) {
     const char *name = declared_name(w, declaration);
     const char *type = FORMAT("%.*s", (int)(name - declaration), declaration);
@@ -84,16 +92,14 @@ static void add_let(writer *w, const char *declaration) {
         arena_fail(&w->memory, RN_ERROR_ARGUMENT, "the let \"%s\" needs a type, as in \"float %s\"",
                    name, name);
     add_param(w, type, name);
-    text_printf(&w->lets, " %s = (c).%s;", declaration, name);
+    text_printf(&w->lets, " %s = (rn_from).%s;", declaration, name);
 }
 
 static column add_column(writer *w, const algo_chain *chain, const char *name, algo_type type,
                          const char *known) {
     const char *alias = FORMAT("rn_%s_%s_type", chain->name, name);
     write_type(w, alias, type, known, FORMAT("`%s`", name));
-    return (column){name, alias,
-                    add_param(w, FORMAT("global const %s *", alias),
-                              FORMAT("rn_%s_%s_data", chain->name, name))};
+    return (column){name, alias, add_array(w, alias, FORMAT("rn_%s_%s_data", chain->name, name))};
 }
 
 static column add_zip(writer *w, const algo_chain *chain, const rn_step *step) {
@@ -118,7 +124,7 @@ static column_list add_params(writer *w, const algo_chain *chain) {
     VEC_PUSH(&w->memory, &columns, first);
     for (int i = 0; i < 2; i++)
         if (chain->limits[i])
-            add_param(w, "global const ulong *", FORMAT("rn_%s_limit_%d", chain->name, i));
+            add_array(w, "ulong", FORMAT("rn_%s_limit_%d", chain->name, i));
     for (const rn_step *step = input->steps; step < input->steps + input->step_count; step++) {
         if (step->kind == RN_STEP_LET)
             add_let(w, step->text);
@@ -136,26 +142,29 @@ static void write_readers(writer *w, const algo_chain *chain, column_list column
     for (const column *c = columns.items; c < columns.items + columns.count; c++) {
         text_printf(&members, " %s %s;", c->type, c->name);
         if (c->param) {
-            text_printf(&one, "    e.%s = c.%s[i];\n", c->name, c->param);
+            text_printf(&one, "RN_ARRAY(c, %s)[i], ", c->param);
             text_printf(&run, "    RN_READ_RUN(%s, c.%s + i, e, .%s);\n", c->type, c->param,
                         c->name);
         } else {
-            text_add(&one, "    e.x = i;\n");
+            text_add(&one, "i, ");
             text_add(&run, "    RN_EACH(k, RN_RUN) e[k].x = i + k;\n");
         }
     }
     WRITE("typedef struct {%s } rn_%s_element;\n", members.bytes, name);
-    WRITE("static rn_%s_element rn_%s_read(rn_inputs c, rn_index i) {\n"
-          "    rn_%s_element e;\n%s    return e;\n}\n",
-          name, name, name, one.bytes);
-    WRITE("static void rn_%s_read_run(rn_inputs c, rn_index i, rn_%s_element *e) {\n%s}\n", name,
-          name, run.bytes);
-    WRITE("static rn_index rn_%s_length(rn_inputs c) {\n    rn_index n = c.rn_%s_bound;\n", name,
-          name);
+    WRITE("#define rn_%s_read(c, i) ((rn_%s_element){%s})\n", name, name, one.bytes);
+    if (w->call->schedule != ALGO_GATHERS)
+        WRITE("static void rn_%s_read_run(rn_inputs c, rn_index i, rn_%s_element *e) {\n%s}\n",
+              name, name, run.bytes);
+    if (chain->buffer)
+        WRITE("#define rn_%s_data(c) (c).%s\n", name, columns.items[0].param);
+    else
+        WRITE("#define rn_%s_data(c) ((global const uchar *)0)\n", name);
+    const char *length = FORMAT("(c).rn_%s_bound", name);
     for (int i = 0; i < 2; i++)
         if (chain->limits[i])
-            WRITE("    n = min((ulong)n, *c.rn_%s_limit_%d);\n", name, i);
-    WRITE("    return n;\n}\n");
+            length =
+                FORMAT("(rn_index)min((ulong)%s, RN_ARRAY(c, rn_%s_limit_%d)[0])", length, name, i);
+    WRITE("#define rn_%s_length(c) (%s)\n", name, length);
 }
 
 /* Each map opens a scope with a new `x`. The same statements give the value and, at file scope,
@@ -195,8 +204,9 @@ static void write_steps(writer *w, const algo_chain *chain, column_list columns)
     WRITE("static bool rn_%s_apply(rn_inputs rn_c, rn_%s_element rn_e, ulong i, "
           "rn_%s_value *rn_value) {\nRN_LETS(rn_c)%s\n%s*rn_value = x;%s\nreturn true;\n}\n",
           name, name, name, names.bytes, text_string(&steps), text_string(&ends));
-    WRITE("#define RN_%s_FILTERS %d\nRN_DEFINE_AT(%s)\n", in_capitals(w, name), chain->has_filters,
-          name);
+    WRITE("RN_DEFINE_VALUE_OF(%s)\n#define rn_%s_at(c, i) rn_%s_value_of(c, rn_%s_read(c, i), i)\n"
+          "#define RN_%s_FILTERS %d\n",
+          name, name, name, name, in_capitals(w, name), chain->has_filters);
 }
 
 static void write_inputs(writer *w) {
@@ -205,7 +215,7 @@ static void write_inputs(writer *w) {
     for (uint32_t i = 0; i < call->chain_count; i++)
         columns[i] = add_params(w, &call->chains[i]);
     WRITE("typedef struct {%s } rn_inputs;\n#define RN_INPUT_PARAMS %s\n"
-          "#define RN_INPUTS ((rn_inputs){%s})\n#define RN_LETS(c)%s\n",
+          "#define RN_INPUTS ((rn_inputs){%s})\n#define RN_LETS(rn_from)%s\n",
           text_string(&w->members), text_string(&w->params), text_string(&w->values),
           text_string(&w->lets));
     for (uint32_t i = 0; i < call->chain_count; i++) {
@@ -251,6 +261,7 @@ static rn_source write_source(writer *w, const char *file) {
     const algo_call *call = w->call;
     w->out = w->members = w->params = w->values = w->lets = (text){.memory = &w->memory};
     write_definitions(w);
+    WRITE("#define RN_GATHERS_ONLY %d\n", call->schedule == ALGO_GATHERS);
     WRITE("#define RN_IS_ALIGNED %d\n#ifndef RN_IS_LONG\n#define RN_IS_LONG %d\n#endif\n"
           "#include \"algo/kernels/call.h\"\n#include \"source\"\n",
           call->is_aligned, algo_is_long(call));

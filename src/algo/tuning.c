@@ -7,17 +7,19 @@ static const algo_tuning tunings[] = {
                     .scan = {256, 16, 2},
                     .span_count = 4096,
                     .most_spans = 4096},
-    [ALGO_LOOK_BACK] = {.fold = {256, 16, 4},
+    [ALGO_LOOK_BACK] = {.fold = {512, 16, 4},
                         .scan = {256, 16, 8},
                         .select = {256, 16, 8},
                         .select_bytes = {256, 16, 8},
                         .small = {256, 16, 2},
                         .small_count = 1 << 20,
                         .span_count = 4096,
-                        .most_spans = 4096,
-                        .windows = 2,
+                        .most_spans = 1024,
+                        .windows = 4,
+                        .lead_bytes = 4 << 20,
+                        .touch_bytes = 64,
                         .patience = 512},
-    [ALGO_GATHERS] = {.span_count = 16},
+    [ALGO_GATHERS] = {.span_count = 0}, /* it has nothing to tune */
 };
 
 algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info) {

@@ -15,12 +15,14 @@ typedef struct algo_tuning {
     algo_shape small; /* scans and selects of up to `small_count` elements */
     uint32_t small_count;
     uint32_t span_count,
-        most_spans;      /* a span has that many elements, if that is few enough spans */
-    uint32_t windows;    /* subgroups' worth of tiles that a poll reads */
-    uint32_t patience;   /* polls before a tile stops waiting */
-    bool claims_tiles;   /* groups do not start in order */
-    bool reverses_tiles; /* for tests: the order in which waiting never ends */
-    bool is_always_long; /* for tests: 64-bit positions at any length */
+        most_spans;       /* a span has that many elements, if that is few enough spans */
+    uint32_t windows;     /* subgroups' worth of tiles that a poll reads */
+    uint32_t lead_bytes;  /* how far ahead of its own input a tile fetches into the cache */
+    uint32_t touch_bytes; /* what one access fetches there */
+    uint32_t patience;    /* polls before a tile stops waiting */
+    bool claims_tiles;    /* groups do not start in order */
+    bool reverses_tiles;  /* for tests: the order in which waiting never ends */
+    bool is_always_long;  /* for tests: 64-bit positions at any length */
 } algo_tuning;
 
 algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info);

@@ -1,6 +1,12 @@
 /* The head of an entry that gets its parameters and the launch by value. */
 #include "emit/printer.h"
 
+enum {
+    MAX_PREDICATED_COST = 8,
+    MANY_STORES = 16,
+    LARGE_SLOT_BYTES = 1024,
+};
+
 static const char *declare_param(emitter *e, const emit_entry *entry, uint32_t index) {
     const kernel_param *param = &entry->signature->params[index];
     const ir_node *value = entry->function->body.params.items[index];
@@ -28,6 +34,25 @@ static const char *declare_param(emitter *e, const emit_entry *entry, uint32_t i
                         is_unshared || param->is_restrict ? "__restrict__ " : "", name);
 }
 
+/* For sm_90, ptxas computes a shared array's address afresh under each condition, in four
+ * instructions. Hiding where it comes from stops that, and costs a register. */
+static bool has_many_conditional_stores(const ir_block *body) {
+    uint32_t count = 0;
+    IR_EACH_NESTED (node, body)
+        count += node->op == IR_STORE && node->access.space == IR_LOCAL && node->parent->owner &&
+                 node->parent->owner->op == IR_IF &&
+                 ir_block_cost(node->parent) <= MAX_PREDICATED_COST;
+    return count >= MANY_STORES;
+}
+
+static void declare_slot(emitter *e, const ir_node *slot, bool hides_local) {
+    printer_bytes(e, slot, slot->object.align_bytes);
+    if (hides_local && slot->object.space == IR_LOCAL &&
+        slot->object.size_bytes >= LARGE_SLOT_BYTES)
+        printer_declare(e, slot,
+                        printer_spell(e, "hide_local", &e->values[slot->id].value, 1).text);
+}
+
 void entry_values(emitter *e, const emit_entry *entry) {
     printer_line(e, "%svoid %s(", e->language->entry_prefix, entry->symbol);
     e->indent += 2;
@@ -35,7 +60,8 @@ void entry_values(emitter *e, const emit_entry *entry) {
         printer_line(e, "%s,", declare_param(e, entry, i));
     printer_line(e, "const rn_launch launch) {");
     e->indent--;
+    const bool hides_local = has_many_conditional_stores(&entry->function->body);
     IR_EACH (node, &entry->function->body)
         if (node->op == IR_SLOT)
-            printer_bytes(e, node, node->object.align_bytes);
+            declare_slot(e, node, hides_local);
 }

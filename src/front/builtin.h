@@ -109,7 +109,7 @@ typedef enum float_class {
 /* builtin_memory.c */
 builtin_rule builtin_vload, builtin_vstore, builtin_atomic, builtin_ordered_atomic,
     builtin_compare_exchange, builtin_fence, builtin_ordered_fence, builtin_barrier,
-    builtin_async_copy, builtin_nothing;
+    builtin_async_copy, builtin_prefetch;
 
 /* Operations that the IR's atomics lack, numbered after those. */
 enum {

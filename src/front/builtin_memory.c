@@ -211,7 +211,11 @@ ir_list builtin_async_copy(const builtin_call *c) {
     return c->args[c->e->count - 1];
 }
 
-ir_list builtin_nothing(const builtin_call *c) {
-    (void)c;
+/* The address goes as a number, so that the pointer does not count as escaping. */
+ir_list builtin_prefetch(const builtin_call *c) {
+    const type *element = c->e->operands[0]->type->base;
+    ir_node *size_bytes = ir_binary_const(c->b, IR_MUL, argument(c, 1), type_size(element));
+    ir_node *address = ir_convert(c->b, IR_BITCAST, IR_I64, argument(c, 0));
+    lower_library_call(c->l, "prefetch_bytes", IR_LIST(address, size_bytes), IR_VOID, 0);
     return IR_NONE;
 }

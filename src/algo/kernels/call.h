@@ -6,13 +6,17 @@
  *
  * For each input, here named `in`:
  *     rn_in_length(c)
+ *     rn_in_data(c)                the sequence itself; null for indices
  *     rn_in_read(c, i)             an rn_in_element: what memory holds for position i
  *     rn_in_read_run(c, i, e)      RN_RUN of them, from a multiple of RN_RUN, in wide loads
  *     rn_in_apply(c, e, i, &v)     runs the steps to an rn_in_value; false if a filter drops it
  *     rn_in_at(c, i)               both at once, for an input without filters
  *     RN_IN_FILTERS
  *
- * For each output that was given, here named `to`: rn_to_type and RN_HAS_TO. */
+ * For each output that was given, here named `to`: rn_to_type and RN_HAS_TO.
+ *
+ * With RN_GATHERS_ONLY the kernels are stream kernels. There are no runs then, and only a kernel's
+ * own body can read an input or its length. */
 
 #if RN_IS_LONG
 typedef ulong rn_index;
@@ -34,10 +38,17 @@ typedef uint rn_index;
 
 #define RN_EACH(k, count) _Pragma("unroll") for (uint k = 0; k < (count); k++)
 
-#define RN_DEFINE_AT(name)                                                                         \
-    static rn_##name##_value rn_##name##_at(rn_inputs c, rn_index i) {                             \
+#if RN_GATHERS_ONLY
+#define RN_ARRAY(c, name) name
+#else
+#define RN_ARRAY(c, name) (c).name
+#endif
+
+#define RN_DEFINE_VALUE_OF(name)                                                                   \
+    static rn_##name##_value rn_##name##_value_of(rn_inputs c, rn_##name##_element e,              \
+                                                  rn_index i) {                                    \
         rn_##name##_value value;                                                                   \
-        rn_##name##_apply(c, rn_##name##_read(c, i), i, &value);                                   \
+        rn_##name##_apply(c, e, i, &value);                                                        \
         return value;                                                                              \
     }
 

@@ -39,10 +39,29 @@ static rn_state rn_lift(rn_index i, rn_in_value value, bool is_kept) {
     return (rn_state){value, is_kept ? i : RN_NOWHERE};
 }
 
+static rn_in_value rn_value_of(rn_state best) {
+    return best.index != RN_NOWHERE ? best.value : rn_none().value;
+}
+
+static ulong rn_position_of(rn_state best) {
+    return best.index != RN_NOWHERE ? best.index : ULONG_MAX;
+}
+
 #ifndef RN_HAS_VALUE
 typedef rn_in_value rn_value_type;
 #endif
 
+#if RN_GATHERS_ONLY
+#include "algo/kernels/tree.h"
+
+kernel void rn_first_result(out rn_value_type rn_value<>, rn_state rn_all<>, RN_INPUT_PARAMS) {
+    rn_value = rn_value_of(rn_all);
+}
+
+kernel void rn_second_result(out ulong rn_position<>, rn_state rn_all<>, RN_INPUT_PARAMS) {
+    rn_position = rn_position_of(rn_all);
+}
+#else
 /* Either may be null. */
 typedef struct {
     global rn_value_type *value;
@@ -52,11 +71,11 @@ typedef struct {
 #define RN_OUTPUTS ((rn_outputs){rn_value, rn_position})
 
 static void rn_conclude(rn_inputs c, rn_outputs out, rn_state best) {
-    const bool is_found = best.index != RN_NOWHERE;
     if (out.value)
-        *out.value = is_found ? best.value : rn_none().value;
+        *out.value = rn_value_of(best);
     if (out.index)
-        *out.index = is_found ? best.index : ULONG_MAX;
+        *out.index = rn_position_of(best);
 }
 
 #include "algo/kernels/totals.h"
+#endif

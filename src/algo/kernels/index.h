@@ -1,4 +1,4 @@
-/* Positions that the caller gives, in an integer of any width and sign. */
+/* Positions that the caller gives, in an integer of any width and sign, and searches. */
 #pragma once
 
 #define RN_REQUIRE_INTEGER(x)                                                                      \
@@ -18,4 +18,17 @@
     ({                                                                                             \
         RN_REQUIRE_INTEGER(given);                                                                 \
         (given) >= 0 && (ulong)(given) < (count);                                                  \
+    })
+
+/* The first k under `count` for which `holds`, which stays true from there on; else `count`. */
+#define RN_FIRST_WHERE(k, count, holds)                                                            \
+    ({                                                                                             \
+        rn_index rn_low = 0, rn_high = count;                                                      \
+        while (rn_low < rn_high) {                                                                 \
+            const rn_index k = rn_low + (rn_high - rn_low) / 2;                                    \
+            const bool rn_holds = holds;                                                           \
+            rn_low = rn_holds ? rn_low : k + 1;                                                    \
+            rn_high = rn_holds ? k : rn_high;                                                      \
+        }                                                                                          \
+        rn_low;                                                                                    \
     })

@@ -1,8 +1,9 @@
 /* How a tile learns the state of all tiles before it, within one launch.
  *
- * Each tile posts its own total on a board, which starts as zeros, and later its prefix: the state
- * up to its end. A tile looks for the nearest prefix and joins the totals after it, from the left.
- * So every prefix is the same left fold of the totals whichever one was found, and floats repeat.
+ * Each tile posts its own total on a board, which starts as zeros. Tiles come in windows of
+ * RN_LANES, and the last of each later posts its prefix: the state up to its end. A tile looks for
+ * the nearest prefix and joins the windows after it from the left, each folded as one fixed tree.
+ * That gives the same bits whichever prefix was found, so floats repeat.
  * Each word of a post carries its kind, which makes fences needless.
  *
  * A tile that has waited for RN_PATIENCE polls computes what is missing itself, with the function
@@ -54,97 +55,101 @@ static uint rn_read_post(global ulong *board, uint tile, rn_state *state) {
     return kind;
 }
 
-/* The same for every lane. */
-static uint rn_read_post_together(global ulong *board, uint tile, rn_state *state) {
-    const uint kind = rn_read_post(board, tile, state);
-    *state = rn_of_lane(*state, 0);
-    return sub_group_shuffle(kind, 0);
+static bool rn_ends_with_prefix(uint kind) {
+    return sub_group_any(kind == RN_PREFIX);
 }
 
-/* One more than the highest lane for which it holds, or 0. */
-static uint rn_lanes_through_last(bool holds) {
-    const uint4 bits = sub_group_ballot(holds);
-    return RN_LANES > 32 && bits.y ? 64 - clz(bits.y) : 32 - clz(bits.x);
+/* Reads this lane's post of a window. Those from `tile` on count as empty totals. */
+static uint rn_read_window(global ulong *board, uint window, uint tile, rn_state *state) {
+    *state = rn_none();
+    const uint own = window * RN_LANES + rn_lane();
+    return own < tile ? rn_read_post(board, own, state) : RN_TOTAL;
 }
 
-/* Joins the states of the lanes from `first` on to `before`. */
-static rn_state rn_join_lanes(rn_inputs c, rn_state before, rn_state own, uint first) {
-    own = rn_lane() < first ? rn_none() : own;
-#if RN_IS_EXACT
-    return rn_join(c, before, rn_fold_team(c, own));
-#else
-    const uint batch = RN_LANES < 8 ? RN_LANES : 8;
-#pragma nounroll
-    for (uint lane = first / batch * batch; lane < RN_LANES; lane += batch)
-        RN_EACH (k, batch)
-            before = rn_join(c, before, rn_of_lane(own, lane + k));
-    return before;
-#endif
-}
-
-/* Reads the RN_WINDOWS * RN_LANES posts before `tile` at once. False if they do not yet tell. */
-static bool rn_poll(rn_inputs c, global ulong *board, uint tile, rn_state *before) {
+/* Reads RN_WINDOWS at once, up to this tile's own. False if they do not yet tell the state before
+ * that window, which goes to `before`, and the totals in it. */
+static bool rn_poll(rn_inputs c, global ulong *board, uint tile, rn_state *before,
+                    rn_state *total) {
+    const int oldest = tile / RN_LANES - (RN_WINDOWS - 1);
     rn_state states[RN_WINDOWS];
     uint kinds[RN_WINDOWS];
+    RN_EACH (w, RN_WINDOWS)
+        kinds[w] = rn_read_window(board, oldest + w, oldest + (int)w < 0 ? 0 : tile, &states[w]);
+    bool is_known = oldest <= 0;
+    uint first = 0; /* the first window after a prefix */
     RN_EACH (w, RN_WINDOWS) {
-        const uint distance = (RN_WINDOWS - w) * RN_LANES - rn_lane();
-        kinds[w] = rn_read_post(board, sub_sat(tile, distance), &states[w]);
+        const bool has_prefix = rn_ends_with_prefix(kinds[w]);
+        is_known = has_prefix | (is_known & sub_group_all(kinds[w] != RN_UNPOSTED));
+        first = has_prefix ? w + 1 : first;
     }
-    /* Tile 0 posts only a prefix, so its copies in the places before it are never reached. */
-    uint past_prefix = 0, past_gap = 0;
-    RN_EACH (w, RN_WINDOWS) {
-        const uint prefix = rn_lanes_through_last(kinds[w] == RN_PREFIX);
-        const uint gap = rn_lanes_through_last(kinds[w] == RN_UNPOSTED);
-        past_prefix = prefix ? w * RN_LANES + prefix : past_prefix;
-        past_gap = gap ? w * RN_LANES + gap : past_gap;
-    }
-    if (past_prefix <= past_gap)
+    if (!is_known)
         return false;
     *before = rn_none();
-    RN_EACH (w, RN_WINDOWS)
-        if (past_prefix <= (w + 1) * RN_LANES)
-            *before = rn_join_lanes(c, *before, states[w], sub_sat(past_prefix - 1, w * RN_LANES));
+    RN_EACH (w, RN_WINDOWS - 1) {
+        if (w + 1 == first)
+            *before = rn_of_lane(states[w], RN_LANES - 1);
+        else if (w >= first)
+            *before = rn_join(c, *before, rn_fold_team(c, states[w]));
+    }
+    *total = states[RN_WINDOWS - 1];
     return true;
 }
 
-/* Goes back to a prefix and then forward, one tile at a time. A tile may have begun to overwrite
- * its input meanwhile, but not before it has posted; so the board has the last word. */
-static rn_state rn_catch_up(rn_inputs c, global ulong *board, uint tile) {
-    rn_state before = rn_none(), posted;
-    uint next = tile - 1;
-    while (next && rn_read_post_together(board, next, &posted) != RN_PREFIX)
-        next--;
+/* Computes the totals that a window lacks. A tile may have begun to overwrite its input meanwhile,
+ * but not before it has posted; so the board has the last word. */
+static uint rn_complete_window(rn_inputs c, global ulong *board, uint window, uint tile,
+                               rn_state *state) {
+    uint kind = rn_read_window(board, window, tile, state);
 #pragma nounroll
-    for (; next < tile; next++) {
-        uint kind = rn_read_post_together(board, next, &posted);
-        if (kind == RN_UNPOSTED) {
-            const rn_state own = rn_recompute_tile(c, next);
+    for (uint lane = 0; lane < RN_LANES; lane++) {
+        if (sub_group_shuffle(kind, lane) != RN_UNPOSTED)
+            continue;
+        const rn_state computed = rn_recompute_tile(c, window * RN_LANES + lane);
+        if (RN_IS_IN_PLACE)
             mem_fence(CLK_GLOBAL_MEM_FENCE);
-            sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
-            kind = rn_read_post_together(board, next, &posted);
-            posted = kind == RN_UNPOSTED ? own : posted;
+        if (rn_lane() == lane) {
+            kind = rn_read_window(board, window, tile, state);
+            *state = kind == RN_UNPOSTED ? computed : *state;
         }
-        before = kind == RN_PREFIX ? posted : rn_join(c, before, posted);
     }
-    return before;
+    return kind;
+}
+
+/* Gives what rn_poll() would, without waiting: it goes back to a prefix, and then forward. */
+static void rn_catch_up(rn_inputs c, global ulong *board, uint tile, rn_state *before,
+                        rn_state *total) {
+    uint window = tile / RN_LANES;
+    while (window && !rn_ends_with_prefix(rn_read_window(board, window - 1, tile, total)))
+        window--;
+    *before = window ? rn_of_lane(*total, RN_LANES - 1) : rn_none();
+#pragma nounroll
+    for (;; window++) {
+        const uint kind = rn_complete_window(c, board, window, tile, total);
+        if (window == tile / RN_LANES)
+            return;
+        *before = rn_ends_with_prefix(kind) ? rn_of_lane(*total, RN_LANES - 1)
+                                            : rn_join(c, *before, rn_fold_team(c, *total));
+    }
 }
 
 /* One whole team calls this. A lone tile may have a null board. With RN_IS_IN_PLACE the group
  * passes a barrier after this, before it overwrites its input. */
 static rn_state rn_look_back(rn_inputs c, global ulong *board, uint tile, rn_state total) {
-    rn_state before = rn_none();
-    if (tile) {
-        rn_post(board, tile, RN_TOTAL, total);
-        bool is_known = false;
+    if (get_num_groups(0) == 1)
+        return rn_none();
+    rn_post(board, tile, RN_TOTAL, total);
+    rn_state before, totals, of_window;
+    bool is_known = false;
 #pragma nounroll
-        for (uint polls = 0; polls < RN_PATIENCE && !is_known; polls++)
-            is_known = rn_poll(c, board, tile, &before);
-        if (!is_known)
-            before = rn_catch_up(c, board, tile);
-    }
-    if (get_num_groups(0) > 1)
-        rn_post(board, tile, RN_PREFIX, rn_join(c, before, total));
+    for (uint polls = 0; polls < RN_PATIENCE && !is_known; polls++)
+        is_known = rn_poll(c, board, tile, &before, &totals);
+    if (!is_known)
+        rn_catch_up(c, board, tile, &before, &totals);
+    const uint own_lane = tile % RN_LANES;
+    const rn_state in_window = rn_scan_team(c, rn_lane() == own_lane ? total : totals, &of_window);
+    if (own_lane == RN_LANES - 1)
+        rn_post(board, tile, RN_PREFIX, rn_join(c, before, of_window));
     if (RN_IS_IN_PLACE)
         mem_fence(CLK_GLOBAL_MEM_FENCE);
-    return before;
+    return rn_join(c, before, rn_of_lane(in_window, own_lane));
 }

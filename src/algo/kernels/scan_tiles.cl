@@ -1,6 +1,8 @@
 /* Scans on a GPU. A tile stays in registers from its loads to its stores. */
 #include "algo/kernels/tile.h"
 
+#include "algo/kernels/lead.h"
+
 static void rn_load_tile(rn_inputs c, rn_index first, bool is_whole, rn_state own[][RN_RUN]) {
     if (is_whole) {
         rn_raw_run raw[RN_ROWS];
@@ -62,11 +64,13 @@ static void rn_scan_tile(rn_inputs c, rn_outputs out, global rn_board_type *boar
                      own[row]);
 }
 
-RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_span, RN_OUTPUT_PARAMS,
+RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_never, RN_OUTPUT_PARAMS,
                         RN_INPUT_PARAMS) {
     local rn_tile_memory rn_shared;
     const uint rn_tile = rn_claim_tile(rn_board, &rn_shared.tile);
+    const rn_touches rn_ahead = rn_fetch_ahead(RN_INPUTS, rn_tile);
     /* Without subgroups an empty tile is cheaper than a way around the barriers. */
     if (RN_LANES == 1 || rn_is_needed(RN_INPUTS, rn_tile))
         rn_scan_tile(RN_INPUTS, RN_OUTPUTS, rn_board, &rn_shared, rn_tile);
+    rn_end_fetch(rn_ahead, rn_never, rn_board);
 }

@@ -56,13 +56,7 @@ rn_segments(global rn_to_type *rn_to, global const rn_state *rn_blocks, uint rn_
 
 /* Whether no offset lies strictly between the two. */
 static bool rn_is_uncut(rn_inputs c, rn_index begin, rn_index end) {
-    rn_index low = 0, high = rn_offsets_length(c);
-    while (low < high) {
-        const rn_index middle = low + (high - low) / 2;
-        const bool is_before = rn_offset(c, middle) <= begin;
-        low = is_before ? middle + 1 : low;
-        high = is_before ? high : middle;
-    }
+    const rn_index low = RN_FIRST_WHERE(k, rn_offsets_length(c), rn_offset(c, k) > begin);
     return low < rn_offsets_length(c) && rn_offset(c, low) >= end;
 }
 

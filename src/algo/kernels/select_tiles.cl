@@ -3,6 +3,8 @@
  * top. They then leave in whole, aligned words. */
 #include "algo/kernels/tile.h"
 
+#include "algo/kernels/lead.h"
+
 /* Elements in a word, if that is several. */
 #define RN_PACK                                                                                    \
     (RN_IS_ALIGNED && sizeof(rn_to_type) < 4 && 4 % sizeof(rn_to_type) == 0                        \
@@ -16,11 +18,12 @@ static rn_state rn_stage_row(rn_inputs c, local rn_to_type *stage, rn_state of_t
     RN_EACH (k, RN_RUN)
         own.count += marks[k];
     uint slot = of_team.count + rn_scan_team(c, own, &of_row).count;
+    uint top = RN_TEAM_SPAN - 1 - (passed + rn_lane() * RN_RUN - slot);
     RN_EACH (k, RN_RUN) {
-        const uint from_top = RN_TEAM_SPAN - 1 - (passed + rn_lane() * RN_RUN + k - slot);
         if (RN_SPLITS || marks[k])
-            stage[RN_SPLITS && !marks[k] ? from_top : slot] = values[k];
+            stage[RN_SPLITS && !marks[k] ? top : slot] = values[k];
         slot += marks[k];
+        top -= !marks[k];
     }
     return rn_join(c, of_team, of_row);
 }
@@ -47,7 +50,7 @@ static rn_state rn_stage_part(rn_inputs c, local rn_to_type *stage, rn_index fir
         bool marks[RN_RUN];
         RN_EACH (k, RN_RUN)
             marks[k] = passed + rn_lane() * RN_RUN + k < count &&
-                       rn_read_item(c, first + passed + k, &values[k]);
+                       RN_READ_ITEM(c, first + passed + k, &values[k]);
         of_team = rn_stage_row(c, stage, of_team, passed, values, marks);
     }
     return of_team;
@@ -97,12 +100,14 @@ static void rn_select_tile(rn_inputs c, rn_outputs out, global rn_board_type *bo
 #endif
 }
 
-RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_span, RN_OUTPUT_PARAMS,
+RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_never, RN_OUTPUT_PARAMS,
                         RN_INPUT_PARAMS) {
     local rn_tile_memory rn_shared;
     local rn_to_type rn_stage[RN_TILE];
     const uint rn_tile = rn_claim_tile(rn_board, &rn_shared.tile);
+    const rn_touches rn_ahead = rn_fetch_ahead(RN_INPUTS, rn_tile);
     if (rn_is_needed(RN_INPUTS, rn_tile))
         rn_select_tile(RN_INPUTS, RN_OUTPUTS, rn_board, &rn_shared,
                        rn_stage + rn_team() * RN_TEAM_SPAN, rn_tile);
+    rn_end_fetch(rn_ahead, rn_never, rn_board);
 }
