@@ -7,14 +7,14 @@
 /* How many of `a` are among the first `taken` of the merge. `a` and `b` are arrays in any space. */
 #define RN_SPLIT(c, index, a, a_count, b, b_count, taken)                                          \
     ({                                                                                             \
-        index low = (taken)-min(taken, b_count), high = min(taken, a_count);                       \
-        while (low < high) {                                                                       \
-            const index middle = (low + high) / 2;                                                 \
-            const bool is_b_first = rn_before(c, (b)[(taken)-1 - middle], (a)[middle]);            \
-            high = is_b_first ? middle : high;                                                     \
-            low = is_b_first ? low : middle + 1;                                                   \
+        index rn_low = (taken)-min(taken, b_count), rn_high = min(taken, a_count);                 \
+        while (rn_low < rn_high) {                                                                 \
+            const index rn_middle = (rn_low + rn_high) / 2;                                        \
+            const bool rn_is_b_first = rn_before(c, (b)[(taken)-1 - rn_middle], (a)[rn_middle]);   \
+            rn_high = rn_is_b_first ? rn_middle : rn_high;                                         \
+            rn_low = rn_is_b_first ? rn_low : rn_middle + 1;                                       \
         }                                                                                          \
-        low;                                                                                       \
+        rn_low;                                                                                    \
     })
 
 /* Two ranges of keys to merge. */
