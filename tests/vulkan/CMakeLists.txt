@@ -2,6 +2,10 @@ runnel_test(vulkan_barriers SOURCES barriers.c LIBRARIES runnel_static)
 
 if(vulkan IN_LIST RUNNEL_TEST_DEVICES)
   runnel_test_program(test_vulkan SOURCES device.c LIBRARIES test_device EMBED kernels.cl)
+  runnel_test(driver_failures SOURCES failures.c LIBRARIES runnel_static)
+  # The runtime looks for glslang beside the file that it is linked into.
+  set_target_properties(test_driver_failures PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(test_driver_failures runnel_glslang)
   runnel_test_run(vulkan_device COMMAND test_vulkan)
   runnel_test_run(vulkan_runtime COMMAND test_runtime devices buffers programs arguments launches
                                          queues threads textures pinned sequences)
