@@ -90,7 +90,8 @@ static void survey_node(kernel_survey *found, const ir_node *node) {
 
 kernel_survey survey_kernel(compiler_unit *unit, uint32_t kernel) {
     kernel_survey found = {.traits.rank = 1};
-    const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
+    const kernel_signature *signature =
+        front_kernel_signature(unit->front, front_plain_entry(unit->front, kernel));
     if (signature->error) /* in the scratch arena, so that the other kernels stay usable */
         arena_fail(&unit->scratch, RN_ERROR_SOURCE, "%s", signature->error);
     for (uint32_t i = 0; i < signature->param_count; i++)
