@@ -3,9 +3,15 @@
 #include <err.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_BYTES = 1 << 21
+};
 
 void fail(const char *format, ...) {
     va_list arguments;
@@ -42,5 +48,9 @@ void *allocate(size_t count, size_t item_bytes) {
     void *memory = calloc(count ? count : 1, item_bytes ? item_bytes : 1);
     if (!memory)
         fail("out of memory");
+    /* Faulting a large image in by small pages takes longer than compressing it. */
+    size_t size_bytes = count * item_bytes, skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (size_bytes >= skipped + HUGE_PAGE_BYTES)
+        madvise((char *)memory + skipped, size_bytes - skipped, MADV_HUGEPAGE);
     return memory;
 }

@@ -5,10 +5,7 @@
 #include "progress.h"
 
 #include <png.h>
-
-enum {
-    FAST_COMPRESSION_LEVEL = 3
-};
+#include <zlib.h>
 
 static void on_error(png_structp png, const char *message) {
     const file_job *job = png_get_error_ptr(png);
@@ -61,7 +58,9 @@ static void write_png(file_job *job, const array *image) {
     if (!info)
         fail("out of memory");
     png_init_io(png, job->file);
-    png_set_compression_level(png, FAST_COMPRESSION_LEVEL);
+    /* On photos this is as small as zlib's level 3 with every filter, in half the time. */
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+    png_set_compression_strategy(png, Z_RLE);
     png_set_IHDR(png, info, (png_uint_32)columns, (png_uint_32)rows,
                  image->scalar == RN_U16 ? 16 : 8, color_types[image_channels(&image->shape) - 1],
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
