@@ -91,10 +91,11 @@ ir_function *pipeline_unroll(arena *memory, ir_function *function, unroll_aim ai
 }
 
 ir_function *pipeline_ungroup(pipeline *p, ir_function *function) {
+    const uint32_t *size = p->variant->local_size; /* one item asks for a thread of its own */
     if (!p->survey.traits.uses_groups || p->survey.items_cooperate || p->survey.has_volatile ||
-        !p->variant->local_size[0])
+        size[0] * size[1] * size[2] <= 1)
         return NULL;
-    function = RUN(ungroup, p->memory, function, p->variant->local_size);
+    function = RUN(ungroup, p->memory, function, size);
     p->survey.traits.uses_groups = !function;
     return function;
 }

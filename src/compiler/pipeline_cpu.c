@@ -3,7 +3,8 @@
 #include "passes/cpu/cpu.h"
 
 enum {
-    MIN_GROUP_LANES = 8
+    MIN_GROUP_LANES = 8,
+    BATCH_TRIPS = 8
 };
 
 /* Lanes run along the rows of a group, unless those are too short or would split subgroups. */
@@ -65,7 +66,8 @@ ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, comp
     function = RUN(address, memory, function, is_small);
     if (!layout.ids.has_groups)
         cpu_choose_order(memory, function, &layout);
-    ir_function *batched = RUN(walks, memory, function, layout.lane);
+    ir_function *batched =
+        RUN(batches, memory, function, (batch_rules){layout.lane, BATCH_TRIPS, true});
     if (batched)
         function = RUN(address, memory, batched, is_small);
     function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);

@@ -6,6 +6,7 @@
 #include "passes/shader/shader.h"
 
 enum {
+    BATCH_TRIPS = 4,
     DEFAULT_GROUP_ITEMS = 64,
     DEFAULT_BUFFERS = 16,
     DEFAULT_TARGETS = 4,
@@ -43,7 +44,8 @@ static gpu_layout layout_of(const pipeline *p, const id_rules *ids) {
 static candidate with_lanes(arena *memory, const ir_function *function, gpu_layout layout,
                             uint32_t lanes) {
     layout.lanes = lanes;
-    ir_function *threads = RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout));
+    ir_function *threads =
+        RUN(scalars, memory, RUN(gpu_threads, memory, function, &layout), &layout);
     threads = RUN(merge, memory, RUN(address, memory, threads, layout.is_small), &layout);
     return (candidate){threads, layout, gpu_estimate_cycles(memory, threads, &layout)};
 }
@@ -90,6 +92,9 @@ static candidate best_widened(const pipeline *p, ir_function *function) {
     if (ir_block_contains(&function->body, IR_LOOP))
         function = RUN(induction, memory, function);
     function = RUN(address, memory, function, layout.is_small);
+    ir_function *batched =
+        RUN(batches, memory, function, (batch_rules){gpu_lane_id(&layout), BATCH_TRIPS, false});
+    function = batched ? RUN(address, memory, batched, layout.is_small) : function;
     limit = may_widen ? gpu_limit_lanes(memory, function, &layout) : limit;
     const uint32_t forced = p->variant->lanes;
     candidate best =
@@ -101,12 +106,12 @@ static candidate best_widened(const pipeline *p, ir_function *function) {
     explain_lanes(p, limit.lanes, limit.reason, limit.place);
     explain_accesses(p, function, gpu_lane_id(&layout), best.function, limit.lanes);
     /* With one lane, unrolling may still have joined an item's own accesses. */
-    bool is_better =
-        limit.lanes > 1 || 2 * count_accesses(best.function) <= count_accesses(function);
+    bool is_better = limit.lanes > 1 || (layout.is_large && 3 * count_accesses(best.function) <=
+                                                                2 * count_accesses(function));
     return may_widen && is_better ? best : (candidate){0};
 }
 
-static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
+static ir_function *on_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
     arena *memory = p->memory;
     pipeline ungrouped = *p;
     ir_function *freed = pipeline_ungroup(&ungrouped, function);
@@ -126,6 +131,16 @@ static ir_function *for_threads(const pipeline *p, ir_function *function, compil
     plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
     function = layout.is_small ? RUN(strength, memory, function) : function;
     return RUN(merge, memory, RUN(gpu_threads, memory, function, &layout), &layout);
+}
+
+/* OpenCL C and GLSL ES have no packed arithmetic. */
+static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    function = on_threads(p, function, plan);
+    const bool is_cuda = p->language->entry == DIALECT_ENTRY_VALUES;
+    if (!is_cuda && !p->language->has_addresses)
+        return function;
+    const bool has_dots = !(p->variant->device.lacks & COMPILER_LACKS_DOTS);
+    return RUN(dots, p->memory, RUN(packed, p->memory, function, is_cuda), has_dots);
 }
 
 /* For targets on which every item of a group must reach each barrier. */

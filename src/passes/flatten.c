@@ -9,9 +9,10 @@ ir_node *flatten_any(flattener *f, ir_node *mask) {
 }
 
 /* Whether running it for no item is harmless, and cheaper than finding that out. */
-static bool needs_no_test(const ir_block *arm) {
-    IR_EACH (node, arm)
-        if (!ir_has_flag(node, IR_PURE))
+static bool needs_no_test(const flattener *f, const ir_block *arm) {
+    IR_EACH (node, arm) /* a divergent branch in it makes its own test */
+        if (!ir_has_flag(node, IR_PURE) &&
+            !(node->op == IR_IF && uniformity_diverges(&f->shapes, node)))
             return false;
     return ir_block_cost(arm) <= MAX_UNTESTED_COST;
 }
@@ -35,7 +36,7 @@ static ir_list flatten_arm(flattener *f, const ir_block *arm, ir_node *taken,
                            const ir_list *others) {
     ir_builder *b = &f->r.b;
     ir_node *outer_mask = f->mask;
-    bool is_tested = !needs_no_test(arm);
+    bool is_tested = !needs_no_test(f, arm);
     f->mask = ir_binary(b, IR_AND, outer_mask, taken);
     if (is_tested)
         ir_begin_if(b, flatten_any(f, f->mask));
@@ -53,7 +54,7 @@ static ir_list flatten_arm(flattener *f, const ir_block *arm, ir_node *taken,
 static void flatten_if(flattener *f, const ir_node *old) {
     ir_node *condition = rewrite_value(&f->r, ir_arg(old, 0));
     ir_node *taken[2] = {condition, ir_unary(&f->r.b, IR_NOT, condition)};
-    uint32_t first = needs_no_test(&old->blocks[1]);
+    uint32_t first = needs_no_test(f, &old->blocks[1]);
     ir_list values = flatten_arm(f, &old->blocks[first], taken[first], NULL);
     rewrite_bind_all(&f->r, old->results,
                      flatten_arm(f, &old->blocks[1 - first], taken[1 - first], &values));

@@ -88,6 +88,13 @@ typedef struct lane_id {
     ir_query what;
     uint32_t axis;
 } lane_id;
+typedef struct batch_rules {
+    lane_id lane;
+    uint32_t trips;
+    bool is_for_gathers; /* only where each item walks along a row of its own */
+} batch_rules;
+/* Runs the trips of loops along memory in batches. Null if there is no such loop. */
+ir_function *pass_batches(arena *memory, const ir_function *function, batch_rules rules);
 /* Joins accesses to neighbouring fields into one access with several components. */
 ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint);
 

@@ -13,7 +13,7 @@ static bool visit(rewriter *r, ir_node *old) {
         return false;
     ir_builder *b = &r->b;
     uint32_t axis = old->query.axis, items = ((ungrouper *)r)->local_size[axis];
-    ir_node *value = ir_int(b, IR_I64, items ? items : 1);
+    ir_node *value = ir_int(b, IR_I64, items);
     if (old->query.what == IR_LOCAL_ID) {
         ir_node *index =
             ir_binary(b, IR_SUB, ir_ask(b, IR_GLOBAL_ID, axis), ir_ask(b, IR_GLOBAL_OFFSET, axis));

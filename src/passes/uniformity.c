@@ -255,3 +255,25 @@ void uniformity_analyse(uniformity *u, const ir_block *block) {
         analyse_block(u, block);
     } while (u->changed);
 }
+
+/* Whether an offset is a start plus a uniform counter of the loop. */
+static bool follows_counter(const uniformity *shapes, const ir_node *offset, const ir_node *loop,
+                            uint32_t depth) {
+    if (offset->op == IR_PARAM)
+        return offset->part.owner == loop && uniformity_is_uniform(shapes, offset);
+    bool is_affine = offset->op == IR_ADD || offset->op == IR_SEXT || offset->op == IR_ZEXT ||
+                     (offset->op == IR_MUL && ir_arg(offset, 1)->op == IR_CONST);
+    for (uint32_t i = 0; is_affine && depth && i < offset->args.count; i++)
+        if (follows_counter(shapes, ir_arg(offset, i), loop, depth - 1))
+            return true;
+    return false;
+}
+
+bool uniformity_walks(const uniformity *u, const ir_node *loop, bool needs_gather) {
+    IR_EACH_NESTED (node, loop->blocks)
+        if (ir_is_access(node) &&
+            (!needs_gather || uniformity_of_address(u, node).kind == SHAPE_VARYING) &&
+            follows_counter(u, ir_arg(node, IR_OFFSET), loop, 6))
+            return true;
+    return false;
+}

@@ -287,7 +287,9 @@ static compiler_variant variant_to_translate(compiler_target target) {
         return (compiler_variant){.is_aligned = true,
                                   .has_no_offset = true,
                                   .device.lacks = es_lacks | COMPILER_LACKS_PRECISE};
-    return (compiler_variant){.device.lacks = target == COMPILER_GLSL_ES ? es_lacks : 0};
+    return (compiler_variant){.device.lacks = target == COMPILER_GLSL_ES ? es_lacks
+                                              : target == COMPILER_GLSL  ? COMPILER_LACKS_DOTS
+                                                                         : 0};
 }
 
 rn_status rn_program_translate(rn_program *program, const char *kernel_name, const char *language,

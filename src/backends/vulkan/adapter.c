@@ -181,6 +181,13 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .runtimeDescriptorArray = has_table,
         .timelineSemaphore = true,
         .bufferDeviceAddress = true};
+    /* The extension promises its one feature. */
+    VkPhysicalDeviceShaderIntegerDotProductFeaturesKHR dots = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES_KHR,
+        .pNext = features_12.pNext,
+        .shaderIntegerDotProduct = true};
+    if (has_extension(adapter, VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME))
+        features_12.pNext = &dots;
     VkPhysicalDeviceCooperativeMatrixFeaturesNV matrices = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_NV,
         .pNext = &features_12,
@@ -199,9 +206,9 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         {queue_type, NULL, 0, adapter->family, 1, priorities},
         {queue_type, NULL, 0, adapter->copy_family, adapter->copy_queue_count, priorities}};
     /* The first must be enabled where it exists. */
-    const char *extensions[] = {"VK_KHR_portability_subset",
-                                VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
-                                VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME};
+    const char *extensions[] = {
+        "VK_KHR_portability_subset", VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
+        VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME, VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME};
     uint32_t extension_count = 0;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (has_extension(adapter, extensions[i]))
@@ -236,6 +243,8 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         lacks |= COMPILER_LACKS_DOUBLE_ATOMICS;
     if (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
         lacks |= COMPILER_LACKS_SOUND_UNIFORM_PATH;
+    if (!has_extension(adapter, VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME))
+        lacks |= COMPILER_LACKS_DOTS;
     if (!has_subgroups(&adapter->properties_11))
         lacks |= COMPILER_LACKS_SUBGROUPS;
     /* Vulkan lets fma() round twice, and has no query for it. */

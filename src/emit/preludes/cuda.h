@@ -79,6 +79,14 @@ struct alignas($OP * sizeof($T)) $NAME { $T at[$OP]; };
 //@ native_powr : f32 => __powf($0, $1)
 //@ fma : f32 => fmaf($0, $1, $2)
 //@ fma : f64 => fma($0, $1, $2)
+//@ pick_bytes : u32 => __byte_perm($0, $1, $2)
+//@ pair_smin=mins pair_smax=maxs pair_umin=minu pair_umax=maxu : u32 => __v$OP2($0, $1)
+//@ halves_add=add halves_sub=sub halves_mul=mul : u32
+RN_INLINE u32 $NAME(u32 a, u32 b) {
+    asm("$OP.rn.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+}
+
 //@ dot4 : u32
 RN_INLINE u32 $NAME(u32 a, u32 b, u32 c) {
 #if __CUDA_ARCH__ >= 610

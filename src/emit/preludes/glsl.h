@@ -101,13 +101,6 @@ u32 $NAME(u32 a, u32 b) {
     return u32(high);
 }
 
-//@ dot4 : u32
-u32 $NAME(u32 a, u32 b, u32 c) {
-    uvec4 products = (uvec4(a) >> uvec4(0u, 8u, 16u, 24u) & 255u) *
-                     uvec4(ivec4(uvec4(b) << uvec4(24u, 16u, 8u, 0u)) >> 24);
-    return c + products.x + products.y + products.z + products.w;
-}
-
 //@ lesser=< greater=> : float
 $T $NAME($T a, $T b) {
     return a $OP b ? a : b;

@@ -54,6 +54,23 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ ctz : u8 u16 => $T(findLSB(u32($0) | 1u << $BITS))
 //@ umul_hi : u8 u16 => $T(u32($0) * u32($1) >> $BITS)
 //@ smul_hi : u8 u16 => $T(s32($S($0)) * s32($S($1)) >> $BITS)
+//@ pair_umin=min pair_umax=max : u32 => packUint2x16($OP(unpackUint2x16($0), unpackUint2x16($1)))
+//@ pair_smin=min pair_smax=max : u32 => u32(packInt2x16($OP(unpackInt2x16(s32($0)), unpackInt2x16(s32($1)))))
+//@ pick_bytes : u32
+u32 $NAME(u32 a, u32 b, u32 digits) {
+    u8vec4 picked;
+    [[unroll]] for (int i = 0; i < 4; i++)
+        picked[i] = unpack8((digits >> 4 * i & 4u) == 0u ? a : b)[digits >> 4 * i & 3u];
+    return pack32(picked);
+}
+
+//@ dot4 : u32 => u32(rn_signed_dot(s32($1), $0, 0)) + $2
+//@ signed_dot
+#extension GL_EXT_spirv_intrinsics : require
+/* OpSUDot of packed bytes, from VK_KHR_shader_integer_dot_product. */
+spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4452)
+s32 $NAME(s32 a, u32 b, spirv_literal int format);
+
 //@ popcount : u64
 u64 $NAME(u64 a) {
     return u64(bitCount(u32(a)) + bitCount(u32(a >> 32)));

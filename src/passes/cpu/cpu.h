@@ -4,8 +4,6 @@
 
 #include "passes/passes.h"
 
-/* Unrolls loops along a row for each item, for pass_combine(). Null if there is none. */
-ir_function *pass_walks(arena *memory, const ir_function *function, lane_id lane);
 /* Cuts a converged function at its barriers into ITEMS blocks, and keeps what crosses them in
  * slots. What is left around the blocks runs once for the group. */
 ir_function *pass_split(arena *memory, const ir_function *function);

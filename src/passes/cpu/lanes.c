@@ -24,28 +24,8 @@ typedef struct profile {
     uint32_t walking_cost; /* of the loops that walks_apart() */
 } profile;
 
-/* Whether an offset is a varying start plus a uniform counter of the loop. */
-static bool follows_counter(const uniformity *shapes, const ir_node *offset, const ir_node *loop,
-                            uint32_t depth) {
-    if (offset->op == IR_PARAM)
-        return offset->part.owner == loop && uniformity_is_uniform(shapes, offset);
-    bool is_affine = offset->op == IR_ADD || offset->op == IR_SEXT || offset->op == IR_ZEXT ||
-                     (offset->op == IR_MUL && ir_arg(offset, 1)->op == IR_CONST);
-    for (uint32_t i = 0; is_affine && depth && i < offset->args.count; i++)
-        if (follows_counter(shapes, ir_arg(offset, i), loop, depth - 1))
-            return true;
-    return false;
-}
-
 static bool is_gather(const uniformity *shapes, const ir_node *node) {
     return ir_is_access(node) && uniformity_of_address(shapes, node).kind == SHAPE_VARYING;
-}
-
-bool cpu_walks_rows(const uniformity *shapes, const ir_node *loop) {
-    IR_EACH_NESTED (node, loop->blocks)
-        if (is_gather(shapes, node) && follows_counter(shapes, ir_arg(node, IR_OFFSET), loop, 6))
-            return true;
-    return false;
 }
 
 /* Whether each item walks its own range, of its own length, and does little else: a sparse row.
@@ -58,7 +38,7 @@ static bool walks_apart(const uniformity *shapes, const ir_node *loop) {
         other_cost += is_gather(shapes, node) || is_index ? 0 : ir_ops[node->op].cost;
     }
     return gathers * GATHER_COST >= other_cost && uniformity_diverges(shapes, loop) &&
-           cpu_walks_rows(shapes, loop);
+           uniformity_walks(shapes, loop, true);
 }
 
 static void profile_loop(profile *p, const uniformity *shapes, const ir_node *loop) {

@@ -15,7 +15,4 @@ typedef struct lane_choice {
 lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
                              const ir_block *block);
 
-/* Whether the loop gathers from a start that varies, plus its counter. */
-bool cpu_walks_rows(const uniformity *shapes, const ir_node *loop);
-
 #endif

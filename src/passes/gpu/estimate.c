@@ -34,7 +34,8 @@ static double access_cycles(const estimator *e, const ir_node *access) {
                    ? 1
                    : fmin(fmax((double)(stride & -stride) / BANK_BYTES, 1), WARP_THREADS);
     double unit = access->op == IR_LOAD ? LINE_BYTES : SECTOR_BYTES;
-    return fmin(fmax((double)stride * WARP_THREADS / unit, 1), WARP_THREADS);
+    double cycles = fmin(fmax((double)stride * WARP_THREADS / unit, 1), WARP_THREADS);
+    return access->op == IR_STORE && stride > bytes ? 2 * cycles : cycles; /* parts of sectors */
 }
 
 /* Cutting a word into its bytes takes several nodes for one instruction. */

@@ -47,10 +47,15 @@ bool gpu_items_share_loads(arena *memory, const ir_function *function);
 /* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
 ir_function *pass_gpu_threads(arena *memory, const ir_function *function, gpu_layout *layout);
 /* Cuts values and accesses with lanes into scalar ones. */
-ir_function *pass_scalars(arena *memory, const ir_function *function);
+ir_function *pass_scalars(arena *memory, const ir_function *function, const gpu_layout *layout);
 /* Joins a thread's neighbouring accesses. Every access that comes out has one component, or two or
  * four of a word or more that are aligned as a whole. */
 ir_function *pass_merge(arena *memory, const ir_function *function, const gpu_layout *layout);
+
+/* After that, these two use a GPU's instructions for several narrow values. Without dot products,
+ * the first spells out those that the kernel has. */
+ir_function *pass_dots(arena *memory, const ir_function *function, bool has_dots);
+ir_function *pass_packed(arena *memory, const ir_function *function, bool has_halves);
 
 /* The largest power of two, up to GPU_ACCESS_BYTES, that divides `bytes`. */
 static inline uint32_t gpu_widest_piece(uint64_t bytes) {

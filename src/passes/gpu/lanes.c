@@ -4,7 +4,8 @@
 #include "passes/widen.h"
 
 enum {
-    MAX_MOVED_BYTES = 64, /* by one access of one thread; beyond these, coalescing suffers */
+    MAX_LOADED_BYTES = 64, /* by one access of one thread; beyond these, coalescing suffers */
+    MAX_STORED_BYTES = 32,
     MAX_WIDENED_COST = 6000,
     MAX_LANE_BRANCHES = 128, /* drivers take long over more */
     MIN_GROUP_THREADS = 64,  /* a multiprocessor holds only so many groups */
@@ -39,6 +40,9 @@ static const char *obstacle(const uniformity *shapes, const gpu_layout *layout,
     if (layout->has_only_words && node->type.kind == IR_I64 &&
         ir_ops[node->op].cost >= ir_ops[IR_UDIV].cost)
         return "the device needs a long routine for this";
+    if (node->op == IR_ATOMIC && node->access.space == IR_GLOBAL &&
+        uniformity_of_address(shapes, node).stride)
+        return "neighbouring items' atomics travel together here";
     if (ir_has_flag(node, IR_CONVERGENT))
         return "it uses subgroups";
     if ((node->op == IR_SLOT && node->object.space == IR_PRIVATE) ||
@@ -80,7 +84,8 @@ gpu_limit gpu_limit_lanes(arena *memory, const ir_function *function, const gpu_
         int64_t stride = is_global ? uniformity_of_address(&shapes, node).stride : 0;
         uint64_t bytes = (uint64_t)(stride < 0 ? -stride : stride);
         if (bytes)
-            lower(&limit, MAX_MOVED_BYTES / bytes, "each item moves many bytes here", node->place);
+            lower(&limit, (node->op == IR_LOAD ? MAX_LOADED_BYTES : MAX_STORED_BYTES) / bytes,
+                  "each item moves many bytes here", node->place);
         narrowest = gpu_widest_piece(narrowest | bytes);
         masked += ir_is_access(node) && is_masked(&shapes, node);
     }

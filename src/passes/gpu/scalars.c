@@ -1,5 +1,6 @@
 /* Cuts lanes into scalars for a GPU, whose registers hold one word. The builder then shares what
  * lanes have in common, and pass_merge() joins their accesses again. */
+#include "passes/access.h"
 #include "passes/gpu/gpu.h"
 #include "passes/pieces.h"
 
@@ -7,6 +8,11 @@ enum {
     MAX_SEPARATE_TESTS = 2,
     MAX_MASK_DEPTH = 8
 };
+
+typedef struct scalar_pass {
+    cutter c;
+    const gpu_layout *layout;
+} scalar_pass;
 
 static ir_type piece_type(const cutter *c, ir_kind kind) {
     (void)c;
@@ -132,11 +138,26 @@ static bool is_even(const ir_node *mask, uint32_t depth) {
     return is_so;
 }
 
+/* Some lane is enabled, so the aligned block that holds all lanes is safe to read. */
+static bool reads_one_block(const ir_node *old, const gpu_layout *layout, uint32_t lanes) {
+    int32_t stride = old->access.stride_bytes;
+    int32_t first =
+        old->access.displacement_bytes + (stride < 0 ? stride * (int32_t)(lanes - 1) : 0);
+    int32_t span = (stride < 0 ? -stride : stride) * (int32_t)(lanes - 1) + access_end(old) -
+                   old->access.displacement_bytes;
+    uint32_t block = gpu_widest_piece(gpu_pointer_alignment(ir_arg(old, IR_POINTER), layout) |
+                                      gpu_offset_alignment(ir_arg(old, IR_OFFSET)));
+    return old->op == IR_LOAD && stride &&
+           ((uint32_t)first & (block - 1)) + (uint32_t)span <= block;
+}
+
 static void cut_access(cutter *c, ir_node *old) {
     ir_list values = outcome_of(&old);
     lane_access a = {c, old, ir_access_values(old).items[0]->type.lanes, values.count,
                      is_even(ir_arg(old, IR_ENABLED), MAX_MASK_DEPTH)};
-    ir_list outcome = access_masked(&a);
+    ir_list outcome = reads_one_block(old, ((scalar_pass *)c)->layout, a.lanes)
+                          ? access_lanes(&a, true)
+                          : access_masked(&a);
     for (uint32_t i = 0; i < outcome.count; i++)
         bind_lane(c, values.items[i % a.count], i / a.count, outcome.items[i]);
 }
@@ -185,8 +206,7 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-ir_function *pass_scalars(arena *memory, const ir_function *function) {
-    return pieces_rewrite(
-        &(cutter){.r.visit = visit, .piece_type = piece_type, .pieces_of = pieces_of}, memory,
-        function);
+ir_function *pass_scalars(arena *memory, const ir_function *function, const gpu_layout *layout) {
+    scalar_pass p = {{.r.visit = visit, .piece_type = piece_type, .pieces_of = pieces_of}, layout};
+    return pieces_rewrite(&p.c, memory, function);
 }

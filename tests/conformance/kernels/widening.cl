@@ -105,3 +105,52 @@ kernel void remainders_of_round_numbers(global int *out, global const int *in, i
 }
 CASE(remainders_of_round_numbers, "160 160 160", OUT(int, n), IN(int, n),
      VALUE(int, run == 2 ? 50 : run ? -32 : 48))
+
+/* Each result is stored in a row of its own, so that it can be computed in packed form. */
+#define PACKED(T, LOW, HIGH)                                                                       \
+    kernel void packed_##T(global T *out, global const T *in, global const T *other, int bound) {  \
+        int i = get_global_id(0), a = in[i], b = other[i], c = in[i + 1];                          \
+        PUT(max(min(a, b), min(max(a, b), c))), PUT(min(a, bound)), PUT(clamp(a - b, LOW, HIGH));  \
+        PUT(a + b), PUT(a - (b ^ c)), PUT(max(a, b) - min(a, b)), PUT(max(in[i], other[i]));       \
+        PUT(add_sat(in[i], other[i])), PUT(sub_sat(in[i], other[i])), PUT(min(a + b, 300) & c);    \
+        PUT((T)(a + b) < (T)c ? (T)(a + b) : (T)c);                                                \
+        PUT((a + 2 * c - 128 * in[i + 2] + 127 * in[i + 3] + 200 * a - 3 * b + bound) >> 5);       \
+    }                                                                                              \
+    CASE(packed_##T, "128 128", OUT(T, 12 * n), IN(T, n + 3), IN(T, n),                            \
+         VALUE(int, run ? -70001 : 99))
+
+PACKED(uchar, 0, 255)
+PACKED(char, -128, 127)
+PACKED(ushort, 0, 65535)
+PACKED(short, -32768, 32767)
+
+kernel void filter_of_any_length(global uint *out, global const uchar *in, int taps) {
+    int i = get_global_id(0);
+    uint sum = 0;
+    for (int k = 1; k < taps; k++)
+        sum = sum * 7 + in[i + k] * in[k];
+    out[i] = sum;
+}
+CASE(filter_of_any_length, "32 32 32 35", OUT(uint, n), IN(uchar, n + 16), VALUE(int, 5 * run))
+
+#ifdef PLAIN_C
+typedef _Float16 half;
+#endif
+
+typedef union half_bits {
+    ushort bits;
+    half value;
+} half_bits;
+
+/* The inputs lose a bit of their exponents, and so are finite. */
+kernel void packed_halves(global ushort *out, global const ushort *in, global const ushort *other) {
+    int i = get_global_id(0);
+    half_bits a = {in[i] & 0xbfff}, b = {other[i] & 0xbfff}, result;
+    result.value = a.value + b.value;
+    PUT(result.bits);
+    result.value = result.value - a.value;
+    PUT(result.bits);
+    result.value = a.value * b.value;
+    PUT(result.bits);
+}
+CASE(packed_halves, "256", OUT(ushort, 3 * n), IN(ushort, n), IN(ushort, n))

@@ -1,18 +1,16 @@
-/* Unrolls a loop in which each item walks along its own row, as in a matrix times a vector. The
- * combine pass then reads several elements of a row at once, in place of a gather on each trip. The
- * original loop follows, for the trips that are left. */
-#include "passes/cpu/cpu.h"
-#include "passes/cpu/lanes.h"
+/* Unrolls a counted loop whose loads move along with its counter, so that several trips' loads can
+ * be joined. The original loop follows, for the trips that are left. */
 #include "passes/rewrite.h"
+#include "passes/uniformity.h"
 
 enum {
-    TRIPS = 8,
-    MAX_BODY_COST = 60
+    MAX_BODY_COST = 60,
 };
 
 typedef struct walker {
     rewriter r;
     uniformity shapes;
+    batch_rules rules;
 } walker;
 
 /* The only break of `for (k = ...; k < end; k++)`, if the loop is that and only reads; else null.
@@ -40,20 +38,21 @@ static const ir_node *counted_break(const ir_node *loop) {
 
 static bool should_unroll(const walker *w, const ir_node *node) {
     return node->op == IR_LOOP && counted_break(node) && !uniformity_diverges(&w->shapes, node) &&
-           ir_block_cost(node->blocks) <= MAX_BODY_COST && cpu_walks_rows(&w->shapes, node);
+           ir_block_cost(node->blocks) <= MAX_BODY_COST &&
+           uniformity_walks(&w->shapes, node, w->rules.is_for_gathers);
 }
 
-static ir_list run_whole_batches(rewriter *r, const ir_node *old) {
+static ir_list run_whole_batches(rewriter *r, const ir_node *old, uint32_t trips) {
     ir_builder *b = &r->b;
     const ir_block *body = old->blocks;
     const ir_node *condition = ir_arg(counted_break(old), 0);
     ir_list state = ir_begin_loop(b, rewrite_values(r, old->args))->blocks->params;
     ir_node *end = rewrite_value(r, ir_arg(condition, 0)),
             *counter = state.items[ir_arg(condition, 1)->part.index];
-    ir_node *are_few_left = ir_binary_const(b, IR_ULT, ir_binary(b, IR_SUB, end, counter), TRIPS);
+    ir_node *are_few_left = ir_binary_const(b, IR_ULT, ir_binary(b, IR_SUB, end, counter), trips);
     ir_break_if(b, ir_binary(b, IR_OR, ir_binary(b, condition->op, end, counter), are_few_left),
                 state);
-    for (uint32_t trip = 0; trip < TRIPS; trip++) {
+    for (uint32_t trip = 0; trip < trips; trip++) {
         rewrite_bind_all(r, body->params, state);
         IR_EACH (node, body)
             if (node->op != IR_BREAK_IF)
@@ -67,14 +66,15 @@ static bool visit(rewriter *r, ir_node *old) {
     if (!should_unroll((walker *)r, old))
         return false;
     rewrite_bind_all(r, old->blocks->params,
-                     ir_begin_loop(&r->b, run_whole_batches(r, old))->blocks->params);
+                     ir_begin_loop(&r->b, run_whole_batches(r, old, ((walker *)r)->rules.trips))
+                         ->blocks->params);
     rewrite_block(r, old->blocks);
     rewrite_bind_all(r, old->results, ir_end_loop(&r->b, rewrite_values(r, old->blocks->yields)));
     return true;
 }
 
-ir_function *pass_walks(arena *memory, const ir_function *function, lane_id lane) {
-    walker w = {.r.visit = visit, .shapes.lane = lane};
+ir_function *pass_batches(arena *memory, const ir_function *function, batch_rules rules) {
+    walker w = {.r.visit = visit, .shapes.lane = rules.lane, .rules = rules};
     uniformity_begin(&w.shapes, memory, function);
     uniformity_analyse(&w.shapes, &function->body);
     IR_EACH_NESTED (node, &function->body)
