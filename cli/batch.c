@@ -28,6 +28,13 @@ static size_t processor_count(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
 }
 
+/* Each worker's device would otherwise start a thread for every processor. */
+static void share_processors(size_t each) {
+    char text[sizeof "18446744073709551615"];
+    snprintf(text, sizeof text, "%zu", each);
+    setenv("RUNNEL_CPU_THREADS", text, 0);
+}
+
 static void start_worker(const batch_plan *plan, batch_task *task, size_t task_count) {
     pid_t parent = getpid(), child = fork();
     if (child < 0)
@@ -57,6 +64,7 @@ size_t batch_run(const batch_plan *plan, batch_task *task, size_t task_count, si
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, wait() would give no status */
     size_t processors = processor_count(), running = 0;
     size_t limit = max_workers < processors ? max_workers : processors;
+    share_processors(processors / (limit < task_count ? limit : task_count));
     do {
         for (; running < limit && shared->taken < task_count; running++)
             start_worker(plan, task, task_count);

@@ -18,7 +18,8 @@ typedef struct array {
     array_shape shape;
     unsigned char *bytes; /* owned; null until array_allocate() */
     size_t size_bytes;
-    bool is_image; /* it came from an image file */
+    bool is_premultiplied; /* its file said so of its colours */
+    bool is_image;         /* it came from an image file */
 } array;
 
 typedef struct shape_text {

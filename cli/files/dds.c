@@ -62,6 +62,7 @@ static array read_dds(file_job *job) {
     size_t channels = stored_channels(dds.format);
     array image = {
         .scalar = is_signed(dds.format) ? RN_I8 : RN_U8,
+        .is_premultiplied = dds.is_premultiplied,
         /* An image of two channels would be grey and alpha. */
         .shape = image_shape(surface.height, surface.width, channels == 2 ? 3 : channels),
     };
@@ -109,6 +110,7 @@ static void write_dds(file_job *job, const array *image) {
                        .width = image->shape.extent[1],
                        .height = image->shape.extent[0],
                        .is_srgb = asked->is_marked_srgb,
+                       .is_premultiplied = image->is_premultiplied && codec.format <= RN_BC3,
                        .has_dx10_header = asked->has_dx10_header};
     dds.level_count = codec.level_count ? rn_bc_level_count(dds.width, dds.height) : 1;
     unsigned char header[RN_DDS_MAX_HEADER_BYTES];

@@ -36,6 +36,12 @@ static void transparency_chooses_bc3_and_is_never_dropped(void **state) {
                 "(BC3, 144 bytes)");
     expect_success("convert a.dds b.npy");
     expect_npy("b.npy", "'|u1'", "(1, 1, 4)", VALUES(uint8_t, 255, 255, 0, 100));
+    static contents premultiplied;
+    premultiplied = *read_file("a.dds");
+    premultiplied.bytes[87] = '4'; /* DXT4 */
+    write_file("b.dds", premultiplied.bytes, premultiplied.length);
+    expect_text(expect_success("convert b.dds c.dds --quality fast")->out.bytes,
+                "c.dds (BC3 premultiplied");
     expect_failure("convert a.dds c.jpg", 1, "cannot hold 4 channels");
     expect_text(expect_success("convert a.npy a.dds --quality fast --format bc1")->out.bytes,
                 "(alpha 8.13 dB)");
