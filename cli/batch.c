@@ -1,6 +1,7 @@
 #include "batch.h"
 #include "fail.h"
 
+#include <assert.h>
 #include <err.h>
 #include <sched.h>
 #include <signal.h>
@@ -64,7 +65,8 @@ size_t batch_run(const batch_plan *plan, batch_task *task, size_t task_count, si
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, wait() would give no status */
     size_t processors = processor_count(), running = 0;
     size_t limit = max_workers < processors ? max_workers : processors;
-    share_processors(processors / (limit < task_count ? limit : task_count));
+    assert(limit);
+    share_processors(processors / limit);
     do {
         for (; running < limit && shared->taken < task_count; running++)
             start_worker(plan, task, task_count);

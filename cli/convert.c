@@ -182,7 +182,8 @@ static void convert_many(const batch_plan *plan) {
     bool is_cpu = strncmp(device, "cpu", strlen("cpu")) == 0;
     double start = now_seconds();
     size_t failed =
-        batch_run(plan, convert_file, plan->count, is_cpu ? plan->count : MAX_GPU_WORKERS);
+        batch_run(plan, convert_file, plan->count,
+                  is_cpu || plan->count < MAX_GPU_WORKERS ? plan->count : MAX_GPU_WORKERS);
     if (failed)
         fail("%zu of %zu files could not be converted", failed, plan->count);
     printf("%zu files in %.2f s\n", plan->count, now_seconds() - start);
