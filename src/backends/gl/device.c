@@ -11,7 +11,7 @@ typedef struct open_job {
 static rn_status set_up(gl_device *self, gl_job *job) {
     open_job *own = (open_job *)job;
     TRY(gl_context_open(own->index, &self->context, &own->count));
-    self->arguments = gl_new_buffer(GL_BLOCK_BYTES, NULL, GL_DYNAMIC_DRAW);
+    self->arguments = gl_new_buffer(GL_BLOCK_BYTES, self->argument_bytes, GL_DYNAMIC_DRAW);
     self->staging = gl_new_buffer(0, NULL, GL_STREAM_READ);
     const uint32_t zeros[4] = {0};
     self->status_word = gl_new_buffer(sizeof zeros, zeros, GL_DYNAMIC_READ);

@@ -125,7 +125,7 @@ static rn_status draw_pass(drawing *d, const fragment_pass *pass, gl_target *tar
     grid.part.end[0] = d->item_count;
     unsigned char bytes[GL_BLOCK_BYTES];
     gpu_grid_pack(&grid, block, bytes);
-    gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, block->size_bytes, bytes);
+    gl_set_arguments(self, bytes, block->size_bytes);
     gl_draw_span(self, span);
     if (report == FRAGMENT_REPORTS_TO_BUFFER) {
         gl_publish_stores();

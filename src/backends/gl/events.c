@@ -21,15 +21,16 @@ typedef struct event_job {
 } event_job;
 
 static rn_status finish(gl_device *self, gl_job *job) {
-    (void)self;
     (void)job;
     gl.glFinish();
+    self->has_finished = true;
     return RN_OK;
 }
 
 rn_status gl_finish(backend_device *device, backend_queue *queue) {
     (void)queue;
-    return gl_run(device, &(gl_job){finish, "finish the queue's work"});
+    return gl_is_idle(device) ? RN_OK
+                              : gl_run(device, &(gl_job){finish, "finish the queue's work"});
 }
 
 static rn_status record(gl_device *self, gl_job *job) {

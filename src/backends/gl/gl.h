@@ -32,6 +32,7 @@ typedef struct gl_device {
     gl_context context;
     bool has_timer, has_binaries;
     bool is_lost;
+    bool has_finished;  /* set by a job that leaves no command pending */
     GLuint arguments;   /* the uniform block */
     GLuint staging;     /* what the host reads passes through here */
     GLuint status_word; /* see pass_loop_check() */
@@ -42,7 +43,8 @@ typedef struct gl_device {
     uint32_t target_count; /* that are attached */
     gl_scratch planes, statuses;
     gl_placer placers[GL_MAX_PLACERS];
-    uint32_t placer_count; /* ever linked; the latest are kept */
+    uint32_t placer_count;                        /* ever linked; the latest are kept */
+    unsigned char argument_bytes[GL_BLOCK_BYTES]; /* what `arguments` holds */
     char model[256], vendor[128];
 } gl_device;
 
@@ -79,6 +81,8 @@ void gl_thread_stop(gl_device *self);
 /* Runs the job on the device's thread and waits for it. An error that OpenGL raised meanwhile
  * fails it. The message of a failure becomes the calling thread's. */
 rn_status gl_run(backend_device *device, gl_job *job);
+/* Whether the last job succeeded, and left no command pending. */
+bool gl_is_idle(backend_device *device);
 /* Within a job: whether OpenGL has raised no error so far. */
 bool gl_succeeded(gl_device *self);
 
@@ -136,6 +140,8 @@ rn_status gl_use_code(const gl_device *self, backend_code *code, const gl_shape 
 void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant);
 rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,
                     const backend_launch *launch);
+/* On the device's thread: writes the start of the uniform block, unless it has those bytes. */
+void gl_set_arguments(gl_device *self, const void *bytes, size_t size_bytes);
 /* On the device's thread: makes later commands see what compute shaders have stored. */
 void gl_publish_stores(void);
 /* On the device's thread: waits for the faults that shaders have set, and clears them. */

@@ -2,6 +2,8 @@
 #include "backends/gl/place.h"
 #include "backends/gpu_grid.h"
 
+#include <string.h>
+
 enum {
     ROW_THREADS = 32,
     DEEP_THREADS = 64 /* the least that OpenGL ES allows along z */
@@ -79,6 +81,13 @@ static void claim_memories(gl_device *self, const compiler_plan *plan,
     }
 }
 
+void gl_set_arguments(gl_device *self, const void *bytes, size_t size_bytes) {
+    if (memcmp(self->argument_bytes, bytes, size_bytes) == 0)
+        return;
+    memcpy(self->argument_bytes, bytes, size_bytes);
+    gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size_bytes, bytes);
+}
+
 void gl_publish_stores(void) {
     gl.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
                        GL_PIXEL_BUFFER_BARRIER_BIT);
@@ -129,10 +138,15 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
     do {
         unsigned char bytes[GL_BLOCK_BYTES];
         gpu_grid_pack(&grid, block, bytes);
-        gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, block->size_bytes, bytes);
+        gl_set_arguments(self, bytes, block->size_bytes);
         gl.glDispatchCompute(grid.blocks[0], grid.blocks[1], grid.blocks[2]);
     } while (gpu_grid_next(&grid));
     gl_publish_stores();
+    if (self->context
+            .is_software) { /* it is done by now, and saying so saves the wait a handover */
+        gl.glFinish();
+        self->has_finished = true;
+    }
     return has_status ? check_status(self, launch) : RN_OK;
 }
 

@@ -65,7 +65,7 @@ static rn_status copy_quads(gl_device *self, uint32_t to, uint32_t from, uint32_
     gl.glUseProgram(self->copier);
     for (uint32_t done = 0; done < count; done += most) {
         const uint32_t range[] = {to + done, from + done, (uint32_t)least(count - done, most)};
-        gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof range, range);
+        gl_set_arguments(self, range, sizeof range);
         gl.glDispatchCompute((GLuint)divide_up(range[2], threads), 1, 1);
     }
     gl_publish_stores();

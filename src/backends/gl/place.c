@@ -124,7 +124,7 @@ rn_status gl_place_records(gl_device *self, const gl_placement *place,
     gl_set_input(1, GL_TEXTURE_2D, copy);
     gl_set_input(0, GL_TEXTURE_2D_ARRAY, self->planes.texture);
     gl_set_targets(self, &(gl_target){.texture = place->memory->texture}, 1);
-    gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof block, &block);
+    gl_set_arguments(self, &block, sizeof block);
     gl_draw_span(self, span);
     gl.glDeleteTextures(1, &copy);
     return RN_OK;

@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     STACK_BYTES = 64 << 20, /* shader compilers recurse along expressions */
@@ -19,14 +18,28 @@ enum {
 
 struct gl_thread {
     pthread_t handle;
-    pid_t process;
+    unsigned fork_count;
     pthread_mutex_t turn;
     sem_t has_job, is_done;
     gl_job *job;        /* null ends the thread */
     GLenum first_error; /* that gl_succeeded() has taken */
+    _Atomic bool is_idle;
     rn_status status;
     char message[MESSAGE_BYTES];
 };
+
+/* A child of fork() lacks the thread. Asking for the process's id would cost each job a system
+ * call. */
+static unsigned fork_count;
+static pthread_once_t fork_watch_once = PTHREAD_ONCE_INIT;
+
+static void count_fork(void) {
+    fork_count++;
+}
+
+static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, count_fork);
+}
 
 /* A software renderer needs the processors for itself. */
 static bool should_poll(const backend_device *device) {
@@ -73,11 +86,13 @@ static void *serve(void *device) {
     float_mode_reset();
     for (await(&thread->has_job, false); thread->job;
          await(&thread->has_job, should_poll(&self->base))) {
+        thread->is_idle = self->has_finished = false;
         const rn_status own = thread->job->run(self, thread->job);
         const rn_status raised = check_errors(self, thread->job->action);
         thread->status = raised != RN_OK ? raised : own;
         if (thread->status != RN_OK)
             snprintf(thread->message, sizeof thread->message, "%s", rn_error_message());
+        thread->is_idle = self->has_finished && thread->status == RN_OK;
         sem_post(&thread->is_done);
     }
     gl_context_close(&self->context);
@@ -102,7 +117,8 @@ rn_status gl_thread_start(gl_device *self) {
     gl_thread *thread = self->thread = calloc(1, sizeof *thread);
     if (!thread)
         return OUT_OF_HOST_MEMORY();
-    thread->process = getpid();
+    pthread_once(&fork_watch_once, watch_forks);
+    thread->fork_count = fork_count;
     pthread_mutex_init(&thread->turn, NULL);
     sem_init(&thread->has_job, 0, 0);
     sem_init(&thread->is_done, 0, 0);
@@ -115,7 +131,7 @@ rn_status gl_thread_start(gl_device *self) {
 
 void gl_thread_stop(gl_device *self) {
     gl_thread *thread = self->thread;
-    if (thread->process == getpid()) {
+    if (thread->fork_count == fork_count) {
         thread->job = NULL;
         sem_post(&thread->has_job);
         pthread_join(thread->handle, NULL);
@@ -123,9 +139,14 @@ void gl_thread_stop(gl_device *self) {
     free(thread);
 }
 
+bool gl_is_idle(backend_device *device) {
+    const gl_thread *thread = gl_device_of(device)->thread;
+    return thread->is_idle && thread->fork_count == fork_count;
+}
+
 rn_status gl_run(backend_device *device, gl_job *job) {
     gl_thread *thread = gl_device_of(device)->thread;
-    if (thread->process != getpid())
+    if (thread->fork_count != fork_count)
         return ERROR_SET(RN_ERROR_DEVICE, "OpenGL cannot %s: the device was opened before a fork",
                          job->action);
     pthread_mutex_lock(&thread->turn);
