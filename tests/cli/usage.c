@@ -26,6 +26,7 @@ static void bad_usage_gives_2(void **state) {
         {"run kernels.cl accumulate --global 1,2,3,4", "whole numbers"},
         {"run kernels.cl accumulate --local 99999999999999999999", "whole numbers"},
         {"run kernels.cl accumulate --shared 1,2", "one number of bytes"},
+        {"run kernels.cl accumulate --mode pixel", "not 'pixel'"},
         {"translate kernels.cl --to gl", "not 'gl'"},
         {"translate kernels.cl", "needs --to"},
         {"translate kernels.cl --to cobol", "not 'cobol'"},
@@ -96,6 +97,17 @@ static void translate_reaches_every_api(void **state) {
     assert_memory_equal(module->bytes, "\x03\x02\x23\x07", 4);
     assert_memory_equal(module->bytes + module->length - 4, "\x38\0\1\0", 4); /* OpFunctionEnd */
     expect_failure("translate kernels.cl --to spirv -o all.spv", 1, "one kernel");
+}
+
+static void modes_that_cannot_run_give_3(void **state) {
+    (void)state;
+    write_text("s.cl", "kernel void seven(out int r<>) {\n    r = 7;\n}\n"
+                       "kernel void mark(out int r[]) {\n    r[0] = 7;\n}\n");
+    expect_success("run s.cl seven --out r=r.npy:2 --device cpu --mode compute");
+    expect_npy("r.npy", "'<i4'", "(2,)", VALUES(int32_t, 7, 7));
+    expect_failure("run s.cl seven --out r=r.npy:2 --device cpu --mode fragment", 3, "no fragment");
+    expect_text(expect_success("translate s.cl seven --to fragment")->out.bytes, "#version 300 es");
+    expect_failure("translate s.cl mark --to fragment", 3, "s.cl:5:");
 }
 
 static void cuda_files_run_with_shared_memory(void **state) {
@@ -179,6 +191,7 @@ int test_usage(void) {
         cmocka_unit_test(translate_gives_one_kernel_or_all),
         cmocka_unit_test(translate_reaches_every_api),
         cmocka_unit_test(explain_names_lines),
+        cmocka_unit_test(modes_that_cannot_run_give_3),
         cmocka_unit_test(cuda_files_run_with_shared_memory),
         cmocka_unit_test(cuda_variables_and_vectors_of_three_have_their_types),
         cmocka_unit_test(defines_and_includes_reach_the_source),
