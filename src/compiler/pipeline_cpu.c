@@ -55,7 +55,7 @@ ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, comp
     bool is_small = p->variant->is_small;
     cpu_layout layout = cpu_layout_of(p, p->language);
     function = pipeline_unroll(memory, RUN(ids, memory, function, &layout.ids), UNROLL_FOR_LANES);
-    if (ir_block_contains(&function->body, IR_LOOP))
+    if (ir_block_contains(&function->body, IR_LOOP) && !has_lone_items(&layout))
         function = RUN(induction, memory, function);
     plan->item_cost = pipeline_item_cost(&function->body);
     if (ir_block_contains(&function->body, IR_BARRIER))

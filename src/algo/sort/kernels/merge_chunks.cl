@@ -1,74 +1,51 @@
 /* Merge sort for a thread that has a tile to itself. */
 #include "algo/sort/kernels/merge.h"
 
-#define RN_LEAST_HALVED 128
+#if RN_IS_LONG
+typedef long rn_place;
+#else
+typedef int rn_place;
+#endif
 
-/* What is left of a merge that goes inwards from both ends. */
 typedef struct {
-    long a, b, a_last, b_last;
-    long front, back;
-} rn_ends;
+    rn_place place;
+    rn_key key;
+} rn_head;
 
-static rn_ends rn_ends_of(rn_ranges parts, long front) {
-    return (rn_ends){parts.a,
-                     parts.b,
-                     (long)parts.a + parts.a_count - 1,
-                     (long)parts.b + parts.b_count - 1,
-                     front,
-                     front + parts.a_count + parts.b_count - 1};
+static rn_head rn_head_at(rn_arrays from, rn_place place) {
+    return (rn_head){place, from.keys[place]};
 }
 
-/* Neither end can leave its ranges in as many steps as the shorter range has keys. */
-static long rn_safe_steps(rn_ends left) {
-    return min(left.a_last - left.a, left.b_last - left.b) + 1;
+/* Moves one of two elements without a branch, which could not be predicted. */
+static void rn_take(rn_arrays to, rn_place place, rn_arrays from, rn_place is_first, rn_head first,
+                    rn_head second) {
+    const rn_place picked = second.place + ((first.place - second.place) & -is_first);
+    to.keys[place] = sizeof(rn_key) > 4 ? from.keys[picked] : is_first ? first.key : second.key;
+    if (RN_HAS_VALUES)
+        to.values[place] = from.values[picked];
 }
 
-/* As arithmetic, which no compiler turns into a branch that cannot be predicted. */
-static long rn_pick(long is_first, long first, long second) {
-    return second + ((first - second) & -is_first);
-}
-
-static void rn_step(rn_inputs c, rn_arrays to, rn_arrays from, rn_ends *left) {
-    const long takes_b = rn_before(c, from.keys[left->b], from.keys[left->a]);
-    const long takes_a = rn_before(c, from.keys[left->b_last], from.keys[left->a_last]);
-    rn_move(to, left->front++, from, rn_pick(takes_b, left->b, left->a));
-    rn_move(to, left->back--, from, rn_pick(takes_a, left->a_last, left->b_last));
-    left->b += takes_b;
-    left->a += 1 - takes_b;
-    left->a_last -= takes_a;
-    left->b_last -= 1 - takes_a;
-}
-
-static void rn_finish(rn_inputs c, rn_arrays to, rn_arrays from, rn_ends left) {
-    for (long steps; (steps = rn_safe_steps(left)) > 0;)
-        while (steps--)
-            rn_step(c, to, from, &left);
-    for (long i = left.a <= left.a_last ? left.a : left.b; left.front <= left.back; i++)
-        rn_move(to, left.front++, from, i);
-}
-
-/* Each comparison waits for the one before, so a long merge is cut in two, which gives the
- * processor four ends to work on. */
+/* Merges from both ends at once, which gives the processor two chains of work. Neither end can
+ * leave its ranges in as many steps as the shorter range has keys. */
 static void rn_merge(rn_inputs c, rn_arrays from, rn_ranges parts, rn_arrays to) {
-    const rn_index count = parts.a_count + parts.b_count, middle = count / 2;
-    if (count < RN_LEAST_HALVED) {
-        rn_finish(c, to, from, rn_ends_of(parts, 0));
-        return;
-    }
-    const rn_index of_a = RN_SPLIT(c, rn_index, from.keys + parts.a, parts.a_count,
-                                   from.keys + parts.b, parts.b_count, middle);
-    const rn_index of_b = middle - of_a;
-    rn_ends first = rn_ends_of((rn_ranges){parts.a, of_a, parts.b, of_b}, 0);
-    rn_ends second = rn_ends_of(
-        (rn_ranges){parts.a + of_a, parts.a_count - of_a, parts.b + of_b, parts.b_count - of_b},
-        middle);
-    for (long steps; (steps = min(rn_safe_steps(first), rn_safe_steps(second))) > 0;)
-        while (steps--) {
-            rn_step(c, to, from, &first);
-            rn_step(c, to, from, &second);
+    rn_place a = parts.a, a_last = a + parts.a_count - 1, b = parts.b,
+             b_last = b + parts.b_count - 1;
+    rn_place front = 0, back = parts.a_count + parts.b_count - 1;
+    for (rn_place steps; (steps = min(a_last - a, b_last - b) + 1) > 0;)
+        for (const rn_place end = front + steps; front < end; front++, back--) {
+            const rn_head low_a = rn_head_at(from, a), high_a = rn_head_at(from, a_last);
+            const rn_head low_b = rn_head_at(from, b), high_b = rn_head_at(from, b_last);
+            const rn_place takes_b = rn_before(c, low_b.key, low_a.key);
+            const rn_place takes_a = rn_before(c, high_b.key, high_a.key);
+            rn_take(to, front, from, takes_b, low_b, low_a);
+            rn_take(to, back, from, takes_a, high_a, high_b);
+            b += takes_b;
+            a += 1 - takes_b;
+            a_last -= takes_a;
+            b_last -= 1 - takes_a;
         }
-    rn_finish(c, to, from, first);
-    rn_finish(c, to, from, second);
+    for (rn_place i = a <= a_last ? a : b; front <= back; front++, i++)
+        rn_move(to, front, from, i);
 }
 
 #define RN_FIRST_RUN 4
