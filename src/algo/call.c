@@ -154,3 +154,11 @@ void algo_launch(algo_call *call, const char *file, const char *kernel, algo_gri
     if (call->status == RN_OK)
         call->status = launch(call, file, kernel, grid, args, arg_count);
 }
+
+void algo_launch_like(algo_call *call, const char *file, const char *kernel, const algo_chain *like,
+                      const algo_target *out) {
+    if (call->schedule == ALGO_GATHERS && like->is_limited && !out->count)
+        algo_settle_length(call, like); /* a stream is written to its end */
+    algo_define(call, "RN_IS_LIMITED", like->is_limited);
+    algo_launch(call, file, kernel, (algo_grid){like->bound, 0}, ALGO_ARGS(out->buffer));
+}

@@ -175,6 +175,11 @@ void algo_launch(algo_call *call, const char *file, const char *kernel, algo_gri
                  const rn_arg *args, size_t arg_count);
 #define ALGO_ARGS(...) RN_ARGS(__VA_ARGS__), RN_COUNT_(__VA_ARGS__)
 
+/* Queues a kernel that gives `out`, its one argument, an element for each of `like`. It defines
+ * RN_IS_LIMITED: whether the launch may have more items than that. */
+void algo_launch_like(algo_call *call, const char *file, const char *kernel, const algo_chain *like,
+                      const algo_target *out);
+
 /* For the files behind this header. */
 
 /* recipe.c: the program of `file` for the call as it stands. */

@@ -6,15 +6,6 @@ static const char *file_for(const algo_call *call) {
     return call->schedule == ALGO_GATHERS ? "algo/kernels/each_gathers.cl" : "algo/kernels/each.cl";
 }
 
-/* Queues a kernel that gives `out` an element for each of `like`. */
-static void launch_like(algo_call *call, const char *kernel, const algo_chain *like,
-                        const algo_target *out) {
-    if (call->schedule == ALGO_GATHERS && like->is_limited && !out->count)
-        algo_settle_length(call, like); /* a stream is written to its end */
-    algo_define(call, "RN_IS_LIMITED", like->is_limited);
-    algo_launch(call, file_for(call), kernel, (algo_grid){like->bound, 0}, ALGO_ARGS(out->buffer));
-}
-
 /* Sets every element of `to` by a kernel that reads nothing. */
 static rn_status generate(const char *name, const char *mode, const rn_output *to, rn_arg *args,
                           size_t arg_count, const rn_algo_desc *desc) {
@@ -50,7 +41,7 @@ static rn_status store(const char *name, const rn_input *from, const rn_output *
     }
     const algo_target *out =
         algo_write(&call, "to", to, (algo_need){.like = in, .allows_in_place = true});
-    launch_like(&call, "rn_store", in, out);
+    algo_launch_like(&call, file_for(&call), "rn_store", in, out);
     return algo_end(&call);
 }
 
@@ -82,7 +73,7 @@ rn_status rn_gather(rn_input from, rn_input indices, rn_output to, const rn_algo
     const algo_target *out =
         algo_write(&call, "to", &to, (algo_need){.like = at, .typed_like = in});
     algo_define(&call, "RN_GATHERS", 1);
-    launch_like(&call, "rn_gather", at, out);
+    algo_launch_like(&call, file_for(&call), "rn_gather", at, out);
     return algo_end(&call);
 }
 

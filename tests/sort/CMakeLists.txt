@@ -8,3 +8,11 @@ foreach(device ${RUNNEL_TEST_DEVICES})
   runnel_test_run(sort_${device} COMMAND test_sort numbers comparators searches histograms
                   ENVIRONMENT RUNNEL_DEVICE=${device})
 endforeach()
+
+# The GPU's kernels, on a device that the sanitisers can watch.
+runnel_test_run(sort_cpu_tiles COMMAND test_sort numbers comparators
+                ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_SCHEDULE=tiles)
+if(gl IN_LIST RUNNEL_TEST_DEVICES)
+  runnel_test_run(sort_gl_without_compute COMMAND test_sort searches
+                  ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.0)
+endif()

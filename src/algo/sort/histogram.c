@@ -95,6 +95,7 @@ static bool define_counters(algo_call *call, const histogram_tuning *tuning, uin
 static void count_bins(algo_call *call, const algo_chain *in, const algo_target *out, uint64_t bins,
                        whole_range whole) {
     const histogram_tuning *tuning = choose_tuning(call, in);
+    algo_require_compute(call);
     sort_require_counter(call, out, in);
     algo_require(call, out->type.size_bytes >= sizeof(uint32_t), "counts have 32 or 64 bits");
     if (!algo_require(call, bins <= MOST_BINS, "there are at most 2^30 bins, not %" PRIu64, bins) ||

@@ -15,9 +15,7 @@ static rn_status search(const char *name, const char *mode, const rn_input *sort
     sort_require_counter(&call, out, gives_positions ? among : NULL);
     sort_define_order(&call);
     algo_define(&call, mode, 1);
-    algo_define(&call, "RN_IS_LIMITED", in->is_limited);
-    algo_launch(&call, "algo/sort/kernels/search.cl", "rn_search", (algo_grid){in->bound, 0},
-                ALGO_ARGS(out->buffer));
+    algo_launch_like(&call, "algo/sort/kernels/search.cl", "rn_search", in, out);
     return algo_end(&call);
 }
 

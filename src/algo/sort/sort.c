@@ -145,6 +145,7 @@ static sort_job plan(algo_call *call, column *keys, column *values) {
 }
 
 static void sort(algo_call *call, column keys, column values) {
+    algo_require_compute(call);
     sort_job job = plan(call, &keys, &values);
     if (call->status != RN_OK)
         return;

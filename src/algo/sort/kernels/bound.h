@@ -15,23 +15,24 @@
 #include "algo/sort/kernels/order.h"
 #endif
 
-static bool rn_is_passed(rn_inputs c, rn_index i, RN_NEEDLE needle) {
 #ifdef RN_FINDS_UPPER
-    return !rn_is_under(c, needle, rn_sorted_at(c, i));
+#define RN_IS_PASSED(c, element, needle) (!rn_is_under(c, needle, element))
 #else
-    return rn_is_below(c, rn_sorted_at(c, i), needle);
+#define RN_IS_PASSED(c, element, needle) rn_is_below(c, element, needle)
 #endif
-}
 
-/* The bound is one of `choices` positions from `first`. Every needle takes the same number of
+/* The bound is one of `rn_choices` positions from `rn_first`. Every needle takes the same number of
  * steps, so neighbours share a vector or a warp to the end. The steps are a little under half,
- * because probes that are a power of two apart would compete for the same lines of a cache. */
-static rn_index rn_find_bound(rn_inputs c, RN_NEEDLE needle) {
-    rn_index first = 0;
-    for (rn_index choices = rn_sorted_length(c) + 1; choices > 1;) {
-        const rn_index step = choices / 2 - choices / 256;
-        first += rn_is_passed(c, first + step - 1, needle) ? step : 0;
-        choices -= step;
-    }
-    return first;
-}
+ * because probes that are a power of two apart would compete for the same lines of a cache.
+ * It is a macro because only a stream kernel's own body can read its gathers. */
+#define RN_FIND_BOUND(c, needle)                                                                   \
+    ({                                                                                             \
+        rn_index rn_first = 0;                                                                     \
+        for (rn_index rn_choices = rn_sorted_length(c) + 1; rn_choices > 1;) {                     \
+            const rn_index rn_step = rn_choices / 2 - rn_choices / 256;                            \
+            const rn_sorted_value rn_probe = rn_sorted_at(c, rn_first + rn_step - 1);              \
+            rn_first += RN_IS_PASSED(c, rn_probe, needle) ? rn_step : 0;                           \
+            rn_choices -= rn_step;                                                                 \
+        }                                                                                          \
+        rn_first;                                                                                  \
+    })

@@ -29,7 +29,7 @@ typedef struct {
 #include "algo/sort/kernels/bound.h"
 
 static uint rn_bin_of(rn_inputs c, rn_bins bins, rn_in_value x) {
-    return rn_find_bound(c, x) - 1;
+    return RN_FIND_BOUND(c, x) - 1;
 }
 
 #elif defined(RN_HAS_RANGE)
