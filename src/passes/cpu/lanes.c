@@ -3,6 +3,7 @@
 
 enum {
     MAX_COPIED_COST = 40,      /* of a block that gains little from a copy */
+    LONG_CHAIN_COST = 96,      /* more than out-of-order execution hides */
     MAX_REPEATED_COST = 1000,  /* of a block, times the registers that each value takes */
     MAX_COMPONENTS_COST = 160, /* likewise, where components already give independent work */
     MAX_INTERLEAVED = 4,       /* registers for each 32-bit value */
@@ -96,6 +97,34 @@ static profile profile_block(const uniformity *shapes, const ir_block *block) {
     return p;
 }
 
+/* The cost along the longest chain of varying values that passes through no branch or loop. */
+static uint32_t chain_cost(arena *memory, const uniformity *shapes, const ir_block *block) {
+    uint32_t last_id = 0, longest = 0;
+    IR_EACH_NESTED (node, block)
+        last_id = node->id > last_id ? node->id : last_id;
+    uint32_t *depths = ARENA_ARRAY(memory, uint32_t, last_id + 1);
+    IR_EACH_NESTED (node, block) {
+        uint32_t depth = 0;
+        for (uint32_t i = 0; i < node->args.count; i++) {
+            uint32_t id = ir_arg(node, i)->id;
+            depth = id <= last_id && depths[id] > depth ? depths[id] : depth;
+        }
+        if (uniformity_shape(shapes, node).kind == SHAPE_VARYING)
+            depths[node->id] = depth + ir_ops[node->op].cost;
+        longest = depths[node->id] > longest ? depths[node->id] : longest;
+    }
+    return longest;
+}
+
+/* Whether a block is mostly one chain, too long for the processor to start the next step's beside
+ * it. A second register then fills the gaps, even if that spills. */
+static bool waits_on_a_chain(arena *memory, const cpu_layout *layout, const uniformity *shapes,
+                             const ir_block *block, const profile *p) {
+    return layout->register_count > 16 && 2 * layout->lanes <= layout->max_lanes &&
+           !p->has_gather && !p->has_lane_copies && p->cost <= MAX_REPEATED_COST &&
+           chain_cost(memory, shapes, block) >= LONG_CHAIN_COST;
+}
+
 /* More lanes than a register has hide the latency of long chains, fill registers with narrow
  * elements, and share the scalar work. They cost registers and compile time. */
 static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint32_t lanes) {
@@ -111,7 +140,7 @@ static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint3
                                        : MAX_COMPONENTS_COST);
 }
 
-lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
+lane_choice cpu_choose_lanes(arena *memory, const cpu_layout *layout, const uniformity *shapes,
                              const ir_block *block) {
     profile p = profile_block(shapes, block);
     uint32_t lanes = layout->lanes;
@@ -123,6 +152,8 @@ lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
     if (p.has_call)
         return (lane_choice){0};
     while (pays_to_interleave(layout, &p, 2 * lanes))
+        lanes *= 2;
+    if (lanes == layout->lanes && waits_on_a_chain(memory, layout, shapes, block, &p))
         lanes *= 2;
     bool is_worth_a_copy =
         lanes > layout->lanes || p.cost <= (layout->has_cheap_masks && !p.has_loop ? 1 : 4) *

@@ -12,7 +12,7 @@ typedef struct lane_choice {
 } lane_choice;
 
 /* `shapes` has analysed the block with its early tests assumed. */
-lane_choice cpu_choose_lanes(const cpu_layout *layout, const uniformity *shapes,
+lane_choice cpu_choose_lanes(arena *memory, const cpu_layout *layout, const uniformity *shapes,
                              const ir_block *block);
 
 #endif

@@ -152,7 +152,7 @@ static lane_choice choose_lanes(looper *l, const ir_block *block, const ir_node 
     uniformity *shapes = &l->w.f.shapes;
     shapes->assumes_early_tests = true;
     uniformity_analyse(shapes, block);
-    lane_choice choice = cpu_choose_lanes(l->layout, shapes, block);
+    lane_choice choice = cpu_choose_lanes(l->w.f.r.b.memory, l->layout, shapes, block);
     while (end->op == IR_CONST && choice.common_lanes > end->bits)
         choice.common_lanes = choice.common_lanes > l->layout->lanes ? choice.common_lanes / 2 : 0;
     choice.is_scalar =
