@@ -1,7 +1,7 @@
 /* Tells the user what became of a kernel: its lanes, its gathers and its local memory. */
 #include "compiler/pipeline.h"
 #include "passes/access.h"
-#include "passes/widen.h"
+#include "passes/uniformity.h"
 
 #include <string.h>
 
@@ -99,7 +99,7 @@ void explain_accesses(const pipeline *p, const ir_function *function, lane_id la
             note(p, node->place, "local memory: '%s' takes %u bytes", node->name,
                  node->object.size_bytes);
         const bool is_gather = access_is_plain(node) && node->access.space != IR_PRIVATE &&
-                               !widen_is_dense(&shapes, node);
+                               !uniformity_is_dense(&shapes, node);
         /* A GPU thread may have joined the accesses of its items after all. */
         if (is_gather &&
             (!threads || count_like(threads, node) >= lanes * count_like(function, node)))

@@ -46,37 +46,50 @@ static const char *lanes_reason(const pipeline *p, const cpu_layout *layout, uin
                        : "each item walks a range of its own";
 }
 
-ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, compiler_plan *plan) {
-    pipeline own = *whole, *p = &own;
-    ir_function *freed = pipeline_ungroup(p, function);
-    plan->ignores_groups = freed;
-    function = freed ? freed : function;
+static ir_function *widened(const pipeline *p, ir_function *function, cpu_layout *layout,
+                            compiler_plan *plan) {
     arena *memory = p->memory;
     bool is_small = p->variant->is_small;
-    cpu_layout layout = cpu_layout_of(p, p->language);
-    function = pipeline_unroll(memory, RUN(ids, memory, function, &layout.ids), UNROLL_FOR_LANES);
-    if (ir_block_contains(&function->body, IR_LOOP) && !has_lone_items(&layout))
+    if (ir_block_contains(&function->body, IR_LOOP) && !has_lone_items(layout))
         function = RUN(induction, memory, function);
-    plan->item_cost = pipeline_item_cost(&function->body);
     if (ir_block_contains(&function->body, IR_BARRIER))
         function = RUN(converge, memory, function);
     function = RUN(split, memory, function);
-    if (ir_block_contains(&function->body, IR_SLOT) && !has_lone_items(&layout))
-        function = RUN(spread, memory, function, &layout);
+    if (ir_block_contains(&function->body, IR_SLOT) && !has_lone_items(layout))
+        function = RUN(spread, memory, function, layout);
     function = RUN(address, memory, function, is_small);
-    if (!layout.ids.has_groups)
-        cpu_choose_order(memory, function, &layout);
+    if (!layout->ids.has_groups)
+        cpu_choose_order(memory, function, layout);
     ir_function *batched =
-        RUN(batches, memory, function, (batch_rules){layout.lane, BATCH_TRIPS, true});
+        RUN(batches, memory, function, (batch_rules){layout->lane, BATCH_TRIPS, true});
     if (batched)
         function = RUN(address, memory, batched, is_small);
-    function = RUN(combine, memory, function, layout.lane, p->variant->is_disjoint);
-    const ir_function *scalar = function;
-    function =
-        RUN(address, memory, RUN(cpu_loops, memory, function, &layout, &plan->lanes), is_small);
-    explain_lanes(p, plan->lanes, lanes_reason(p, &layout, plan->lanes), NULL);
-    explain_accesses(p, scalar, layout.lane, NULL, plan->lanes);
-    function = RUN(narrow, memory, function, layout.register_bytes);
+    function = RUN(combine, memory, function, layout->lane, p->variant->is_disjoint);
+    ir_function *loops = RUN(cpu_loops, memory, function, layout, &plan->lanes);
+    explain_lanes(p, plan->lanes, lanes_reason(p, layout, plan->lanes), NULL);
+    explain_accesses(p, function, layout->lane, NULL, plan->lanes);
+    return RUN(narrow, memory, RUN(address, memory, loops, is_small), layout->register_bytes);
+}
+
+/* The C compiler does better with indices as they were written than as lanes need them. */
+static ir_function *one_at_a_time(const pipeline *p, ir_function *function, cpu_layout layout) {
+    layout.is_scalar = true;
+    function = RUN(split, p->memory, RUN(strength, p->memory, function));
+    return RUN(cpu_loops, p->memory, function, &layout, &(uint32_t){0});
+}
+
+ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, compiler_plan *plan) {
+    pipeline own = *whole, *p = &own;
+    arena *memory = p->memory;
+    ir_function *freed = pipeline_ungroup(p, function);
+    plan->ignores_groups = freed;
+    cpu_layout layout = cpu_layout_of(p, p->language);
+    function = RUN(ids, memory, freed ? freed : function, &layout.ids);
+    ir_function *plain = pipeline_unroll(memory, function, UNROLL_FOR_LANES);
+    plan->item_cost = pipeline_item_cost(&plain->body);
+    function = widened(p, plain, &layout, plan);
+    if (plan->lanes == 1 && !layout.ids.has_groups && p->variant->is_small)
+        function = one_at_a_time(p, plain, layout);
     plan->lane_axis = layout.lane.axis;
     function = RUN(registers, memory, function, layout.register_bytes);
     return p->variant->is_disjoint ? RUN(defer, memory, function) : function;

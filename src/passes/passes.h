@@ -83,6 +83,10 @@ ir_function *pass_induction(arena *memory, const ir_function *function);
  * `is_small` promises that every buffer and texture argument is under 2 GiB by a margin. */
 ir_function *pass_address(arena *memory, const ir_function *function, bool is_small);
 
+/* For code without lanes: steps offsets through loops, and moves constants out of indices. Needs
+ * the promise of `is_small`. */
+ir_function *pass_strength(arena *memory, const ir_function *function);
+
 /* The id that differs between neighbouring lanes. */
 typedef struct lane_id {
     ir_query what;

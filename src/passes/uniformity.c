@@ -3,11 +3,14 @@
  * become varying on evidence, until nothing changes. */
 #include "passes/uniformity.h"
 
+#include "passes/access.h"
+
 /* Pieces shorter than this, as of `i % 3`, would fail their test nearly every time. */
 enum {
     MIN_PIECE_ITEMS = 128,
     MAX_TESTED_STRIDE = 1 << 12,
-    MAX_GUARDED_DEPTH = 32
+    MAX_GUARDED_DEPTH = 32,
+    MAX_SPARSE_STRIDE = 4, /* in elements; beyond it a gather reads less */
 };
 
 static const shape VARYING = {.kind = SHAPE_VARYING};
@@ -256,6 +259,16 @@ void uniformity_analyse(uniformity *u, const ir_block *block) {
     } while (u->changed);
 }
 
+bool uniformity_is_dense(const uniformity *u, const ir_node *access) {
+    shape address = uniformity_of_address(u, access);
+    int64_t count = ir_access_values(access).count, bytes = access_element_bytes(access);
+    int64_t step = (address.stride < 0 ? -address.stride : address.stride) / bytes;
+    if (address.kind == SHAPE_VARYING || address.stride % bytes)
+        return false;
+    return access->op == IR_LOAD ? step <= MAX_SPARSE_STRIDE || step <= 2 * count
+                                 : !step || step == count;
+}
+
 /* Whether an offset is a start plus a uniform counter of the loop. */
 static bool follows_counter(const uniformity *shapes, const ir_node *offset, const ir_node *loop,
                             uint32_t depth) {
@@ -271,8 +284,7 @@ static bool follows_counter(const uniformity *shapes, const ir_node *offset, con
 
 bool uniformity_walks(const uniformity *u, const ir_node *loop, bool needs_gather) {
     IR_EACH_NESTED (node, loop->blocks)
-        if (ir_is_access(node) &&
-            (!needs_gather || uniformity_of_address(u, node).kind == SHAPE_VARYING) &&
+        if (ir_is_access(node) && (!needs_gather || !uniformity_is_dense(u, node)) &&
             follows_counter(u, ir_arg(node, IR_OFFSET), loop, 6))
             return true;
     return false;

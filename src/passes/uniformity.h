@@ -49,6 +49,8 @@ bool uniformity_is_uniform(const uniformity *u, const ir_node *value);
 bool uniformity_diverges(const uniformity *u, const ir_node *node);
 /* Whether its range proves that a linear value with a testable stride does not wrap. */
 bool uniformity_cannot_wrap(const ir_node *value, bool is_signed);
+/* Whether neighbouring items' accesses lie close enough together to be one. */
+bool uniformity_is_dense(const uniformity *u, const ir_node *access);
 /* Whether an access, or a gather, moves along with a uniform counter of the loop. */
 bool uniformity_walks(const uniformity *u, const ir_node *loop, bool needs_gather);
 /* The stride of an access's address; VARYING if it has none. */

@@ -34,9 +34,6 @@ ir_node *widen_prepare(widener *w, const ir_block *block, uint32_t lanes, bool a
 /* `mask` enables some lane. */
 void widen_block(widener *w, const ir_block *block, ir_node *mask);
 
-/* Whether neighbouring items' accesses lie close enough together to be one. */
-bool widen_is_dense(const uniformity *shapes, const ir_node *access);
-
 /* A loop's one break, if it comes first and all lanes agree on it except at an edge, as in
  * `for (i = id; i < n; i += size)`. Else null. */
 const ir_node *widen_edge_of(const uniformity *shapes, const ir_node *loop);

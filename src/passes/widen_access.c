@@ -3,10 +3,6 @@
 #include "passes/access.h"
 #include "passes/widen.h"
 
-enum {
-    MAX_SPARSE_STRIDE = 4
-}; /* in elements; beyond it a gather reads less */
-
 typedef enum addressing {
     ADDRESS_ONE, /* a scalar access */
     ADDRESS_STRIDED,
@@ -55,24 +51,15 @@ static bool has_uniform_values(const widener *w, const ir_node *old) {
     return true;
 }
 
-bool widen_is_dense(const uniformity *shapes, const ir_node *access) {
-    shape address = uniformity_of_address(shapes, access);
-    int64_t count = ir_access_values(access).count, bytes = access_element_bytes(access);
-    int64_t step = (address.stride < 0 ? -address.stride : address.stride) / bytes;
-    if (address.kind == SHAPE_VARYING || address.stride % bytes)
-        return false;
-    return access->op == IR_LOAD ? step <= MAX_SPARSE_STRIDE || step <= 2 * count
-                                 : !step || step == count;
-}
-
 static addressing best_addressing(const widener *w, const ir_node *old, shape address) {
     if (address.kind == SHAPE_VARYING || old->op == IR_ATOMIC)
         return ADDRESS_EACH;
     if (!address.stride)
         return has_uniform_values(w, old) ? ADDRESS_ONE : ADDRESS_EACH;
     bool is_shared = old->access.is_volatile && old->access.space == IR_GLOBAL;
-    return w->is_for_threads || (!is_shared && widen_is_dense(&w->f.shapes, old)) ? ADDRESS_STRIDED
-                                                                                  : ADDRESS_EACH;
+    return w->is_for_threads || (!is_shared && uniformity_is_dense(&w->f.shapes, old))
+               ? ADDRESS_STRIDED
+               : ADDRESS_EACH;
 }
 
 /* Whether one gather or scatter instruction for each register can do it. */

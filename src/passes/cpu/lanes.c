@@ -8,7 +8,7 @@ enum {
     MAX_COMPONENTS_COST = 160, /* likewise, where components already give independent work */
     MAX_INTERLEAVED = 4,       /* registers for each 32-bit value */
     LANE_LOOP_COST = 24,       /* the scalar work that it takes to make up for one */
-    GATHER_COST = 3,           /* for each item, in scalar instructions that it does not save */
+    GATHER_COST = 6,           /* for each item, in scalar instructions that it does not save */
 };
 
 typedef struct profile {
@@ -135,9 +135,9 @@ static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint3
          (registers > 2 || !p->has_divergent_loop)))
         return false;
     return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
-           p->cost * registers <= (p->has_loop || fills_register || !p->has_components
-                                       ? MAX_REPEATED_COST
-                                       : MAX_COMPONENTS_COST);
+           p->cost * (registers == 2 && p->has_loop ? 1 : registers) <=
+               (p->has_loop || fills_register || !p->has_components ? MAX_REPEATED_COST
+                                                                    : MAX_COMPONENTS_COST);
 }
 
 lane_choice cpu_choose_lanes(arena *memory, const cpu_layout *layout, const uniformity *shapes,
@@ -147,7 +147,8 @@ lane_choice cpu_choose_lanes(arena *memory, const cpu_layout *layout, const unif
     uint32_t scalar_cost = ir_block_cost(block);
     bool lanes_lose =
         p.walking_cost * 4 > scalar_cost || p.lane_loops * LANE_LOOP_COST > scalar_cost;
-    if (layout->max_lanes > lanes && (p.has_contest || (lanes_lose && !p.has_atomic)))
+    if (layout->is_scalar ||
+        (layout->max_lanes > lanes && (p.has_contest || (lanes_lose && !p.has_atomic))))
         return (lane_choice){.is_scalar = true};
     if (p.has_call)
         return (lane_choice){0};

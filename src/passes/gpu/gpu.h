@@ -9,10 +9,6 @@ enum {
     GPU_MAX_LANES = 16,
 };
 
-/* For a GPU's own compiler: steps offsets through loops, and moves constants out of indices. Needs
- * the promise of `is_small`. */
-ir_function *pass_strength(arena *memory, const ir_function *function);
-
 /* How a GPU thread runs its items. */
 typedef struct gpu_layout {
     const kernel_signature *signature;

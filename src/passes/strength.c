@@ -1,8 +1,8 @@
-/* Gives a GPU's compiler back what wrapping indices take from it: offsets that step through a loop
- * in 64 bits, and constants as displacements. It may assume that an int never overflows; here that
- * follows from the size of the buffer. Two accesses to a buffer of less than 2 GiB are less than
- * 2 GiB apart, so their distance is known from its low 32 bits. */
-#include "passes/gpu/gpu.h"
+/* Gives the target's compiler back what wrapping indices take from it: offsets that step through a
+ * loop in 64 bits, and constants as displacements. It may assume that an int never overflows; here
+ * that follows from the size of the buffer. Two accesses to a buffer of less than 2 GiB are less
+ * than 2 GiB apart, so their distance is known from its low 32 bits. */
+#include "passes/passes.h"
 #include "passes/rewrite.h"
 
 enum {
