@@ -71,6 +71,7 @@ enum compiler_lack {
     COMPILER_LACKS_ADDRESSES = 1 << 8,            /* a kernel reaches only its arguments' buffers */
     COMPILER_LACKS_PRECISE = 1 << 9,              /* see pass_opaque() */
     COMPILER_LACKS_IEEE_FLOATS = 1 << 10,         /* see RN_FEATURE_IEEE_FLOATS */
+    COMPILER_LACKS_SUBNORMALS = 1 << 24,          /* but its division and sqrt may be exact */
     COMPILER_LACKS_COMPUTE = 1 << 11,             /* it runs only COMPILER_FRAGMENT */
     COMPILER_LACKS_FRAGMENT_SUBNORMALS = 1 << 22, /* see pass_subnormals() */
     COMPILER_LACKS_FRAGMENT_STORAGE = 1 << 23,    /* buffers that a fragment shader can write */

@@ -52,7 +52,9 @@ static uint32_t features_of(compiler_abilities abilities) {
     const uint32_t lacks = abilities.lacks;
     return RN_FEATURE_HALF | RN_FEATURE_TEXTURES |
            (lacks & COMPILER_LACKS_COMPUTE ? 0U : RN_FEATURE_COMPUTE | RN_FEATURE_PRINTF) |
-           (lacks & COMPILER_LACKS_IEEE_FLOATS ? 0U : RN_FEATURE_IEEE_FLOATS) |
+           (lacks & (COMPILER_LACKS_IEEE_FLOATS | COMPILER_LACKS_SUBNORMALS)
+                ? 0U
+                : RN_FEATURE_IEEE_FLOATS) |
            (abilities.extras & DEVICE_FILTERS_TEXTURES ? RN_FEATURE_FILTER_HARDWARE : 0U) |
            (lacks & COMPILER_LACKS_DOUBLE ? 0U : RN_FEATURE_DOUBLE) |
            (lacks & COMPILER_LACKS_ATOMICS_64 ? 0U : RN_FEATURE_ATOMICS_64) |

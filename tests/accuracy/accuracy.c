@@ -31,12 +31,6 @@ typedef struct worst_case {
     arguments given;
 } worst_case;
 
-typedef struct float_arguments {
-    float x, y, z;
-    uint64_t m;
-    int32_t n, padding;
-} float_arguments;
-
 typedef struct sweep {
     rn_device *device;
     format type;
@@ -57,6 +51,10 @@ static bool is_chosen(const options *chosen, const function *tested, format type
     return function_is_named(tested, chosen->names) && (!tested->is_float_only || is_float(type));
 }
 
+static bool needs_streams(const sweep *run) {
+    return !(rn_device_describe(run->device)->features & RN_FEATURE_COMPUTE);
+}
+
 static rn_program *compile_group(const sweep *run, const worst_case *group, size_t count) {
     char *text = NULL;
     size_t text_bytes = 0;
@@ -65,7 +63,7 @@ static rn_program *compile_group(const sweep *run, const worst_case *group, size
     fprintf(source, "#define real %s\n#define CASES", run->type.name);
     for (size_t i = 0; i < count; i++)
         fprintf(source, " case %zu: result = %s; break;", i, group[i].tested->expression);
-    fprintf(source, "\n%s", test_files[0].bytes);
+    fprintf(source, "\n%s", test_files[needs_streams(run)].bytes);
     assert_int_equal(fclose(source), 0);
     rn_program *program;
     ASSERT_OK(rn_program_from_text(run->device, text, &program));
@@ -99,8 +97,11 @@ static double bound_of(const sweep *run, const function *tested) {
 }
 
 static void measure_batch(sweep *run, rn_kernel *kernel, size_t which, worst_case *worst) {
-    ASSERT_OK(
-        RN_LAUNCH(kernel, RN_GLOBAL(BATCH_ITEMS), which, run->given, run->halves, run->results));
+    const rn_substream batch = {.extent = {BATCH_ITEMS}};
+    ASSERT_OK(needs_streams(run) ? RN_RUN(kernel, which, rn_arg_substream(run->given, &batch),
+                                          rn_arg_substream(run->results, &batch))
+                                 : RN_LAUNCH(kernel, RN_GLOBAL(BATCH_ITEMS), which, run->given,
+                                             run->halves, run->results));
     ASSERT_OK(
         rn_buffer_read(NULL, run->results, 0, sizeof run->results_on_host, &run->results_on_host));
     for (size_t i = 0; i < BATCH_ITEMS; i++) {
@@ -119,11 +120,7 @@ static void send_arguments(sweep *run) {
             rn_buffer_write(NULL, run->given, 0, sizeof run->given_on_host, run->given_on_host));
         return;
     }
-    for (size_t i = 0; i < BATCH_ITEMS; i++) {
-        const arguments *given = &run->given_on_host[i];
-        run->floats_on_host[i] = (float_arguments){
-            (float)given->x, (float)given->y, (float)given->z, given->m, given->n, 0};
-    }
+    arguments_narrow(run->given_on_host, BATCH_ITEMS, run->floats_on_host);
     ASSERT_OK(
         rn_buffer_write(NULL, run->given, 0, sizeof run->floats_on_host, run->floats_on_host));
 }
@@ -169,7 +166,8 @@ static void sweep_format(const options *chosen, format type) {
     sweep *run = test_zeroed(1, sizeof *run);
     run->device = device;
     run->type = type;
-    run->given = create_buffer(run->device, sizeof run->given_on_host);
+    run->given = create_buffer(run->device, is_float(type) ? sizeof run->floats_on_host
+                                                           : sizeof run->given_on_host);
     run->halves = create_buffer(run->device, BATCH_ITEMS * sizeof(uint16_t));
     run->results = create_buffer(run->device, sizeof run->results_on_host);
     size_t swept = 0;

@@ -96,3 +96,9 @@ void arguments_fill(arguments *list, size_t count, format type, uint64_t batch) 
         }
     }
 }
+
+void arguments_narrow(const arguments *list, size_t count, float_arguments *narrowed) {
+    for (size_t i = 0; i < count; i++)
+        narrowed[i] = (float_arguments){(float)list[i].x, (float)list[i].y, (float)list[i].z,
+                                        list[i].m,        list[i].n,        0};
+}

@@ -89,10 +89,10 @@ static rn_status describe_compute(gl_device *self) {
 
 /* OpenGL ES 3.0 has neither `precise` nor fma(), and nothing to probe with but a draw. */
 static void describe_without_compute(gl_device *self) {
-    self->base.abilities.lacks |= COMPILER_LACKS_COMPUTE | COMPILER_LACKS_FRAGMENT_STORAGE |
-                                  COMPILER_LACKS_PRECISE | COMPILER_LACKS_FMA |
-                                  COMPILER_LACKS_IEEE_FLOATS |
-                                  (self->context.is_software ? COMPILER_LACKS_LONG_LOOPS : 0U);
+    self->base.abilities.lacks |=
+        COMPILER_LACKS_COMPUTE | COMPILER_LACKS_FRAGMENT_STORAGE | COMPILER_LACKS_PRECISE |
+        COMPILER_LACKS_FMA | COMPILER_LACKS_SUBNORMALS |
+        (self->context.is_software ? COMPILER_LACKS_LONG_LOOPS : COMPILER_LACKS_IEEE_FLOATS);
     self->base.info.max_group_items = self->base.best_group_items = 1;
 }
 

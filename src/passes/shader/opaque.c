@@ -1,6 +1,7 @@
 /* Hides floats from the driver's compiler, by adding to their bits a zero that it cannot know. Mesa
- * folds x * 0 to 0, and without `precise` also (a + b) - b to a and a < b ? a : b to min(a, b).
- * NVIDIA's GLSL compiler loses NaN when it negates the comparison that ends a loop. */
+ * folds x * 0 to 0, and without `precise` also (a + b) - b to a, a < b ? a : b to min(a, b), and 0
+ * < abs(x) to x != 0. NVIDIA's GLSL compiler loses NaN when it negates the comparison that ends a
+ * loop. */
 #include "passes/rewrite.h"
 #include "passes/shader/shader.h"
 
@@ -23,6 +24,10 @@ static ir_node *hidden(ir_builder *b, ir_node *x) {
                       ir_binary(b, IR_ADD, ir_convert(b, IR_BITCAST, word, x), zero));
 }
 
+static ir_node *hidden_if_zero(ir_builder *b, ir_node *x) {
+    return x->op == IR_CONST && ir_const_float(x) == 0 ? hidden(b, x) : x;
+}
+
 /* x - x is not zero for a NaN or an infinity. */
 static bool may_cancel(const ir_node *node) {
     return node->op == IR_SUB || ir_arg(node, 0)->op == IR_NEG || ir_arg(node, 1)->op == IR_NEG;
@@ -42,6 +47,8 @@ static bool visit(rewriter *r, ir_node *old) {
         old->op == IR_FLT || old->op == IR_FLE || old->op == IR_LESSER || old->op == IR_GREATER;
     if (orders && (((hider *)r)->hides_results || ((hider *)r)->decides[old->id])) {
         ir_node **args = rewrite_values(r, old->args).items;
+        for (uint32_t i = 0; i < 2 && ((hider *)r)->hides_results; i++)
+            args[i] = hidden_if_zero(&r->b, args[i]);
         rewrite_bind(r, old, hidden_order(&r->b, old->op, args[0], args[1]));
         return true;
     }
@@ -50,8 +57,7 @@ static bool visit(rewriter *r, ir_node *old) {
         return false;
     ir_list args = rewrite_values(r, old->args);
     for (uint32_t i = 0; i < args.count; i++)
-        if (args.items[i]->op == IR_CONST && ir_const_float(args.items[i]) == 0)
-            args.items[i] = hidden(&r->b, args.items[i]);
+        args.items[i] = hidden_if_zero(&r->b, args.items[i]);
     if (((hider *)r)->hides_results && may_cancel(old))
         args.items[1] = hidden(&r->b, args.items[1]);
     ir_node *result = rewrite_copy_with(r, old, args);
