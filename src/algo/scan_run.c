@@ -64,10 +64,10 @@ static void run_chunks(algo_call *call, scan_plan *plan) {
     static const char file[] = "algo/kernels/scan_chunks.cl";
     const fold_layout layout = fold_define_layout(call, plan->state, call->tuning->fold, 1, 0);
     const fold_spans spans = fold_divide(call, plan->state, layout, plan->job->in->bound);
-    rn_buffer *states = spans.count > 1 || plan->job->compacts
+    rn_buffer *states = spans.count > 1 || plan->appends_rest
                             ? find_prefixes(call, plan, file, layout, spans)
                             : NULL;
-    launch_scan(call, plan, file, states, spans, 1);
+    launch_scan(call, plan, file, states, spans, layout.lanes);
 }
 
 static fold_spans tiles_of(const scan_plan *plan, fold_layout layout) {

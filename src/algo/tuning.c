@@ -2,7 +2,7 @@
 #include "algo/tuning.h"
 
 static const algo_tuning tunings[] = {
-    [ALGO_CHUNKS] = {.fold = {64, 1, 1}, .span_count = 16384, .most_spans = 1024},
+    [ALGO_CHUNKS] = {.fold = {32, 1, 4}, .span_count = 16384, .most_spans = 1024},
     [ALGO_TILES] = {.fold = {256, 16, 4},
                     .scan = {256, 16, 2},
                     .span_count = 4096,

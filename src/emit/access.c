@@ -127,8 +127,10 @@ static void print_vector(emitter *e, const ir_node *access) {
     if (access->op == IR_GATHER || access->op == IR_SCATTER)
         print_call(e, access, verb, 0, (ir_list){access->args.items + IR_OFFSET, 2});
     else if (!ir_is_const(ir_arg(access, IR_ENABLED), 1))
-        print_call(e, access, arena_printf(e->memory, "%s_masked", verb), 0,
-                   (ir_list){access->args.items + IR_ENABLED, 1});
+        print_call(
+            e, access,
+            arena_printf(e->memory, "%s_%s", verb, access->access.is_packed ? "packed" : "masked"),
+            0, (ir_list){access->args.items + IR_ENABLED, 1});
     else if (access->access.lane_count < type.lanes)
         print_call(e, access,
                    arena_printf(e->memory, "%s%u", verb,

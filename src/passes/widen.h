@@ -44,5 +44,7 @@ ir_node *widen_vector(widener *w, ir_node *old);
 ir_node *widen_first(widener *w, ir_node *old);
 void widen_access(widener *w, const ir_node *old);
 void widen_shuffle(widener *w, const ir_node *old);
+/* Null unless it is such a store. Otherwise it is made if the result is true. */
+ir_node *widen_packed_store(widener *w, const ir_node *old);
 
 #endif

@@ -183,29 +183,17 @@ static ir_list widened_values(widener *w, const ir_node *old) {
 }
 
 void widen_access(widener *w, const ir_node *old) {
+    ir_builder *b = &w->f.r.b;
+    ir_node *is_stored = widen_packed_store(w, old);
+    if (is_stored) {
+        ir_begin_if(b, unless(b, is_stored));
+        widened_values(w, old);
+        ir_end_if(b, IR_NONE);
+        return;
+    }
     ir_list values = widened_values(w, old);
     if (old->op == IR_ATOMIC)
         rewrite_bind(&w->f.r, old, values.items[0]);
     else
         rewrite_bind_all(&w->f.r, old->results, values);
-}
-
-/* The lanes are one subgroup. They exchange values through memory. */
-void widen_shuffle(widener *w, const ir_node *old) {
-    ir_builder *b = &w->f.r.b;
-    uint32_t bytes = ir_kind_bytes(old->type.kind);
-    ir_node *slot = ir_slot(b, (ir_object){IR_PRIVATE, bytes * w->f.lanes, bytes}, NULL);
-    ir_node *all = ir_const(b, w->f.mask->type, 1);
-    ir_access access = {.space = IR_PRIVATE, .align_bytes = bytes, .stride_bytes = (int32_t)bytes};
-    ir_access_node(b, IR_STORE, access,
-                   IR_LIST(slot, ir_int(b, IR_I32, 0), all, widen_vector(w, ir_arg(old, 0))),
-                   old->type, 0);
-
-    ir_node *source =
-        ir_binary_const(b, IR_AND, rewrite_value(&w->f.r, ir_arg(old, 1)), w->f.lanes - 1);
-    ir_type type = {old->type.kind, source->type.lanes};
-    access.stride_bytes = 0;
-    ir_list args = IR_LIST(slot, ir_binary_const(b, IR_MUL, source, bytes),
-                           ir_const(b, (ir_type){IR_BOOL, type.lanes}, 1));
-    rewrite_bind(&w->f.r, old, ir_access_node(b, IR_LOAD, access, args, type, 1)->results.items[0]);
 }

@@ -51,34 +51,3 @@ static void rn_conclude(rn_inputs c, rn_outputs out, rn_state all) {
         *out.total = rn_result(c, all);
 #endif
 }
-
-#if RN_COMPACTS
-/* Stores what position i gives if it is marked. For one that is not, the same stores are harmless
- * so long as this item comes to a marked one later. */
-static void rn_emit_marked(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own) {
-#if RN_RESTARTS
-    if (i)
-        out.to[before.count - 1] = rn_result(c, before);
-#ifdef RN_HAS_RUN_KEYS
-    out.second[before.count] = RN_KEY(at)(c, i);
-#endif
-#elif RN_FOLDS
-    out.to[before.count] = rn_scanned(c, before, own);
-#else
-    out.to[before.count] = rn_in_at(c, i);
-#endif
-}
-#endif
-
-static void rn_emit(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own) {
-#if RN_COMPACTS
-    if (own.count)
-        rn_emit_marked(c, out, i, before, own);
-#if RN_SPLITS
-    else
-        out.second[i - before.count] = rn_in_at(c, i);
-#endif
-#else
-    out.to[i] = rn_scanned(c, before, own);
-#endif
-}

@@ -20,6 +20,28 @@ static void rn_load_tile(rn_inputs c, rn_index first, bool is_whole, rn_state ow
         }
 }
 
+#if RN_COMPACTS
+static void rn_emit(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own) {
+#if RN_SPLITS
+    if (!own.count)
+        out.second[i - before.count] = rn_in_at(c, i);
+#endif
+    if (!own.count)
+        return;
+#if RN_RESTARTS
+    if (i)
+        out.to[before.count - 1] = rn_result(c, before);
+#ifdef RN_HAS_RUN_KEYS
+    out.second[before.count] = RN_KEY(at)(c, i);
+#endif
+#elif RN_FOLDS
+    out.to[before.count] = rn_scanned(c, before, own);
+#else
+    out.to[before.count] = rn_in_at(c, i);
+#endif
+}
+#endif
+
 static void rn_store_run(rn_inputs c, rn_outputs out, rn_index first, bool is_whole,
                          rn_state before, const rn_state *own) {
 #if RN_COMPACTS

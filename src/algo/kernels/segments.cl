@@ -15,14 +15,17 @@ static rn_index rn_segment_count(rn_inputs c) {
 /* The last lane gets the fold of the elements in a range, or of the blocks' states. */
 static rn_state rn_fold_range(rn_inputs c, global const rn_state *blocks, bool are_blocks,
                               rn_index begin, rn_index end) {
-    const uint lane = rn_item() % RN_WIDTH;
+    const uint lane = RN_SEGMENT_GROUP == RN_WIDTH ? rn_item() : rn_item() % RN_WIDTH;
     const rn_index share = (end - begin + RN_WIDTH - 1) / RN_WIDTH;
-    begin += RN_COMMUTES ? lane : lane * share;
+    begin += RN_COMMUTES ? 0 : lane * share;
     end = RN_COMMUTES ? end : min(begin + share, end);
     rn_state own = rn_none();
 #pragma unroll 4
-    for (rn_index i = begin; i < end; i += RN_COMMUTES ? RN_WIDTH : 1)
-        own = rn_join(c, own, are_blocks ? blocks[i] : rn_state_at(c, i));
+    for (rn_index at = begin; at < end; at += RN_COMMUTES ? RN_WIDTH : 1) {
+        const rn_index i = at + (RN_COMMUTES ? lane : 0);
+        if (i < end)
+            own = rn_join(c, own, are_blocks ? blocks[i] : rn_state_at(c, i));
+    }
     return rn_scan_lanes(c, own, RN_WIDTH);
 }
 
@@ -47,9 +50,9 @@ static void rn_fold_segment(rn_inputs c, global rn_to_type *to, global const rn_
 kernel __attribute__((reqd_work_group_size(RN_SEGMENT_GROUP, 1, 1))) void
 rn_segments(global rn_to_type *rn_to, global const rn_state *rn_blocks, uint rn_shift,
             uint rn_batch, RN_INPUT_PARAMS) {
-    const rn_index rn_first =
-        ((rn_index)get_group_id(0) * (RN_SEGMENT_GROUP / RN_WIDTH) + rn_item() / RN_WIDTH) *
-        rn_batch;
+    const rn_index rn_first = ((rn_index)get_group_id(0) * (RN_SEGMENT_GROUP / RN_WIDTH) +
+                               (RN_SEGMENT_GROUP > RN_WIDTH ? rn_item() / RN_WIDTH : 0)) *
+                              rn_batch;
     for (uint rn_k = 0; rn_k < rn_batch; rn_k++)
         rn_fold_segment(RN_INPUTS, rn_to, rn_blocks, rn_shift, rn_first + rn_k);
 }

@@ -29,6 +29,15 @@ static rn_state rn_fold_share(rn_inputs c, rn_index begin, rn_index span) {
     for (; at < end; at += RN_GROUP)
         if (at + rn_item() < end)
             own = rn_join(c, own, rn_state_at(c, at + rn_item()));
+#elif RN_WALKS
+    /* The group is one team, which takes a row at a time and leaves the total to its first lane. */
+    const rn_index end = min(begin + span, length);
+    rn_index at = begin;
+    for (; at + RN_LANES <= end; at += RN_LANES)
+        own = rn_join(c, own, rn_fold_team(c, rn_state_at(c, at + rn_lane())));
+    for (; at < end; at++)
+        own = rn_join(c, own, rn_state_at(c, at));
+    own = rn_lane() ? rn_none() : own;
 #else
     rn_index at = begin + span / RN_GROUP * rn_item();
     const rn_index end = min(at + span / RN_GROUP, length);
@@ -43,6 +52,8 @@ static rn_state rn_fold_share(rn_inputs c, rn_index begin, rn_index span) {
 
 /* Only item 0 gets it. */
 static rn_state rn_fold_group(rn_inputs c, local rn_state *slots, rn_state own) {
+    if (RN_TEAMS == 1)
+        return rn_fold_team(c, own);
     own = rn_scan_lanes(c, own, RN_LANES);
     if (rn_lane() == RN_LANES - 1)
         slots[rn_team()] = own;

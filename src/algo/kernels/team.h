@@ -17,7 +17,7 @@ static uint rn_item(void) {
 }
 
 static uint rn_lane(void) {
-    return rn_item() % RN_LANES;
+    return RN_TEAMS == 1 ? rn_item() : rn_item() % RN_LANES;
 }
 
 static uint rn_team(void) {
@@ -65,6 +65,9 @@ static rn_state rn_scan_team(rn_inputs c, rn_state own, rn_state *total) {
  * barrier before it is used again. */
 static rn_state rn_scan_teams(rn_inputs c, local rn_state *slots, rn_state own, rn_state *total) {
     const uint team = rn_team();
+    *total = own;
+    if (RN_TEAMS == 1)
+        return rn_none();
     if (rn_lane() == 0)
         slots[team] = own;
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -52,7 +52,7 @@ static compiler_target best_target(uint32_t last_leaf) {
         !has_all(more.b,
                  bit_AVX512F | bit_AVX512BW | bit_AVX512CD | bit_AVX512DQ | (uint32_t)bit_AVX512VL))
         return COMPILER_C_AVX2;
-    return has_all(more.c, bit_AVX512VBMI | bit_AVX512VNNI | bit_AVX512VPOPCNTDQ)
+    return has_all(more.c, bit_AVX512VBMI | bit_AVX512VBMI2 | bit_AVX512VNNI | bit_AVX512VPOPCNTDQ)
                ? COMPILER_C_AVX512_VBMI
                : COMPILER_C_AVX512;
 }

@@ -156,6 +156,14 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
     __asm__("vmovdqu$BITS %1, %0%{%2%}" : "+m"(*($T_unaligned *)p) : "v"(a), "Yk"(m));
 }
 
+//@ store_packed=vpcompress : vu32 vu64
+//@ store_packed=vcompress : vfloat
+/* In two steps, because Zen 4 is slow to compress into memory. */
+RN_INLINE void $NAME(ptr p, $M m, $T a) {
+    __asm__("$OP$W %0, %0%{%1%}" : "+v"(a) : "Yk"(m));
+    rn_store_masked_$T(p, __builtin_ia32_bzhi_di(-1ull, __builtin_popcountll(m)), a);
+}
+
 //@ gather : vu32 vf32
 /* Lanes that all lie within 256 bytes from the first and on its page, as in resampling or at a
  * clamped edge, are picked from plain loads. The branches are in assembly to spare compile time. */

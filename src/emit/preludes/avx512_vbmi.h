@@ -1,4 +1,4 @@
-/* What AVX-512 gained with VBMI, VNNI and VPOPCNTDQ, beyond the byte permutations that the C compiler
+/* What AVX-512 gained with VBMI, VBMI2, VNNI and VPOPCNTDQ, beyond the byte permutations that the C compiler
  * picks by itself. The format is described in ../prelude.h. */
 //@ popcount : vu32 vu64
 RN_INLINE $T $NAME($T a) {
@@ -10,6 +10,12 @@ RN_INLINE $T $NAME($T a) {
 RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
     __asm__("vpdpbusd %2, %1, %0" : "+v"(c) : "v"(a), RN_SOURCE(b));
     return c;
+}
+
+//@ store_packed=vpcompress : vu8 vu16
+RN_INLINE void $NAME(ptr p, $M m, $T a) {
+    __asm__("$OP$W %0, %0%{%1%}" : "+v"(a) : "Yk"(m));
+    rn_store_masked_$T(p, __builtin_ia32_bzhi_di(-1ull, __builtin_popcountll(m)), a);
 }
 
 //@ gather : vu8

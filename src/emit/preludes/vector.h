@@ -227,6 +227,12 @@ static __attribute__((noinline)) void $NAME(ptr p, u64 bits, $T a) {
     }
 }
 
+//@ store_packed : vint vfloat
+RN_INLINE void $NAME(ptr p, $M m, $T a) {
+    for (u64 bits = rn_mask_bits_$M(m); bits; bits &= bits - 1, p += sizeof a[0])
+        RN_COPY(p, ($E *)&a + __builtin_ctzll(bits), sizeof a[0]);
+}
+
 //@ load_masked : vint vfloat
 /* With one lane enabled, all of its page can be read. The compiler must not see the object. */
 RN_INLINE $T $NAME(ptr p, $M m) {

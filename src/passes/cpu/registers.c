@@ -233,6 +233,8 @@ static bool visit(rewriter *r, ir_node *old) {
         registers_rows(p, old);
     else if (ir_is_access(old))
         registers_access(p, old);
+    else if (old->op == IR_PERMUTE)
+        registers_shuffle(p, old);
     else if (old->op == IR_ANY_LANE)
         rewrite_bind(r, old, any_lane(p, ir_arg(old, 0)));
     else if (old->op == IR_MASK_BITS)

@@ -25,6 +25,7 @@ ir_list registers_convert(register_pass *p, ir_op op, ir_kind to, ir_list pieces
 ir_node *registers_permute(register_pass *p, ir_node *x, ir_node *y, const uint8_t *picks);
 
 void registers_access(register_pass *p, const ir_node *old);
+void registers_shuffle(register_pass *p, const ir_node *old);
 void registers_rows(register_pass *p, const ir_node *old);
 void registers_by_lane(register_pass *p, ir_node *old);
 /* An atomic operation of one item, which outside global memory is plain arithmetic. */

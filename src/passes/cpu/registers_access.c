@@ -65,6 +65,22 @@ static void cut_contiguous(const site *s) {
     }
 }
 
+static void store_packed(const site *s) {
+    ir_builder *b = &s->p->c.r.b;
+    ir_list masks = registers_masks(s->p, ir_arg(s->old, IR_ENABLED), s->kind, true);
+    ir_list pieces = component_pieces(s, 0);
+    ir_node *offset =
+        ir_resize(b, IR_I64, rewrite_value(&s->p->c.r, ir_arg(s->old, IR_OFFSET)), true);
+    ir_access access = s->old->access;
+    access.lane_count = s->piece.lanes;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        emit(s, IR_STORE, access, offset, masks.items[i], pieces.items[i]);
+        ir_node *bits = ir_apply(b, IR_MASK_BITS, offset->type, masks.items[i]);
+        offset = ir_binary(b, IR_ADD, offset,
+                           ir_binary_const(b, IR_MUL, ir_unary(b, IR_POPCOUNT, bits), s->bytes));
+    }
+}
+
 /* Strided accesses. */
 
 typedef struct origin {
@@ -95,6 +111,21 @@ static ir_node *assemble(const site *s, const origin *origins, uint32_t count) {
             at[i] = (uint8_t)i;
     }
     return registers_permute(s->p, whole, whole, at);
+}
+
+void registers_shuffle(register_pass *p, const ir_node *old) {
+    const site s = {.p = p, .piece = registers_type(p, old->type.kind)};
+    const uint32_t lanes = s.piece.lanes, count = old->type.lanes < lanes ? old->type.lanes : lanes;
+    ir_list sources = registers_of(p, ir_arg(old, 0));
+    ir_list pieces = p->c.pieces[old->id] = ir_list_new(p->c.r.b.memory, sources.count);
+    for (uint32_t piece = 0; piece < pieces.count; piece++) {
+        origin origins[MAX_LANES] = {{0}};
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t pick = old->picks[piece * count + i];
+            origins[i] = (origin){sources.items[pick / lanes], pick % lanes};
+        }
+        pieces.items[piece] = assemble(&s, origins, count);
+    }
 }
 
 /* The range that the lanes cover, in chunks of one size; the last may overlap the one before. */
@@ -265,7 +296,9 @@ void registers_access(register_pass *p, const ir_node *old) {
         p,     old, type.kind, registers_type(p, type.kind), type.lanes, ir_kind_bytes(type.kind),
         values};
     const ir_node *offset = ir_arg(old, IR_OFFSET);
-    if (old->access.stride_bytes == (int32_t)s.bytes)
+    if (old->access.is_packed)
+        store_packed(&s);
+    else if (old->access.stride_bytes == (int32_t)s.bytes)
         cut_contiguous(&s);
     else if (old->access.stride_bytes)
         (is_load(&s) ? load_strided : store_strided)(&s);
