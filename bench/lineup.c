@@ -14,7 +14,20 @@
 static const char *const bare_workers[][2] = {
     {"cuda", "nvcc"}, {"vulkan", "vulkan"}, {"gl", "gl"}, {"opencl", "opencl"}};
 
+static contender through_driver(const char *name, contender runnel) {
+    char *driver = path_beside_program("../librunnel-icd.so");
+    runnel.worker = "opencl";
+    runnel.model[0] = '\0';
+    SET_TEXT(runnel.name, "%s", name);
+    SET_TEXT(runnel.opencl_driver, "%s", driver);
+    free(driver);
+    return runnel;
+}
+
 static contender runnel_on(const char *name) {
+    const char *driven = name ? device_behind_driver(name) : NULL;
+    if (driven)
+        return through_driver(name, runnel_on(driven));
     rn_device *device = NULL;
     if (rn_device_open(name, &device) != RN_OK)
         errx(EXIT_FAILURE, "%s", rn_error_message());

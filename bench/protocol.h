@@ -9,6 +9,8 @@
 
 #include "cases.h"
 
+#include <string.h>
+
 enum {
     REPLY_FD = 100,
     POOL_FD = 101,
@@ -34,5 +36,10 @@ typedef struct bench_request {
     size_t case_index;
     size_t local_size[2]; /* zero: the contender chooses */
 } bench_request;
+
+/* A device named cl:NAME is Runnel's NAME through its OpenCL driver. Null for any other. */
+static inline const char *device_behind_driver(const char *name) {
+    return strncmp(name, "cl:", 3) == 0 ? name + 3 : NULL;
+}
 
 #endif

@@ -29,7 +29,8 @@ static const struct {
     {RN_FEATURE_FRAGMENT, "fragment"},
 };
 
-static cJSON *describe_as_json(const rn_device_info *info) {
+static cJSON *describe_as_json(const rn_device *device) {
+    const rn_device_info *info = rn_device_describe(device);
     cJSON *object = cJSON_CreateObject();
 #define ADD_TEXT(field) cJSON_AddStringToObject(object, #field, info->field)
 #define ADD_NUMBER(field) cJSON_AddNumberToObject(object, #field, (double)info->field)
@@ -48,6 +49,10 @@ static cJSON *describe_as_json(const rn_device_info *info) {
     ADD_NUMBER(max_argument_bytes);
     ADD_NUMBER(max_group_items);
     ADD_NUMBER(max_texture_extent);
+    cJSON *widths = cJSON_AddObjectToObject(object, "preferred_width");
+    for (rn_scalar scalar = RN_I8; scalar <= RN_F64; scalar++)
+        cJSON_AddNumberToObject(widths, rn_scalar_name(scalar),
+                                rn_device_preferred_width(device, scalar));
     cJSON *names = cJSON_AddArrayToObject(object, "features");
     for (size_t i = 0; i < sizeof features / sizeof *features; i++)
         if (info->features & features[i].bit)
@@ -70,7 +75,7 @@ void command_devices(const options *given) {
         if (rn_device_open(names[i].text, &device) != RN_OK)
             warnx("%s: %s", names[i].text, rn_error_message());
         else if (given->wants_json)
-            cJSON_AddItemToArray(list, describe_as_json(rn_device_describe(device)));
+            cJSON_AddItemToArray(list, describe_as_json(device));
         else
             describe_as_text(rn_device_describe(device));
         rn_device_release(device);

@@ -16,6 +16,7 @@ enum {
     LOCAL,
     SHARED,
     TIME,
+    TUNE,
     MODE,
     TO,
     OUT_DIR,
@@ -39,6 +40,7 @@ static const struct option long_options[] = {
     {"shared", required_argument, NULL, SHARED},
     {"mode", required_argument, NULL, MODE},
     {"time", no_argument, NULL, TIME},
+    {"tune", no_argument, NULL, TUNE},
     {"to", required_argument, NULL, TO},
     {"out-dir", required_argument, NULL, OUT_DIR},
     {"index", required_argument, NULL, INDEX},
@@ -179,6 +181,7 @@ static void take_option(options *self, int code, char *value) {
     case LOCAL: self->local = parse_launch_size("--local", value); break;
     case MODE: self->mode = parse_mode(value); break;
     case TIME: self->wants_time = true; break;
+    case TUNE: self->wants_tuning = true; break;
     case TO: self->target = value; break;
     case 'o': self->output_path = value; break;
     case OUT_DIR: self->output_folder = value; break;

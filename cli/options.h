@@ -10,7 +10,7 @@
 typedef enum option_set {
     OPTION_DEVICE = 1 << 0,
     OPTION_SOURCE = 1 << 1, /* -D and -I */
-    OPTION_LAUNCH = 1 << 2, /* --out, --global, --shared, --mode and --time */
+    OPTION_LAUNCH = 1 << 2, /* --out, --global, --shared, --mode, --time and --tune */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
     OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
@@ -44,7 +44,7 @@ typedef struct options {
     size_t output_count;
     launch_size global, local, shared;
     rn_mode mode;
-    bool wants_help, wants_json, wants_time;
+    bool wants_help, wants_json, wants_time, wants_tuning;
 } options;
 
 /* argv[0] is the command's name. */

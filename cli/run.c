@@ -84,7 +84,6 @@ static void launch_and_wait(const run *self) {
 static double time_launches(run *self) {
     double seconds[MAX_TIMED_LAUNCHES], end = now_seconds() + TIMING_SECONDS;
     size_t count = 0;
-    self->launch.print = NULL;
     while (count < MIN_TIMED_LAUNCHES || (count < MAX_TIMED_LAUNCHES && now_seconds() < end)) {
         bindings_reset(&self->bindings);
         rn_queue *queue = rn_device_queue(self->device);
@@ -99,7 +98,10 @@ static double time_launches(run *self) {
 }
 
 void command_run(const options *given) {
-    run self = {.launch = {.print = print_text, .print_context = stdout, .mode = given->mode}};
+    run self = {.launch = {.print = print_text,
+                           .print_context = stdout,
+                           .mode = given->mode,
+                           .tunes = given->wants_tuning}};
     check(rn_device_open(given->device, &self.device));
 
     double start = now_seconds();
@@ -119,6 +121,11 @@ void command_run(const options *given) {
 
     launch_and_wait(&self);
     bindings_save(&self.bindings);
+    self.launch.print = NULL;
+    for (int i = 1; given->wants_tuning && i < RN_TUNING_LAUNCHES; i++) {
+        bindings_reset(&self.bindings);
+        launch_and_wait(&self);
+    }
     if (given->wants_time)
         printf("compile_ms=%.3f\nkernel_ms=%.6f\n", compile_seconds * 1e3,
                time_launches(&self) * 1e3);

@@ -1,4 +1,4 @@
-/* The engine that runs cases on another OpenCL driver.
+/* The engine that runs cases on an OpenCL driver: a peer's, or Runnel's own.
  *
  * A sub-buffer cannot start at an odd offset, so in place of views these peers get whole, aligned
  * buffers: the easier job. */
@@ -36,7 +36,7 @@ static void check(cl_int status, const char *action) {
         errx(EXIT_FAILURE, "OpenCL error %d while %s", status, action);
 }
 
-static cl_device_id find_device(const char *model) {
+static cl_device_id find_device(const char *model, bool is_runnel) {
     cl_platform_id platforms[MAX_CHOICES];
     cl_uint platform_count = 0;
     check(clGetPlatformIDs(MAX_CHOICES, platforms, &platform_count), "loading the driver");
@@ -45,7 +45,7 @@ static cl_device_id find_device(const char *model) {
         cl_uint count = 0;
         char name[NAME_BYTES] = "";
         clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-        if (strcmp(name, "Runnel") != 0)
+        if ((strcmp(name, "Runnel") == 0) == is_runnel)
             clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_CHOICES, devices, &count);
         for (cl_uint k = 0; k < count && k < MAX_CHOICES; k++) {
             check(clGetDeviceInfo(devices[k], CL_DEVICE_NAME, sizeof name, name, NULL),
@@ -58,9 +58,11 @@ static cl_device_id find_device(const char *model) {
 }
 
 void engine_open(const char *name, const char *model) {
-    (void)name;
+    const char *driven = device_behind_driver(name);
+    if (driven)
+        setenv("RUNNEL_DEVICE", driven, true);
     cl_int status = CL_SUCCESS;
-    engine.device = find_device(model);
+    engine.device = find_device(model, driven);
     engine.context = clCreateContext(NULL, 1, &engine.device, NULL, NULL, &status);
     check(status, "making a context");
     check(clGetDeviceInfo(engine.device, CL_DEVICE_TYPE, sizeof engine.type, &engine.type, NULL),

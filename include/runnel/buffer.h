@@ -78,6 +78,11 @@ typedef enum rn_map_access {
 RN_API const char *rn_scalar_name(rn_scalar scalar);
 RN_API size_t rn_scalar_bytes(rn_scalar scalar);
 
+/* The components that a kernel's vectors of this type should have: on a GPU those that fill a word,
+ * which helps where the kernel cannot be widened; on the CPU one. Zero if the device lacks the
+ * type. Does not block. */
+RN_API uint32_t rn_device_preferred_width(const rn_device *device, rn_scalar scalar);
+
 /* The caller releases the buffer. Blocks until the contents are ready for every queue. */
 RN_API rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc,
                                   rn_buffer **buffer);

@@ -46,6 +46,10 @@ typedef struct rn_arg {
 /* Receives a launch's printf output, which is not terminated, on the launching thread. */
 typedef void rn_print_callback(void *context, const char *text, size_t text_bytes);
 
+enum {
+    RN_TUNING_LAUNCHES = 36
+};
+
 typedef struct rn_launch_desc {
     /* In work-items. A zero within the rank makes the launch do nothing. Stream kernels take their
      * size from their outputs, and leave this and the next three fields zero. */
@@ -58,6 +62,9 @@ typedef struct rn_launch_desc {
     void *print_context;
     uint64_t shared_bytes; /* for a CUDA kernel's `extern __shared__` arrays */
     rn_mode mode;
+    /* The first RN_TUNING_LAUNCHES of each size then block, each to time one choice of how items
+     * are given to threads. The fastest is kept in the cache. Results are the same with any. */
+    bool tunes;
     uint64_t reserved[6];
 } rn_launch_desc;
 

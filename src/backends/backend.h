@@ -60,6 +60,11 @@ typedef struct backend_choices {
     bool flushes_subnormals; /* as its launches will say */
 } backend_choices;
 
+/* A GPU's block, for a kernel without groups. */
+typedef struct backend_block {
+    uint32_t threads, row_threads;
+} backend_block;
+
 typedef struct backend_launch {
     const backend_device *device;
     const kernel_signature *signature;
@@ -71,6 +76,7 @@ typedef struct backend_launch {
     kernel_launch grid;             /* covers the whole launch */
     uint64_t item_count;
     size_t dynamic_local_bytes;
+    backend_block block; /* zeros, unless it was tuned */
     bool uses_groups;
     bool has_local_size; /* the caller or the kernel gave one */
     bool flushes_subnormals;

@@ -39,16 +39,17 @@ static uint64_t power_of_two_for(uint64_t count, uint64_t most) {
 }
 
 /* A warp lies along x. In 2D the rest of the block goes down, where rows share cached data. */
-static void fit_block(const backend_device *device, const backend_code *code,
+static void fit_block(const backend_device *device, const backend_code *code, backend_block tuned,
                       const uint64_t wanted[3], uint64_t threads[3]) {
     const bool doubles = code->plan.wants_large_blocks &&
                          code->max_group_items >= 2 * device->best_group_items &&
                          wanted[0] * wanted[1] * wanted[2] >=
                              (uint64_t)device->info.compute_units * 2 * device->best_group_items;
-    uint64_t total = (doubles ? 2 : 1) * device->best_group_items;
+    uint64_t total = tuned.threads ? tuned.threads : (doubles ? 2 : 1) * device->best_group_items;
     while (total > code->max_group_items && total > 1)
         total /= 2;
-    const uint64_t row = power_of_two_for(wanted[0], least(total, WARP_THREADS));
+    const uint64_t row =
+        power_of_two_for(wanted[0], least(total, greatest(tuned.row_threads, WARP_THREADS)));
     threads[1] = power_of_two_for(wanted[1], total / row);
     threads[0] = power_of_two_for(wanted[0], total / threads[1]);
     threads[2] = power_of_two_for(
@@ -61,13 +62,13 @@ static void shape_block(const backend_device *device, const backend_code *code, 
     const uint64_t lanes = greatest(code->plan.lanes, 1);
     const uint64_t local_items = local[0] * local[1] * local[2];
     uint64_t threads[3] = {local[0] / (launch->uses_groups ? lanes : 1), local[1], local[2]};
-    const bool suits = launch->has_local_size && lanes == 1 && local_items >= WARP_THREADS &&
-                       local_items <= code->max_group_items;
+    const bool suits = launch->has_local_size && !launch->block.threads && lanes == 1 &&
+                       local_items >= WARP_THREADS && local_items <= code->max_group_items;
     const uint32_t *fixed = code->plan.group_size;
     if (!launch->uses_groups && fixed[0])
         memcpy(threads, (uint64_t[]){fixed[0], fixed[1], fixed[2]}, sizeof threads);
     else if (!launch->uses_groups && !suits)
-        fit_block(device, code,
+        fit_block(device, code, launch->block,
                   (uint64_t[]){divide_up(end[0] + grid->skew_items, lanes), end[1], end[2]},
                   threads);
     for (int axis = 0; axis < 3; axis++) {

@@ -108,7 +108,7 @@ typedef struct compiler_variant {
     bool is_large;
     bool is_fragment;    /* the target is COMPILER_FRAGMENT, not the device's usual one */
     bool has_round_rows; /* with either: the global size along x is a multiple of 16 */
-    uint32_t lanes;      /* GPUs: a thread's items, as far as the kernel allows; 0: as estimated */
+    uint32_t lanes;      /* a thread's items, as far as the kernel allows; 0: as estimated */
     uint32_t round_values;
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;

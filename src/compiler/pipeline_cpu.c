@@ -14,7 +14,8 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
                          .register_count = language->register_bytes == 64 ? 32 : 16,
                          .has_cheap_masks = language->register_bytes == 64,
                          .lanes = language->register_bytes / 4,
-                         .max_lanes = MAX_LANES};
+                         .max_lanes = MAX_LANES,
+                         .wanted_lanes = p->variant->lanes};
     id_rules *ids = &layout.ids;
     layout.lane.what = ids->has_groups ? IR_LOCAL_ID : IR_GLOBAL_ID;
     uint32_t row = ids->local_size[0];
@@ -40,6 +41,8 @@ static bool has_lone_items(const cpu_layout *layout) {
 static const char *lanes_reason(const pipeline *p, const cpu_layout *layout, uint32_t lanes) {
     if (layout->max_lanes < MAX_LANES)
         return "a subgroup runs in step";
+    if (layout->wanted_lanes)
+        return "that is nearest to what was asked for";
     return lanes > p->language->register_bytes / 4
                ? "that fills the registers with narrow data, or keeps several busy"
            : lanes > 1 ? "that fills a register, or a row of the group"
@@ -73,7 +76,7 @@ static ir_function *widened(const pipeline *p, ir_function *function, cpu_layout
 
 /* The C compiler does better with indices as they were written than as lanes need them. */
 static ir_function *one_at_a_time(const pipeline *p, ir_function *function, cpu_layout layout) {
-    layout.is_scalar = true;
+    layout.wanted_lanes = 1;
     function = RUN(split, p->memory, RUN(strength, p->memory, function));
     return RUN(cpu_loops, p->memory, function, &layout, &(uint32_t){0});
 }

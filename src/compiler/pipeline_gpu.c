@@ -226,6 +226,9 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     fragment_lay_out(memory, function, &rules, &plan->fragments);
     plan->lanes = plan->fragments.outputs[0].lanes;
     explain_lanes(p, plan->lanes, "a fragment writes a whole texel", NULL);
+    if (p->unit->notes)
+        explain_accesses(p, RUN(address, memory, function, true), (lane_id){IR_GLOBAL_ID, 0}, NULL,
+                         1);
     function = pipeline_promote(memory, RUN(fragments, memory, function, &rules, &plan->fragments));
     function = RUN(address, memory, function, true);
     if (variant->is_aligned)

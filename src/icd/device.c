@@ -66,29 +66,29 @@ static cl_int answer_identity(icd_query query, cl_device_id device, cl_device_in
     }
 }
 
+static cl_int answer_widths(icd_query query, const rn_device *device, cl_device_info name) {
+    static const struct {
+        cl_device_info preferred, native;
+        rn_scalar scalar;
+    } types[] = {
+#define TYPE(name, scalar)                                                                         \
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_##name, CL_DEVICE_NATIVE_VECTOR_WIDTH_##name, scalar}
+        TYPE(CHAR, RN_I8),  TYPE(SHORT, RN_I16), TYPE(INT, RN_I32),    TYPE(LONG, RN_I64),
+        TYPE(HALF, RN_F16), TYPE(FLOAT, RN_F32), TYPE(DOUBLE, RN_F64),
+#undef TYPE
+    };
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (name == types[i].preferred || name == types[i].native)
+            return ANSWER(query, cl_uint, rn_device_preferred_width(device, types[i].scalar));
+    return CL_INVALID_VALUE;
+}
+
 static cl_int answer_arithmetic(icd_query query, const rn_device_info *info, cl_device_info name) {
     const cl_device_fp_config ieee =
         CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
     /* OpenCL 1.2 has every device with doubles list the rounding modes that conversions take. */
     const cl_device_fp_config doubles = ieee | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
     switch (name) {
-    /* The compiler vectorises across work-items, so scalar code suits it best. */
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return ANSWER(query, cl_uint, 1);
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-        return ANSWER(query, cl_uint, has(info, RN_FEATURE_DOUBLE));
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
-        return ANSWER(query, cl_uint, has(info, RN_FEATURE_HALF));
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return ANSWER(query, cl_device_fp_config,
                       has(info, RN_FEATURE_IEEE_FLOATS)
@@ -169,6 +169,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return CL_INVALID_DEVICE;
     icd_query query = query_make(size, value, size_ret);
     bool is_answered = answer_identity(query, device, name) == CL_SUCCESS ||
+                       answer_widths(query, device->device, name) == CL_SUCCESS ||
                        answer_arithmetic(query, device->info, name) == CL_SUCCESS ||
                        answer_memory(query, device->info, name) == CL_SUCCESS ||
                        answer_execution(query, device->info, name) == CL_SUCCESS;

@@ -98,9 +98,11 @@ static rn_status set_up(rn_device *self, uint32_t index) {
     TRY(modes_read_setting(&self->default_mode));
     const char *lanes = setting_text("RUNNEL_LANES");
     const unsigned long count = lanes ? strtoul(lanes, NULL, 10) : 0;
-    REQUIRE(!lanes || (count <= 16 && __builtin_popcountl(count) == 1),
-            "RUNNEL_LANES must be 1, 2, 4, 8 or 16, not \"%s\"", lanes);
+    REQUIRE(!lanes || (count <= 64 && __builtin_popcountl(count) == 1),
+            "RUNNEL_LANES must be a power of two up to 64, not \"%s\"", lanes);
     self->forced_lanes = (uint8_t)count;
+    const char *tunes = setting_text("RUNNEL_TUNE");
+    self->tunes = tunes && strcmp(tunes, "0") != 0;
     TRY(self->api->open(index, &self->native));
     self->name = name_device(self->api, index);
     complete_info(self);
@@ -213,4 +215,13 @@ void rn_device_release(rn_device *device) {
 
 const rn_device_info *rn_device_describe(const rn_device *device) {
     return device ? &device->native->info : NULL;
+}
+
+uint32_t rn_device_preferred_width(const rn_device *device, rn_scalar scalar) {
+    const rn_device_info *info = rn_device_describe(device);
+    const size_t bytes = scalar == RN_UNTYPED ? 0 : rn_scalar_bytes(scalar);
+    if (!info || !bytes || (scalar == RN_F64 && !(info->features & RN_FEATURE_DOUBLE)) ||
+        (scalar == RN_F16 && !(info->features & RN_FEATURE_HALF)))
+        return 0;
+    return device->native->target >= COMPILER_CUDA && bytes < 4 ? (uint32_t)(4 / bytes) : 1;
 }

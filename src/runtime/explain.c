@@ -1,12 +1,14 @@
 /* Says how a typical large launch of a kernel would run on its device, and why. */
 #include "backends/float_mode.h"
-#include "runtime/kernel.h"
+#include "runtime/modes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
+    MAX_TIMINGS = 64,
     ROW_ITEMS = 16 /* the width of a supposed group that has several rows */
 };
 
@@ -51,39 +53,60 @@ static void write_heading(FILE *out, const rn_kernel *kernel, const compiler_var
     fputc('\n', out);
 }
 
-static rn_status write_report(FILE *out, rn_kernel *kernel, const size_t local_size[3]) {
-    const compiler_variant variant = typical_variant(kernel, local_size);
-    const backend_device *device = kernel->program->device->native;
-    write_heading(out, kernel, &variant);
+static void write_timings(FILE *out, rn_kernel *kernel) {
+    rn_mode_timing timings[MAX_TIMINGS];
+    const size_t count = least(rn_kernel_mode_timings(kernel, timings, MAX_TIMINGS), MAX_TIMINGS);
+    for (const rn_mode_timing *t = timings; t < timings + count; t++) {
+        write_place(out, kernel->signature->place);
+        fprintf(out,
+                "mode: %s for %" PRIu64 " to %" PRIu64 " elements%s: %" PRIu64
+                " took %.1f us as compute and %.1f us as fragments\n",
+                rn_mode_name(t->faster), t->min_elements, t->max_elements,
+                t->is_irregular ? " with gaps" : "", t->elements, t->compute_ns / 1e3,
+                t->fragment_ns / 1e3);
+    }
+}
+
+static void write_mode(FILE *out, rn_kernel *kernel) {
+    const rn_device *device = kernel->program->device;
+    const uint32_t both = RN_FEATURE_COMPUTE | RN_FEATURE_FRAGMENT,
+                   has = device->native->info.features & both;
     const compiler_traits *traits = &kernel->traits;
-    const bool has_compute = device->info.features & RN_FEATURE_COMPUTE;
-    const bool has_fragments = device->info.features & RN_FEATURE_FRAGMENT;
-    write_place(out, has_fragments && kernel->info.is_stream && traits->compute_need
-                         ? traits->compute_place
-                         : kernel->signature->place);
-    if (!has_fragments)
-        fputs("mode: compute, the device's only one\n", out);
-    else if (!kernel->info.is_stream && has_compute)
-        fputs("mode: compute, because it has no streams\n", out);
+    const bool has_obstacle = has == both && kernel->info.is_stream && traits->compute_need;
+    write_place(out, has_obstacle ? traits->compute_place : kernel->signature->place);
+    if (has != both)
+        fprintf(out, "mode: %s, the device's only one\n",
+                has == RN_FEATURE_COMPUTE ? "compute" : "fragment");
     else if (traits->compute_need)
-        fprintf(out, "mode: %s, because %s needs compute\n", has_compute ? "compute" : "none",
-                traits->compute_need);
+        fprintf(out, "mode: compute, which is needed for %s\n",
+                has_obstacle ? traits->compute_need : "a kernel without streams");
+    else if (rn_kernel_check_mode(kernel, RN_MODE_FRAGMENT) != RN_OK)
+        fprintf(out, "mode: compute, because of %.*s\n", (int)strcspn(rn_error_message(), "\n"),
+                rn_error_message());
+    else if (device->default_mode != RN_MODE_AUTO)
+        fprintf(out, "mode: %s, as RUNNEL_MODE says\n", rn_mode_name(device->default_mode));
     else
-        fputs(has_compute ? "mode: compute or fragment, whichever measures faster at each size\n"
-                          : "mode: fragment, the device's only one\n",
-              out);
-    if (!has_compute && traits->compute_need)
-        return RN_OK;
-    compiler_variant used = variant;
-    used.is_fragment = !has_compute;
+        fputs("mode: compute or fragment, whichever measures faster at each size\n", out);
+    write_timings(out, kernel);
+}
+
+static rn_status write_report(FILE *out, rn_kernel *kernel, const size_t local_size[3]) {
+    const backend_device *device = kernel->program->device->native;
+    rn_mode mode = RN_MODE_AUTO;
+    TRY(modes_settle(kernel, &mode));
+    compiler_variant variant = typical_variant(kernel, local_size);
+    variant.is_fragment = mode == RN_MODE_FRAGMENT;
     compiler_output notes = {0};
     TRY(compiler_explain(kernel->program->unit, kernel->index,
-                         has_compute ? device->target : COMPILER_FRAGMENT, &used, &notes));
+                         variant.is_fragment ? COMPILER_FRAGMENT : device->target, &variant,
+                         &notes));
+    write_heading(out, kernel, &variant);
+    write_mode(out, kernel);
     fputs(notes.text, out);
     free(notes.text);
     write_place(out, kernel->signature->place);
     fprintf(out, "local memory: %u of the device's %" PRIu64 " bytes are declared\n",
-            traits->local_bytes, device->info.max_local_bytes);
+            kernel->traits.local_bytes, device->info.max_local_bytes);
     return RN_OK;
 }
 

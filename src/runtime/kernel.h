@@ -15,6 +15,7 @@ typedef struct variant_key {
 typedef struct kernel_variant kernel_variant;
 typedef struct kernel_entry kernel_entry;
 typedef struct mode_record mode_record;
+typedef struct tuning_record tuning_record;
 
 struct rn_kernel {
     rn_program *program;
@@ -31,6 +32,7 @@ struct rn_kernel {
     _Atomic uint32_t variant_count;
     _Atomic(kernel_entry *) entries; /* a stream kernel has these, and no variants */
     _Atomic(mode_record *) mode_records;
+    _Atomic(tuning_record *) tuning_records;
     _Atomic bool is_fragment_only; /* an entry that is past the limits of compute shaders */
 };
 
@@ -87,6 +89,7 @@ rn_status kernel_find_code(rn_kernel *kernel, const compiler_variant *facts, uin
                            backend_code **code);
 rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
                             const backend_launch *launch);
+cache_key kernel_cache_key(const rn_kernel *kernel, const variant_key *variant);
 void kernel_drop_variants(rn_kernel *kernel);
 
 /* arguments.c: checks the arguments, writes their block, and notes what holds for them. */

@@ -4,6 +4,7 @@
 #include "front/printf.h"
 #include "runtime/modes.h"
 #include "runtime/sequence.h"
+#include "runtime/tuning.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -107,11 +108,12 @@ static rn_status find_fallback(rn_kernel *kernel, backend_launch *launch, compil
     return RN_OK;
 }
 
-rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state *state) {
+static rn_status submit(rn_kernel *kernel, const launch_call *call, launch_state *state,
+                        tuning_choice choice) {
     backend_launch *launch = &state->launch;
-    if (launch->item_count == 0)
-        return RN_OK;
     compiler_variant facts = state->facts;
+    facts.lanes = choice.lanes ? choice.lanes : facts.lanes;
+    launch->block = choice.block;
     facts.is_fragment = call->mode == RN_MODE_FRAGMENT;
     kernel->program->device->api->adjust_variant(launch, &facts);
     const uint64_t *local = launch->grid.local_size;
@@ -131,6 +133,15 @@ rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state
     if (kernel->traits.uses_printf)
         return run_printing(kernel, call->queue, code, launch, call->printed);
     return queue_launch(call->queue, kernel->program, call->args, call->arg_count, code, launch);
+}
+
+rn_status launch_submit(rn_kernel *kernel, const launch_call *call, launch_state *state) {
+    if (state->launch.item_count == 0)
+        return RN_OK;
+    const bool tunes = (call->desc->tunes || kernel->program->device->tunes) &&
+                       call->mode != RN_MODE_FRAGMENT && call->share == 1;
+    return tunes ? tuning_launch(kernel, call, state, submit)
+                 : submit(kernel, call, state, (tuning_choice){0});
 }
 
 /* Without `printed`, stops short of running. */

@@ -7,7 +7,6 @@
 #include "runtime/modes.h"
 
 #include <math.h>
-#include <time.h>
 
 enum {
     FIRST_ELEMENTS = 1 << 17, /* at most */
@@ -42,24 +41,18 @@ void mode_trial_shorten(backend_launch *launch, uint64_t share) {
     }
 }
 
-static double now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 /* Infinite after a failure. */
 static double time_since(trial *t, double start_ns, rn_status status) {
     if (status == RN_OK)
         status = rn_queue_finish(t->launch->call->queue);
     t->lasts &= status == RN_OK || status == RN_ERROR_UNSUPPORTED;
-    return status == RN_OK ? now_ns() - start_ns : INFINITY;
+    return status == RN_OK ? clock_now_ns() - start_ns : INFINITY;
 }
 
 static void time_mode(trial *t, rn_mode mode, uint64_t share, bool is_first, double *best_ns) {
     if (isinf(*best_ns))
         return;
-    const double start_ns = now_ns();
+    const double start_ns = clock_now_ns();
     const double ns = time_since(t, start_ns, modes_run_as(t->launch, t->domain, mode, share));
     *best_ns = is_first || isinf(ns) ? ns : fmin(ns, *best_ns);
 }
@@ -81,8 +74,8 @@ static void time_kernel(trial *t) {
         if (share == 1 || fmax(timing->compute_ns, timing->fragment_ns) >= ENOUGH_NS)
             break;
     }
-    const double end_ns = now_ns() + ROUNDS_NS;
-    for (uint32_t round = 2; round < MAX_ROUNDS && (round < MIN_ROUNDS || now_ns() < end_ns);
+    const double end_ns = clock_now_ns() + ROUNDS_NS;
+    for (uint32_t round = 2; round < MAX_ROUNDS && (round < MIN_ROUNDS || clock_now_ns() < end_ns);
          round++)
         time_round(t, share, false);
     timing->elements /= share;
@@ -97,7 +90,7 @@ static rn_status time_moves(trial *t) {
     TRY(rn_buffer_create(t->device, &(rn_buffer_desc){.extent = {size_bytes}}, &moved));
     double best_ns = INFINITY;
     for (uint32_t round = 0; round < MIN_ROUNDS; round++) {
-        const double start_ns = now_ns();
+        const double start_ns = clock_now_ns();
         const rn_status status =
             t->device->api->modes->move_both_ways(t->device->native, &moved->memory);
         best_ns = fmin(best_ns, time_since(t, start_ns, status));

@@ -10,6 +10,13 @@
 #include "runtime/scratch.h"
 
 #include <pthread.h>
+#include <time.h>
+
+static inline double clock_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
 
 /* Up to the last extent that is not zero, and at least 1. */
 static inline uint32_t default_rank(const size_t *extent, uint32_t max_rank) {
@@ -36,6 +43,7 @@ struct rn_device {
     rn_queue setup_queue; /* fills new objects, which then need not wait for the user's work */
     cache_folder cache;
     uint8_t forced_lanes; /* RUNNEL_LANES, or 0 */
+    bool tunes;           /* RUNNEL_TUNE */
     rn_device_name name;
     rn_mode default_mode; /* RUNNEL_MODE */
     device_attachment *_Atomic attachment;

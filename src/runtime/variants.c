@@ -1,7 +1,7 @@
 /* A kernel's compiled variants: found in memory, else in the cache, else built. The list only
  * grows, so a launch reads it without a lock. */
 #include "backends/float_mode.h"
-#include "runtime/kernel.h"
+#include "runtime/tuning.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,7 +47,7 @@ rn_status kernel_analyze(rn_kernel *kernel) {
     return status;
 }
 
-static cache_key key_of(const rn_kernel *kernel, const variant_key *variant) {
+cache_key kernel_cache_key(const rn_kernel *kernel, const variant_key *variant) {
     const backend_device *device = kernel->program->device->native;
     binary_facts facts;
     memset(&facts, 0, sizeof facts);
@@ -121,7 +121,7 @@ static rn_status load(const rn_kernel *kernel, cache_key key, const compiler_pla
 
 static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, backend_code **code) {
     const cache_folder *cache = &kernel->program->device->cache;
-    const cache_key key = key_of(kernel, variant);
+    const cache_key key = kernel_cache_key(kernel, variant);
     compiler_plan plan = {0};
     backend_binary binary = {0};
     const bool is_cached = !setting_text("RUNNEL_DUMP_DIR") &&
@@ -172,7 +172,8 @@ static rn_status add(rn_kernel *kernel, const variant_key *key, backend_code **c
     }
     *variant = (kernel_variant){*key, kernel->variants, *code};
     kernel->variants = variant;
-    kernel->variant_count++;
+    /* Tuning has a limit of its own. */
+    kernel->variant_count += key->facts.lanes == kernel->program->device->forced_lanes;
     return RN_OK;
 }
 
@@ -212,6 +213,7 @@ rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
 }
 
 void kernel_drop_variants(rn_kernel *kernel) {
+    tuning_drop(kernel);
     rn_device *device = kernel->program->device;
     for (kernel_variant *variant = kernel->variants, *next = NULL; variant; variant = next) {
         next = variant->next;

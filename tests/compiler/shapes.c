@@ -63,17 +63,19 @@ static compiler_plan plan_of(const char *kernel, compiler_target target, compile
     return output.plan;
 }
 
+static void check_shape(const expectation *wanted, compiler_variant variant) {
+    char *code = generate(wanted->kernel, wanted->target, variant).text;
+    if (wanted->present && !strstr(code, wanted->present))
+        test_fail("%s lacks %s:\n%s", wanted->kernel, wanted->present, code);
+    if (wanted->absent && strstr(code, wanted->absent))
+        test_fail("%s has %s:\n%s", wanted->kernel, wanted->absent, code);
+    free(code);
+}
+
 static void code_has_its_shape(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(EXPECTATIONS); i++) {
-        const expectation *wanted = &EXPECTATIONS[i];
-        char *code = generate(wanted->kernel, wanted->target, USUAL).text;
-        if (wanted->present && !strstr(code, wanted->present))
-            test_fail("%s lacks %s:\n%s", wanted->kernel, wanted->present, code);
-        if (wanted->absent && strstr(code, wanted->absent))
-            test_fail("%s has %s:\n%s", wanted->kernel, wanted->absent, code);
-        free(code);
-    }
+    for (size_t i = 0; i < COUNT_OF(EXPECTATIONS); i++)
+        check_shape(&EXPECTATIONS[i], USUAL);
 }
 
 static void lanes_follow_the_contiguous_axis(void **state) {
@@ -109,6 +111,36 @@ static void gpu_threads_move_sixteen_bytes(void **state) {
     assert_true(unaligned.is_skewed);
 }
 
+static void large_gpu_launches_widen_more(void **state) {
+    (void)state;
+    static const struct {
+        const char *kernel;
+        uint32_t lanes;
+        const char *present, *absent;
+    } cases[] = {
+        {"look_up", 4, "rn_group4_f32", NULL},
+        {"over_the_grid", 4, "rn_group4_f32", NULL},
+        {"as_in_cuda", 16, "rn_group4_u32", NULL},
+        {"halved_and_mirrored", 16, "rn_group2_u32", NULL},
+        {"tree_sum", 4, "rn_group4_f32", NULL},
+        {"three_taps", 16, "rn_dot4_u32", NULL},
+        {"middle_of_three", 16, "__vminu2", NULL},
+        {"sparse_rows", 1, NULL, "rn_group"},
+        {"wait_for_flag", 1, NULL, "rn_group"},
+    };
+    compiler_variant large = USUAL;
+    large.is_large = large.has_round_rows = true;
+    large.local_size[0] = 256;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(plan_of(cases[i].kernel, COMPILER_CUDA, large).lanes, cases[i].lanes);
+        check_shape(
+            &(expectation){cases[i].kernel, COMPILER_CUDA, cases[i].present, cases[i].absent},
+            large);
+    }
+    assert_true(plan_of("as_in_cuda", COMPILER_C_AVX2, USUAL).ignores_groups);
+    assert_false(plan_of("tree_sum", COMPILER_C_AVX2, large).ignores_groups);
+}
+
 static void output_is_deterministic(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(EXPECTATIONS); i++) {
@@ -129,6 +161,7 @@ int test_shapes(void) {
         cmocka_unit_test(a_group_of_one_is_plain_code),
         cmocka_unit_test(a_warp_with_volatile_stores_runs_in_step),
         cmocka_unit_test(gpu_threads_move_sixteen_bytes),
+        cmocka_unit_test(large_gpu_launches_widen_more),
         cmocka_unit_test(output_is_deterministic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

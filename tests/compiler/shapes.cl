@@ -86,3 +86,41 @@ kernel void own_table(global const uchar *in, global uint *out, int n) {
         table[in[i]]++;
     out[get_group_id(0)] = table[n & 255];
 }
+
+kernel void as_in_cuda(global uchar *out, global const uchar *in) {
+    int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+    out[i] = ~in[i];
+}
+
+kernel void halved_and_mirrored(global uchar *out, global const uchar *in) {
+    int i = get_global_id(0);
+    out[4095 - i] = in[i / 2];
+}
+
+kernel void tree_sum(global float *sums, global const float *in) {
+    local float partial[256];
+    int id = get_local_id(0);
+    partial[id] = in[get_global_id(0)];
+    for (int step = get_local_size(0) / 2; step; step /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (id < step)
+            partial[id] += partial[id + step];
+    }
+    if (!id)
+        sums[get_group_id(0)] = partial[0];
+}
+
+kernel void three_taps(global uchar *out, global const uchar *in) {
+    int i = get_global_id(0);
+    out[i] = (in[i] + 2 * in[i + 1] + in[i + 2]) / 4;
+}
+
+kernel void middle_of_three(global uchar *out, global const uchar *in) {
+    int i = get_global_id(0), a = in[i], b = in[i + 1], c = in[i + 2];
+    out[i] = max(min(a, b), min(max(a, b), c));
+}
+
+kernel void over_the_grid(global float *x, int n) {
+    for (int i = get_global_id(0); i < n; i += get_global_size(0))
+        x[i] *= 2;
+}

@@ -25,6 +25,11 @@ foreach(device ${RUNNEL_TEST_DEVICES})
                   ENVIRONMENT RUNNEL_DEVICE=${device} RUNNEL_LANES=16)
 endforeach()
 
+foreach(lanes 1 64)
+  runnel_test_run(conformance_cpu_${lanes}_lanes COMMAND test_conformance barriers control widening
+                  ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_LANES=${lanes})
+endforeach()
+
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 runnel_test_run(conformance_nvrtc
                 COMMAND test_runtime_nvrtc -I${PROJECT_SOURCE_DIR}/tests/support/twin ${kernels}

@@ -19,7 +19,7 @@ typedef struct path {
 
 static char root[64];
 static char *old_folder, *old_compiler;
-static int addend;
+static int addend, launch_count;
 
 static path under_root(const char *name) {
     path result;
@@ -55,7 +55,7 @@ static int make_root(void **state) {
     write_file("compiler", "#!/bin/sh\necho >> \"$0.runs\"\nexec cc \"$@\"\n", 0700);
     write_file("compiler.runs", "", 0600);
     write_file("addend.h", "#define ADDEND 1\n", 0600);
-    addend = 1;
+    addend = launch_count = 1;
     old_folder = fixture_set("RUNNEL_CACHE_DIR", under_root("above/cache").text);
     old_compiler = fixture_set("RUNNEL_CC", under_root("compiler").text);
     return 0;
@@ -85,7 +85,9 @@ static rn_status run_afresh(int32_t *value) {
     rn_device_open("cpu", &device);
     rn_program_create(device, &source, 1, &program);
     rn_buffer_create(device, &(rn_buffer_desc){RN_I32, .extent = {1}}, &buffer);
-    const rn_status status = RN_LAUNCH(rn_program_kernel(program, 0), RN_GLOBAL(1), buffer);
+    rn_status status = RN_OK;
+    for (int i = 0; status == RN_OK && i < launch_count; i++)
+        status = RN_LAUNCH(rn_program_kernel(program, 0), RN_GLOBAL(1), buffer);
     if (status == RN_OK)
         rn_buffer_read(NULL, buffer, 0, sizeof *value, value);
     rn_buffer_release(buffer);
@@ -96,7 +98,7 @@ static rn_status run_afresh(int32_t *value) {
 
 static bool runs_rightly(void) {
     int32_t value = 0;
-    return run_afresh(&value) == RN_OK && value == addend;
+    return run_afresh(&value) == RN_OK && value == addend * launch_count;
 }
 
 static off_t builds_in_a_run(void) {
@@ -118,6 +120,19 @@ static void what_decides_the_code_decides_the_key(void **state) {
     assert_int_equal(builds_in_a_run(), 1);
     assert_int_equal(builds_in_a_run(), 0);
     assert_int_equal(count_files("above/cache/*", NULL), 3);
+}
+
+/* While sources are dumped, every variant that runs is built. */
+static void a_tuned_choice_is_remembered(void **state) {
+    (void)state;
+    char *old_tune = fixture_set("RUNNEL_TUNE", "1"),
+         *old_dump = fixture_set("RUNNEL_DUMP_DIR", root);
+    launch_count = RN_TUNING_LAUNCHES;
+    const off_t tried = builds_in_a_run(), kept = builds_in_a_run();
+    fixture_restore("RUNNEL_TUNE", old_tune);
+    fixture_restore("RUNNEL_DUMP_DIR", old_dump);
+    assert_int_equal(tried, 6);
+    assert_int_equal(kept, 1);
 }
 
 static void damaged_entries_are_replaced(void **state) {
@@ -237,6 +252,7 @@ static void trouble_with_the_compiler_is_a_status(void **state) {
 int run_cache_tests(void) {
     const struct CMUnitTest cache[] = {
         IN_NEW_ROOT(what_decides_the_code_decides_the_key),
+        IN_NEW_ROOT(a_tuned_choice_is_remembered),
         IN_NEW_ROOT(damaged_entries_are_replaced),
         IN_NEW_ROOT(what_others_can_write_is_not_read),
         IN_NEW_ROOT(what_another_user_owns_is_not_read),

@@ -33,6 +33,15 @@ static void every_item_runs_once(void **state) {
     }
 }
 
+static void tuning_runs_each_launch_once(void **state) {
+    (void)state;
+    const rn_launch_desc desc = {{200, 9}, .rank = 2, .tunes = true};
+    rn_buffer *visits = visits_for(&desc);
+    for (int round = 0; round < RN_TUNING_LAUNCHES + 2; round++)
+        ASSERT_OK(RN_LAUNCH(fixture_kernel("count_visits"), &desc, visits));
+    fixture_expect_every_int(visits, 2 * (RN_TUNING_LAUNCHES + 2));
+}
+
 static rn_status visit_groups(const rn_launch_desc *desc, rn_buffer *visits, rn_buffer *shape,
                               size_t spare_bytes) {
     return RN_LAUNCH(fixture_kernel("count_group_visits"), desc, visits, shape,
@@ -170,6 +179,7 @@ static void printed_text_reaches_the_callback(void **state) {
 int run_launch_tests(void) {
     const struct CMUnitTest launches[] = {
         cmocka_unit_test(every_item_runs_once),
+        cmocka_unit_test(tuning_runs_each_launch_once),
         cmocka_unit_test(every_group_runs_once),
         cmocka_unit_test(all_local_memory_can_be_used),
         cmocka_unit_test(the_largest_group_runs_any_kernel),

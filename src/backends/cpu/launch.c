@@ -28,7 +28,6 @@ typedef struct schedule {
 void cpu_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
     (void)launch;
     variant->is_aligned = variant->has_no_offset = false;
-    variant->lanes = 0;
 }
 
 static schedule divide(const cpu_code *code, const backend_launch *launch) {

@@ -21,9 +21,12 @@ typedef struct launch_job {
 /* Each shape costs a compile, so a kernel without groups gets one of a few. */
 static void choose_group(const backend_launch *launch, uint32_t size[3]) {
     const uint64_t *end = launch->grid.end;
-    const uint32_t threads = launch->device->best_group_items;
-    const bool is_row =
-        end[1] * end[2] == 1 || (end[1] < threads / ROW_THREADS && end[0] >= threads);
+    const uint32_t most = launch->device->info.max_local_size[0];
+    const uint32_t threads = launch->block.threads && launch->block.threads <= most
+                                 ? launch->block.threads
+                                 : launch->device->best_group_items;
+    const bool is_row = launch->block.row_threads >= threads || end[1] * end[2] == 1 ||
+                        (end[1] < threads / ROW_THREADS && end[0] >= threads);
     const bool is_deep = end[0] * end[1] < ROW_THREADS / 4 && end[2] >= DEEP_THREADS;
     size[0] = is_row                                ? threads
               : is_deep                             ? 1

@@ -14,7 +14,7 @@ typedef struct cpu_layout {
     lane_id lane; /* a local id if it runs groups, else a global id */
     uint32_t register_bytes, register_count;
     bool has_cheap_masks;
-    bool is_scalar; /* items run one at a time, whatever they do */
+    uint32_t wanted_lanes; /* of the common case; 0: as seems best */
     bool
         has_strips; /* all rows are run for a short stretch before the next, as a transpose needs */
     uint32_t lanes; /* of the code that is right for any items */

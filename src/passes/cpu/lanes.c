@@ -130,9 +130,12 @@ static bool waits_on_a_chain(arena *memory, const cpu_layout *layout, const unif
 static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint32_t lanes) {
     uint32_t registers = lanes * 4 / layout->register_bytes;
     bool fills_register = lanes * p->narrowest_bytes <= layout->register_bytes;
-    if (lanes > layout->max_lanes || registers > MAX_INTERLEAVED || p->has_lane_copies ||
-        (p->has_gather && !fills_register && !p->has_atomic &&
-         (registers > 2 || !p->has_divergent_loop)))
+    if (lanes > layout->max_lanes || registers > MAX_INTERLEAVED || p->has_lane_copies)
+        return false;
+    if (layout->wanted_lanes)
+        return lanes <= layout->wanted_lanes;
+    if (p->has_gather && !fills_register && !p->has_atomic &&
+        (registers > 2 || !p->has_divergent_loop))
         return false;
     return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
            p->cost * (registers == 2 && p->has_loop ? 1 : registers) <=
@@ -147,8 +150,8 @@ lane_choice cpu_choose_lanes(arena *memory, const cpu_layout *layout, const unif
     uint32_t scalar_cost = ir_block_cost(block);
     bool lanes_lose =
         p.walking_cost * 4 > scalar_cost || p.lane_loops * LANE_LOOP_COST > scalar_cost;
-    if (layout->is_scalar ||
-        (layout->max_lanes > lanes && (p.has_contest || (lanes_lose && !p.has_atomic))))
+    bool wants_one = layout->wanted_lanes ? layout->wanted_lanes == 1 : lanes_lose && !p.has_atomic;
+    if (layout->max_lanes > lanes && (p.has_contest || wants_one))
         return (lane_choice){.is_scalar = true};
     if (p.has_call)
         return (lane_choice){0};
