@@ -113,6 +113,25 @@ static void flat_and_two_colour_blocks_are_exact(void **state) {
     }
 }
 
+static void make_any_opaque(seeded *random, unsigned char choices[][4]) {
+    uint32_t reach = 2U << seeded_below(random, 8), lowest = seeded_below(random, 257 - reach);
+    for (size_t i = 0; i < 32; i++)
+        choices[i / 4][i % 4] =
+            (unsigned char)(i % 4 == 3 ? 255 : lowest + seeded_below(random, reach));
+}
+
+static void opaque_noise_gets_no_holes(void **state) {
+    (void)state;
+    rn_bc_desc desc = {.format = RN_BC1};
+    EACH_QUALITY (desc) {
+        for (uint32_t kinds = 2; kinds <= 8; kinds++) {
+            picture image = few_to_a_block(kinds, make_any_opaque),
+                    back = round_trip(&image, &desc);
+            assert_int_equal(squared_error(&image, &back, 3, false), 0);
+        }
+    }
+}
+
 static void make_close_alphas(seeded *random, unsigned char choices[][4]) {
     uint32_t lowest = seeded_below(random, 249);
     for (uint32_t i = 0; i < 8; i++)
@@ -278,6 +297,7 @@ int test_encoding(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_quality_reaches_its_floor),
         cmocka_unit_test(flat_and_two_colour_blocks_are_exact),
+        cmocka_unit_test(opaque_noise_gets_no_holes),
         cmocka_unit_test(alpha_keeps_its_extremes_and_its_gentle_slopes),
         cmocka_unit_test(bc2_takes_the_nearest_alpha),
         cmocka_unit_test(hidden_pixels_become_holes_and_do_not_count),
