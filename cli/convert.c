@@ -44,7 +44,8 @@ static short_text format_size(size_t size_bytes) {
 static short_text describe_file(const file_job *job) {
     short_text result;
     snprintf(result.text, sizeof result.text, "%.64s%s%.32s", job->report.encoding,
-             job->report.encoding[0] ? ", " : "", format_size(job->report.size_bytes).text);
+             job->report.encoding[0] ? ", " : "",
+             job->report.size_bytes ? format_size(job->report.size_bytes).text : "a pipe");
     return result;
 }
 

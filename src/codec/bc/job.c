@@ -125,6 +125,11 @@ static void add_image(recipe *self, const char *role, const bc_image *image, int
 }
 
 rn_status bc_job_launch(const bc_job *job, const bc_launch *launch) {
+    if (launch->width && !(rn_device_describe(job->image.device)->features & RN_FEATURE_COMPUTE))
+        return ERROR_SET(
+            RN_ERROR_UNSUPPORTED,
+            "without compute shaders, this device can only decode %s, in fragment mode",
+            job->format->name);
     recipe made = {0};
     int32_t source_size[2], target_size[2];
     define(&made, "IS_SIGNED", "", job->format->is_signed);
