@@ -105,7 +105,7 @@ static void count_bins(algo_call *call, const algo_chain *in, const algo_target 
     const bool is_local = define_counters(call, tuning, bins);
     const uint64_t wanted =
         greatest(tuning->least_groups, tuning->groups_per_unit * call->info->compute_units);
-    const uint64_t least_elements = greatest(tuning->least_group_elements, is_local ? 4 * bins : 0);
+    const uint64_t least_elements = greatest(tuning->least_group_elements, is_local ? 4 * bins : 1);
     const uint64_t groups =
         greatest(least(wanted, power_of_two_from(in->bound / least_elements + 1) / 2),
                  in->bound / MOST_GROUP_ELEMENTS + 1);

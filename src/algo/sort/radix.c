@@ -12,10 +12,8 @@ enum {
     TEAM_ITEMS = 32,
 
     MOST_UNSPLIT_KEYS = 1 << 14,
-    SPLIT_ROUNDS = 6,
     SPLIT_BUCKETS = DIGITS + 2,
     LEAST_CHUNK_KEYS = 1 << 13,
-    CHUNKS_PER_THREAD = 4,
     SPLIT_BYTES = 64,
     SEGMENT_BYTES = 24,
 };
@@ -32,6 +30,18 @@ static const radix_tuning for_tiles[] = {
     {1 << 17, 8, false, 8},
     {UINT64_MAX, 4, false, 32},
     {UINT64_MAX, 8, false, 16},
+};
+
+typedef struct split_tuning {
+    uint64_t most_count;
+    uint32_t rounds;
+    uint32_t chunks_per_thread; /* neighbouring chunks share a cache line in every bucket */
+} split_tuning;
+
+static const split_tuning for_chunks[] = {
+    {MOST_UNSPLIT_KEYS, 0, 1},
+    {1 << 18, 1, 1},
+    {UINT64_MAX, 6, 16},
 };
 
 static uint32_t choose_item_keys(const sort_job *job) {
@@ -102,10 +112,13 @@ static void sort_in_chunks(const sort_job *job) {
     static const char file[] = "algo/sort/kernels/radix_chunks.cl";
     algo_call *call = job->call;
     const uint32_t threads = call->info->compute_units;
-    const uint32_t rounds = job->count > MOST_UNSPLIT_KEYS ? SPLIT_ROUNDS : 0;
+    const split_tuning *tuning = for_chunks;
+    while (job->count > tuning->most_count)
+        tuning++;
+    const uint32_t rounds = tuning->rounds;
     const algo_grid one = {1, 1}, segments = {1 + rounds * SPLIT_BUCKETS, 1};
     const algo_grid chunks = {
-        least(divide_up(job->count, LEAST_CHUNK_KEYS), threads * CHUNKS_PER_THREAD), 1};
+        least(job->count / LEAST_CHUNK_KEYS, threads * tuning->chunks_per_thread), 1};
     algo_define(call, "RN_BUCKETS", SPLIT_BUCKETS);
     algo_define(call, "RN_MOST_UNSPLIT", MOST_UNSPLIT_KEYS);
     algo_define(call, "RN_SPLIT_BYTES", SPLIT_BYTES);

@@ -7,6 +7,8 @@
 #define RN_SAMPLES 256
 #define RN_MOST_INSERTED 24
 #define RN_BATCH 16
+#define RN_WIDEST_DIGIT 11
+#define RN_MORE_TELLING_BITS (RN_KEY_INFINITY ? 8 : 5) /* floats crowd under a few exponents */
 
 /* The first level of cache, roughly. */
 #define RN_LINE_BYTES 64
@@ -64,22 +66,36 @@ static uint rn_bits_in(rn_rank number) {
 
 /* Moving keys to their buckets. */
 
-/* The buckets of a split, or without `is_split` those of the digit at its shift. */
-static uint rn_bucket_of(rn_split split, bool is_split, rn_key key) {
-    if (!is_split)
-        return rn_digit_of(key, split.shift);
-    const rn_rank leading = rn_rank_of(key) >> split.shift, lowest = split.lowest;
-    if (leading - lowest < RN_DIGITS)
-        return leading - lowest + 1;
-    return leading < lowest ? 0 : RN_BUCKETS - 1;
+/* The buckets of a split, or those of a digit. */
+typedef struct {
+    bool is_split;
+    uint shift, count;
+    rn_rank lowest; /* of a split */
+    bool is_flip;   /* key ^ flip serves as the rank, and is quicker than a float's */
+    rn_rank flip;
+} rn_buckets;
+
+static rn_buckets rn_buckets_of(rn_split split) {
+    return (rn_buckets){true, split.shift, RN_BUCKETS, split.lowest};
+}
+
+static uint rn_bucket_of(rn_buckets by, rn_key key) {
+    if (by.is_flip)
+        return (key ^ by.flip) >> by.shift & (by.count - 1);
+    const rn_rank leading = rn_rank_of(key) >> by.shift;
+    if (!by.is_split)
+        return leading & (by.count - 1);
+    if (leading - by.lowest < RN_DIGITS)
+        return leading - by.lowest + 1;
+    return leading < by.lowest ? 0 : RN_BUCKETS - 1;
 }
 
 /* Buckets of equal size, as a permutation has, start in the same sets of the cache, and stores that
  * go round them take ten times as long. */
-static bool rn_buckets_collide(const rn_index *places, uint element_bytes) {
+static bool rn_buckets_collide(const rn_index *places, uint count, uint element_bytes) {
     uchar buckets_in[RN_CACHE_SETS] = {0};
     bool collide = false;
-    for (uint b = 0; b + 1 < RN_DIGITS; b++)
+    for (uint b = 0; b + 1 < count; b++)
         if (places[b + 1] > places[b])
             collide |= ++buckets_in[places[b] * element_bytes / RN_LINE_BYTES % RN_CACHE_SETS] >
                        RN_CACHE_WAYS;
@@ -87,14 +103,14 @@ static bool rn_buckets_collide(const rn_index *places, uint element_bytes) {
 }
 
 /* Each bucket's keys wait until there are a few lines of them. */
-static void rn_scatter_in_batches(rn_arrays to, rn_arrays from, ulong count, rn_split split,
-                                  bool is_split, rn_index *places) {
+static void rn_scatter_in_batches(rn_arrays to, rn_arrays from, ulong count, rn_buckets by,
+                                  rn_index *places) {
     rn_key keys[RN_BUCKETS][RN_BATCH + 1];
     rn_value values[RN_HAS_VALUES ? RN_BUCKETS : 1][RN_BATCH + 1];
     uint waiting[RN_BUCKETS] = {0};
     for (ulong i = 0; i < count; i++) {
         const rn_key key = from.keys[i];
-        const uint b = rn_bucket_of(split, is_split, key), own = waiting[b];
+        const uint b = rn_bucket_of(by, key), own = waiting[b];
         keys[b][own] = key;
         if (RN_HAS_VALUES)
             values[b][own] = from.values[i];
@@ -108,7 +124,7 @@ static void rn_scatter_in_batches(rn_arrays to, rn_arrays from, ulong count, rn_
         RN_EACH (k, RN_HAS_VALUES * RN_BATCH)
             batch.values[k] = values[b][k];
     }
-    for (uint b = 0; b < RN_BUCKETS; b++)
+    for (uint b = 0; b < by.count; b++)
         for (uint k = 0; k < waiting[b]; k++) {
             to.keys[places[b] + k] = keys[b][k];
             if (RN_HAS_VALUES)
@@ -116,37 +132,31 @@ static void rn_scatter_in_batches(rn_arrays to, rn_arrays from, ulong count, rn_
         }
 }
 
-static void rn_scatter(rn_arrays to, rn_arrays from, ulong count, rn_split split, bool is_split,
-                       rn_index *places) {
+static void rn_scatter(rn_arrays to, rn_arrays from, ulong count, rn_buckets by, rn_index *places) {
     if (count > RN_MOST_CACHED &&
-        (rn_buckets_collide(places, sizeof(rn_key)) ||
-         (RN_HAS_VALUES && rn_buckets_collide(places, sizeof(rn_value))))) {
-        rn_scatter_in_batches(to, from, count, split, is_split, places);
+        (rn_buckets_collide(places, by.count, sizeof(rn_key)) ||
+         (RN_HAS_VALUES && rn_buckets_collide(places, by.count, sizeof(rn_value))))) {
+        rn_scatter_in_batches(to, from, count, by, places);
         return;
     }
     for (ulong i = 0; i < count; i++) {
         const rn_key key = from.keys[i];
-        const rn_index place = places[rn_bucket_of(split, is_split, key)]++;
+        const rn_index place = places[rn_bucket_of(by, key)]++;
         to.keys[place] = key;
         if (RN_HAS_VALUES)
             to.values[place] = from.values[i];
     }
 }
 
-/* Neighbours count in different tables, so that equal ones do not wait for each other. */
-static void rn_count(global const rn_key *keys, ulong count, rn_split split, bool is_split,
-                     rn_index *counts) {
-    rn_index others[RN_BUCKETS];
-    for (uint b = 0; b < RN_BUCKETS; b++)
-        counts[b] = others[b] = 0;
+static void rn_count(global const rn_key *keys, ulong count, rn_buckets by, rn_index *counts) {
+    for (uint b = 0; b < by.count; b++)
+        counts[b] = 0;
     ulong i = 0;
     for (; i + 4 <= count; i += 4)
         RN_EACH (k, 4)
-            (k % 2 ? others : counts)[rn_bucket_of(split, is_split, keys[i + k])]++;
+            counts[rn_bucket_of(by, keys[i + k])]++;
     for (; i < count; i++)
-        counts[rn_bucket_of(split, is_split, keys[i])]++;
-    for (uint b = 0; b < RN_BUCKETS; b++)
-        counts[b] += others[b];
+        counts[rn_bucket_of(by, keys[i])]++;
 }
 
 /* Splitting. */
@@ -199,7 +209,7 @@ static void rn_count_chunk(rn_sides sides, rn_split split, global ulong *counts)
     const rn_segment chunk = rn_own_chunk(split.part);
     global const rn_key *keys = rn_arrays_of(sides, chunk.side, chunk.first).keys;
     rn_index own[RN_BUCKETS];
-    rn_count(keys, chunk.count, split, true, own);
+    rn_count(keys, chunk.count, rn_buckets_of(split), own);
     for (uint b = 0; b < RN_BUCKETS; b++)
         counts[get_group_id(0) * RN_BUCKETS + b] = own[b];
 }
@@ -240,7 +250,7 @@ static void rn_fill_from_chunk(rn_sides sides, rn_split split, global const ulon
     rn_index places[RN_BUCKETS];
     for (uint b = 0; b < RN_BUCKETS; b++)
         places[b] = starts[get_group_id(0) * RN_BUCKETS + b];
-    rn_scatter(to, from, chunk.count, split, true, places);
+    rn_scatter(to, from, chunk.count, rn_buckets_of(split), places);
 }
 
 kernel RN_GROUP_OF(1) void rn_fill_buckets(RN_SIDES_PARAMS, global const void *rn_all,
@@ -250,28 +260,45 @@ kernel RN_GROUP_OF(1) void rn_fill_buckets(RN_SIDES_PARAMS, global const void *r
 
 /* Sorting a segment. */
 
-/* Copies the keys and values, and gives how many of the last bits of their ranks differ. */
-static uint rn_copy_and_compare(rn_arrays to, rn_arrays from, ulong count) {
-    const rn_rank first = rn_rank_of(from.keys[0]);
-    rn_rank differences = 0;
+/* What a segment's keys have in common. */
+typedef struct {
+    uint bits; /* only this many of the last differ */
+    bool is_flip;
+    rn_rank flip;
+} rn_survey;
+
+/* Floats of one sign without NaNs are in the order of their bits, or in the reverse. */
+static rn_survey rn_copy_and_survey(rn_arrays to, rn_arrays from, ulong count) {
+    const rn_rank first = from.keys[0], sign = (rn_rank)1 << (RN_KEY_BITS - 1);
+    rn_rank differences = 0, largest = 0;
     for (ulong i = 0; i < count; i++) {
-        differences |= rn_rank_of(from.keys[i]) ^ first;
+        differences |= from.keys[i] ^ first;
+        largest = max(largest, (rn_rank)from.keys[i]);
         rn_move(to, i, from, i);
     }
-    return rn_bits_in(differences);
+    const uint bits = min(rn_bits_in(differences), (uint)RN_KEY_BITS);
+    if (!RN_KEY_INFINITY)
+        return (rn_survey){bits};
+    if (bits == RN_KEY_BITS || (largest & ~sign) > RN_KEY_INFINITY)
+        return (rn_survey){RN_KEY_BITS};
+    return (rn_survey){bits, true, -(rn_rank)((first >= sign) != RN_IS_DESCENDING)};
 }
 
-/* Sorts by `passes` digits from bit `shift`, going back and forth from `from`. */
-static void rn_sort_digits(rn_arrays from, rn_arrays to, ulong count, uint shift, uint passes) {
-    for (rn_split digit = {.shift = shift}; passes--; digit.shift += RN_DIGIT_BITS) {
-        rn_index places[RN_BUCKETS], next = 0;
-        rn_count(from.keys, count, digit, false, places);
-        for (uint b = 0; b < RN_DIGITS; b++) {
-            const rn_index keys = places[b];
+/* Sorts by `passes` digits of `width` bits that end with those that differ, going back and forth
+ * from `from`. */
+static void rn_sort_digits(rn_arrays from, rn_arrays to, ulong count, rn_survey keys, uint passes,
+                           uint width) {
+    rn_buckets by = {false,    sub_sat(keys.bits, passes * width), 1 << width, 0, keys.is_flip,
+                     keys.flip};
+    for (; passes--; by.shift += width) {
+        rn_index places[1 << RN_WIDEST_DIGIT], next = 0;
+        rn_count(from.keys, count, by, places);
+        for (uint b = 0; b < by.count; b++) {
+            const rn_index own = places[b];
             places[b] = next;
-            next += keys;
+            next += own;
         }
-        rn_scatter(to, from, count, digit, false, places);
+        rn_scatter(to, from, count, by, places);
         const rn_arrays sorted = to;
         to = from;
         from = sorted;
@@ -297,24 +324,32 @@ static bool rn_try_inserting(rn_arrays all, ulong count) {
     return moves_left > 0;
 }
 
+static uint rn_divide_up(uint a, uint b) {
+    return (a + b - 1) / b;
+}
+
 /* A few leading digits tell most keys apart, and insertion finishes those. Only if it gives up are
- * all digits sorted. Each try starts with the keys on both sides. */
+ * all digits sorted. Few keys have about as many buckets; more are limited by the cache. */
 static void rn_sort_segment(rn_sides sides, rn_segment own) {
     const rn_arrays result = rn_arrays_of(sides, RN_IN_RESULT, own.first);
     const rn_arrays spare = rn_arrays_of(sides, RN_IN_SPARE, own.first);
-    uint passes = own.count <= RN_MOST_INSERTED ? 0 : (rn_bits_in(own.count) + 12) / RN_DIGIT_BITS;
-    for (uint side = own.side;; side = RN_IN_RESULT, passes = sizeof(rn_key)) {
-        const rn_arrays from = rn_arrays_of(sides, side, own.first);
-        const uint bits =
-            rn_copy_and_compare(side == RN_IN_RESULT ? spare : result, from, own.count);
-        const uint all_passes = (bits + RN_DIGIT_BITS - 1) / RN_DIGIT_BITS;
-        passes = passes && passes + 1 >= all_passes ? all_passes : passes;
+    const uint count_bits = rn_bits_in(min(own.count, (ulong)UINT_MAX));
+    const uint widest =
+        own.count > RN_MOST_CACHED ? RN_DIGIT_BITS : clamp(count_bits, 4u, (uint)RN_WIDEST_DIGIT);
+    uint telling_bits = own.count > RN_MOST_INSERTED ? count_bits + RN_MORE_TELLING_BITS : 0;
+    for (uint side = own.side;; side = RN_IN_RESULT, telling_bits = RN_KEY_BITS) {
+        const rn_survey keys = rn_copy_and_survey(side == RN_IN_RESULT ? spare : result,
+                                                  rn_arrays_of(sides, side, own.first), own.count);
+        const uint all_passes = rn_divide_up(keys.bits, widest);
+        const uint few_passes = rn_divide_up(telling_bits, widest);
+        const bool is_whole = all_passes <= few_passes + (own.count > RN_MOST_CACHED);
+        const uint passes = is_whole ? all_passes : few_passes;
         if (side == RN_IN_SOURCE && passes % 2)
-            rn_copy_and_compare(spare, result, own.count);
+            rn_copy_and_survey(spare, result, own.count);
         if (passes)
             rn_sort_digits(passes % 2 ? spare : result, passes % 2 ? result : spare, own.count,
-                           sub_sat(bits, passes * RN_DIGIT_BITS), passes);
-        if (passes == all_passes || rn_try_inserting(result, own.count))
+                           keys, passes, rn_divide_up(is_whole ? keys.bits : telling_bits, passes));
+        if (is_whole || rn_try_inserting(result, own.count))
             return;
     }
 }
