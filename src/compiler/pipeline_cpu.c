@@ -49,6 +49,14 @@ static const char *lanes_reason(const pipeline *p, const cpu_layout *layout, uin
                        : "each item walks a range of its own";
 }
 
+/* Narrow components travel best as words, unless they need not be taken apart at all. */
+static ir_function *combined(const pipeline *p, ir_function *function, lane_id lane) {
+    ir_function *vectors = RUN(combine, p->memory, function, lane, p->variant->is_disjoint, false);
+    if (vectors == function || cpu_stores_are_even(p->memory, vectors, lane))
+        return vectors;
+    return RUN(combine, p->memory, function, lane, p->variant->is_disjoint, true);
+}
+
 static ir_function *widened(const pipeline *p, ir_function *function, cpu_layout *layout,
                             compiler_plan *plan) {
     arena *memory = p->memory;
@@ -67,11 +75,13 @@ static ir_function *widened(const pipeline *p, ir_function *function, cpu_layout
         RUN(batches, memory, function, (batch_rules){layout->lane, BATCH_TRIPS, true});
     if (batched)
         function = RUN(address, memory, batched, is_small);
-    function = RUN(combine, memory, function, layout->lane, p->variant->is_disjoint);
+    function = combined(p, function, layout->lane);
     ir_function *loops = RUN(cpu_loops, memory, function, layout, &plan->lanes);
     explain_lanes(p, plan->lanes, lanes_reason(p, layout, plan->lanes), NULL);
     explain_accesses(p, function, layout->lane, NULL, plan->lanes);
-    return RUN(narrow, memory, RUN(address, memory, loops, is_small), layout->register_bytes);
+    loops = RUN(address, memory, loops, is_small);
+    ir_function *flat = RUN(components, memory, loops);
+    return RUN(narrow, memory, flat ? flat : loops, layout->register_bytes);
 }
 
 /* The C compiler does better with indices as they were written than as lanes need them. */

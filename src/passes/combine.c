@@ -1,6 +1,6 @@
 /* Joins an item's accesses to neighbouring fields, as in rgb[3 * i + k], so that the lanes together
  * touch one contiguous range. Loads move up to the first of them, stores down to the last. Narrow
- * components that fill a word then travel as that word. */
+ * components that fill a word may then travel as that word. */
 #include "passes/access.h"
 #include "passes/rewrite.h"
 #include "passes/uniformity.h"
@@ -19,7 +19,7 @@ typedef struct bundle {
 typedef struct combiner {
     rewriter r;
     uniformity shapes;
-    bool is_disjoint;
+    bool is_disjoint, makes_words;
     bundle **bundles; /* by access */
 } combiner;
 
@@ -92,8 +92,9 @@ static ir_kind carrier_kind(const combiner *c, const bundle *group) {
     int64_t sizes =
         (group->end - group->start) | uniformity_of_address(&c->shapes, leader).stride | 4;
     int64_t word_bytes = sizes & -sizes;
-    return word_bytes > access_element_bytes(leader) ? ir_int_kind((uint32_t)word_bytes)
-                                                     : access_kind(leader);
+    return c->makes_words && word_bytes > access_element_bytes(leader)
+               ? ir_int_kind((uint32_t)word_bytes)
+               : access_kind(leader);
 }
 
 static ir_access bundle_access(const bundle *group) {
@@ -154,10 +155,12 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint) {
+ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint,
+                          bool makes_words) {
     combiner c = {.r.visit = visit,
                   .shapes.lane = lane,
                   .is_disjoint = is_disjoint,
+                  .makes_words = makes_words,
                   .bundles = ARENA_ARRAY(memory, bundle *, function->node_count)};
     uniformity_begin(&c.shapes, memory, function);
     uniformity_analyse(&c.shapes, &function->body);

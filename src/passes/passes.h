@@ -100,7 +100,8 @@ typedef struct batch_rules {
 /* Runs the trips of loops along memory in batches. Null if there is no such loop. */
 ir_function *pass_batches(arena *memory, const ir_function *function, batch_rules rules);
 /* Joins accesses to neighbouring fields into one access with several components. */
-ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint);
+ir_function *pass_combine(arena *memory, ir_function *function, lane_id lane, bool is_disjoint,
+                          bool makes_words);
 
 /* Makes the control flow around barriers the same for the whole group. */
 ir_function *pass_converge(arena *memory, const ir_function *function);

@@ -124,3 +124,7 @@ kernel void over_the_grid(global float *x, int n) {
     for (int i = get_global_id(0); i < n; i += get_global_size(0))
         x[i] *= 2;
 }
+
+kernel void add_vectors(global uchar8 *a, global const uchar8 *b) {
+    a[get_global_id(0)] += b[get_global_id(0)];
+}

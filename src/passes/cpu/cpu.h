@@ -29,6 +29,11 @@ ir_function *pass_spread(arena *memory, const ir_function *function, const cpu_l
 ir_function *pass_cpu_loops(arena *memory, const ir_function *function, const cpu_layout *layout,
                             uint32_t *most_lanes);
 
+/* Whether every store is of a vector whose components all get the same treatment. */
+bool cpu_stores_are_even(arena *memory, const ir_function *function, lane_id lane);
+/* Computes such vectors in the order in which they lie in memory. Null if there are none. */
+ir_function *pass_components(arena *memory, const ir_function *function);
+
 /* Does arithmetic on lanes in the narrowest integers that give the same result. */
 ir_function *pass_narrow(arena *memory, const ir_function *function, uint32_t register_bytes);
 

@@ -138,9 +138,9 @@ static bool pays_to_interleave(const cpu_layout *layout, const profile *p, uint3
         (registers > 2 || !p->has_divergent_loop))
         return false;
     return p->carried_bytes * registers / 4 <= layout->register_count / 2 &&
-           p->cost * (registers == 2 && p->has_loop ? 1 : registers) <=
-               (p->has_loop || fills_register || !p->has_components ? MAX_REPEATED_COST
-                                                                    : MAX_COMPONENTS_COST);
+           p->cost * registers <= (p->has_loop || fills_register || !p->has_components
+                                       ? MAX_REPEATED_COST
+                                       : MAX_COMPONENTS_COST);
 }
 
 lane_choice cpu_choose_lanes(arena *memory, const cpu_layout *layout, const uniformity *shapes,

@@ -154,3 +154,19 @@ kernel void packed_halves(global ushort *out, global const ushort *in, global co
     PUT(result.bits);
 }
 CASE(packed_halves, "256", OUT(ushort, 3 * n), IN(ushort, n), IN(ushort, n))
+
+/* Every field gets the same treatment, with constants of its own. */
+#define EVEN_FIELDS(T, FIELDS)                                                                     \
+    kernel void even_fields_##T##FIELDS(global T *out, global const T *in, int gain) {             \
+        int i = get_global_id(0);                                                                  \
+        T values[FIELDS];                                                                          \
+        for (int k = 0; k < FIELDS; k++)                                                           \
+            values[k] = (in[FIELDS * i + k] < 100 ? k + 2 : gain) * out[FIELDS * i + k] + gain * (k + 2); \
+        for (int k = 0; k < FIELDS; k++)                                                           \
+            out[FIELDS * i + k] = values[k];                                                       \
+    }                                                                                              \
+    CASE(even_fields_##T##FIELDS, "3 203", IN(T, FIELDS *n), IN(T, FIELDS *n), VALUE(int, 9))
+
+EVEN_FIELDS(uchar, 3)
+EVEN_FIELDS(uchar, 8)
+EVEN_FIELDS(uint, 4)
