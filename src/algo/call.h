@@ -17,6 +17,8 @@
 #include "algo/tuning.h"
 #include "backends/helpers.h"
 
+#include <string.h>
+
 enum {
     ALGO_MAX_CHAINS = 3,
     ALGO_MAX_TARGETS = 6,
@@ -169,6 +171,19 @@ typedef struct algo_grid {
     uint64_t count;
     uint32_t group_items;
 } algo_grid;
+
+/* rn_arg_buffer() and rn_arg_uint() in place. Copying one that was just built stalls a CPU. */
+static inline void algo_set_buffer(rn_arg *arg, rn_buffer *buffer) {
+    memset(arg, 0, sizeof *arg);
+    arg->kind = RN_ARG_BUFFER;
+    arg->as.buffer = buffer;
+}
+
+static inline void algo_set_number(rn_arg *arg, uint64_t number) {
+    memset(arg, 0, sizeof *arg);
+    arg->kind = RN_ARG_UINT;
+    arg->as.u = number;
+}
 
 /* Queues a kernel whose parameters are its own `args` and then RN_INPUT_PARAMS. */
 void algo_launch(algo_call *call, const char *file, const char *kernel, algo_grid grid,

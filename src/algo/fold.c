@@ -146,11 +146,11 @@ fold_spans fold_divide(const algo_call *call, fold_state state, fold_layout layo
 
 void fold_launch(algo_call *call, const char *file, fold_layout layout, fold_spans spans,
                  rn_buffer *states, rn_arg *args, size_t arg_count) {
-    args[0] = rn_arg_buffer(states);
-    args[1] = rn_arg_uint(spans.length);
+    algo_set_buffer(&args[0], states);
+    algo_set_number(&args[1], spans.length);
     algo_launch(call, file, "rn_totals", (algo_grid){spans.count, layout.group_items}, args,
                 arg_count);
-    args[1] = rn_arg_uint(spans.count);
+    algo_set_number(&args[1], spans.count);
     if (spans.count > 1)
         algo_launch(call, file, "rn_spine", (algo_grid){1, layout.group_items}, args, arg_count);
 }

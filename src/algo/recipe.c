@@ -101,12 +101,12 @@ size_t algo_input_args(const algo_call *call, rn_arg *args) {
     rn_arg *next = args;
     for (const algo_chain *chain = call->chains; chain < call->chains + call->chain_count;
          chain++) {
-        *next++ = rn_arg_uint(chain->bound);
+        algo_set_number(next++, chain->bound);
         if (chain->buffer)
-            *next++ = rn_arg_buffer(chain->buffer);
+            algo_set_buffer(next++, chain->buffer);
         for (size_t i = 0; i < 2; i++)
             if (chain->limits[i])
-                *next++ = rn_arg_buffer(chain->limits[i]);
+                algo_set_buffer(next++, chain->limits[i]);
         for (uint32_t i = 0; i < chain->input->step_count; i++)
             if (chain->input->steps[i].kind >= RN_STEP_ZIP)
                 *next++ = chain->extras[i] ? rn_arg_buffer(chain->extras[i])

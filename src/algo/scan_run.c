@@ -47,8 +47,8 @@ static uint64_t read_bytes(const scan_job *job) {
 
 static void launch_scan(algo_call *call, scan_plan *plan, const char *file, rn_buffer *board,
                         fold_spans spans, uint32_t group_items) {
-    plan->args[0] = rn_arg_buffer(board);
-    plan->args[1] = rn_arg_uint(spans.length);
+    algo_set_buffer(&plan->args[0], board);
+    algo_set_number(&plan->args[1], spans.length);
     algo_launch(call, file, "rn_scan", (algo_grid){spans.count, group_items}, plan->args,
                 COUNT_OF(plan->args));
 }
@@ -170,15 +170,15 @@ void scan_run(algo_call *call, const scan_job *job) {
     rn_buffer *count = counts[0] ? counts[0] : counts[1] ? counts[1] : counts[2];
     if (!count && plan.appends_rest)
         count = algo_scratch(call, sizeof(uint64_t));
-    plan.args[2] = rn_arg_buffer(job->to->buffer);
-    plan.args[3] = rn_arg_buffer(second ? second->buffer : NULL);
-    plan.args[4] = rn_arg_uint(job->to->room);
-    plan.args[5] = rn_arg_uint(second ? second->room : UINT64_MAX);
-    plan.args[6] = rn_arg_buffer(count);
+    algo_set_buffer(&plan.args[2], job->to->buffer);
+    algo_set_buffer(&plan.args[3], second ? second->buffer : NULL);
+    algo_set_number(&plan.args[4], job->to->room);
+    algo_set_number(&plan.args[5], second ? second->room : UINT64_MAX);
+    algo_set_buffer(&plan.args[6], count);
     const scan_summary summary = {count, second && job->splits ? second->count : NULL,
                                   add_total(call, job)};
-    plan.args[7] = rn_arg_buffer(summary.rest_count);
-    plan.args[8] = rn_arg_buffer(summary.total);
+    algo_set_buffer(&plan.args[7], summary.rest_count);
+    algo_set_buffer(&plan.args[8], summary.total);
     define_job(call, &plan);
     switch (fold_schedule(call, plan.state)) {
     case ALGO_CHUNKS: run_chunks(call, &plan); break;

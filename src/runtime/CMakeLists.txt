@@ -5,6 +5,10 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS *.c ../algo/*.c ../algo/*/*.c ../bac
 add_library(runnel_runtime OBJECT ${runtime_sources})
 target_link_libraries(runnel_runtime PUBLIC runnel_compiler)
 target_compile_definitions(runnel_runtime PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
+# gcc clears and copies small structs with `rep`, whose start takes a fifth of a small launch.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(runnel_runtime PRIVATE -mstringop-strategy=libcall)
+endif()
 
 # The build id is part of every cache key.
 add_library(runnel_static STATIC $<TARGET_OBJECTS:runnel_runtime>)
@@ -15,7 +19,7 @@ target_link_options(runnel_static INTERFACE LINKER:--build-id)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(runnel SHARED $<TARGET_OBJECTS:runnel_runtime>)
 target_link_libraries(runnel PRIVATE runnel_compiler ${CMAKE_DL_LIBS})
-target_link_options(runnel PRIVATE LINKER:--build-id,-z,nodelete,--version-script=${exports})
+target_link_options(runnel PRIVATE LINKER:--build-id,-Bsymbolic-functions,-z,nodelete,--version-script=${exports})
 target_include_directories(runnel INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(runnel PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
