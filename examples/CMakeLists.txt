@@ -3,3 +3,6 @@ target_link_libraries(runnel-demo PRIVATE runnel array_files stopwatch)
 
 add_executable(runnel-queues queues.c)
 target_link_libraries(runnel-queues PRIVATE runnel array_files stopwatch)
+
+add_executable(runnel-algorithms algorithms.c)
+target_link_libraries(runnel-algorithms PRIVATE runnel)

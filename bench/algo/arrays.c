@@ -22,9 +22,10 @@ static rn_status view(rn_buffer *whole, rn_scalar scalar, size_t count, rn_buffe
     return rn_buffer_view(whole, 0, &(rn_buffer_desc){scalar, .extent = {count}}, buffer);
 }
 
-static rn_status fill_inputs(rn_device *device, size_t count, const arrays *a) {
+static rn_status fill_inputs(rn_device *device, size_t count, uint32_t seed, const arrays *a) {
     const rn_input positions = RN_LET(rn_input_indices(device, count), "ulong n", count);
-    TRY(RN_TRANSFORM(positions, "mix32(i)", a->words, .source = mix));
+    TRY(RN_TRANSFORM(RN_LET(positions, "uint seed", seed), "mix32(i + seed * n)", a->words,
+                     .source = mix));
     TRY(RN_TRANSFORM(a->words, "(int)(x % 5) - 2", a->floats));
     TRY(RN_TRANSFORM(a->words, "(x >> 8) * 0x1p-24f", a->reals));
     TRY(RN_SCAN(RN_MAP(a->words, "x >> 29 == 0"), a->keys));
@@ -32,7 +33,7 @@ static rn_status fill_inputs(rn_device *device, size_t count, const arrays *a) {
     return RN_IOTA(a->offsets, 0, (int)SEGMENT_LENGTH);
 }
 
-rn_status arrays_create(rn_device *device, size_t count, arrays *a) {
+rn_status arrays_create(rn_device *device, size_t count, uint32_t seed, arrays *a) {
     const size_t byte_count = count < LARGE_COUNT ? count : count * sizeof(uint32_t);
     *a = (arrays){0};
     rn_buffer **words[] = {&a->words, &a->keys, &a->indices, &a->out, &a->second};
@@ -48,7 +49,7 @@ rn_status arrays_create(rn_device *device, size_t count, arrays *a) {
     TRY(view(a->words, RN_U8, byte_count, &a->bytes));
     TRY(view(a->out, RN_U8, byte_count, &a->out_bytes));
     TRY(view(a->out, RN_F32, count, &a->out_floats));
-    return fill_inputs(device, count, a);
+    return fill_inputs(device, count, seed, a);
 }
 
 void arrays_release(arrays *a) {

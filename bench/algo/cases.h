@@ -22,7 +22,7 @@ typedef struct bench_case {
 extern const bench_case bench_cases[];
 
 /* arrays.c. After a failure the caller still releases them. */
-rn_status arrays_create(rn_device *device, size_t count, arrays *a);
+rn_status arrays_create(rn_device *device, size_t count, uint32_t seed, arrays *a);
 void arrays_release(arrays *a);
 rn_status arrays_for_peers(const arrays *a, peer_arrays *for_peers);
 rn_status arrays_clear_outputs(const arrays *a);

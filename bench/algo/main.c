@@ -17,6 +17,8 @@ enum {
     MAX_COUNTS = 8,
     MAX_PEERS = 3,
     RANKED_PEERS = 2, /* vqsort, which is not stable, is only shown */
+    MAX_SETS = 64,
+    SET_ELEMENTS = 64000, /* small inputs take turns up to this, or a CPU learns their branches */
     ROUNDS = 3,
     MAX_SAMPLES = 64,
     REST_MICROSECONDS = 5000, /* lets the last contender's threads stop spinning */
@@ -38,8 +40,9 @@ typedef struct bench {
     peer_finder *peers[MAX_PEERS];
     const char *peer_names[MAX_PEERS];
     size_t peer_count;
-    arrays arrays;
-    peer_arrays for_peers;
+    arrays sets[MAX_SETS];
+    peer_arrays for_peers[MAX_SETS];
+    size_t set_count;
     bool has_differences;
 } bench;
 
@@ -68,19 +71,19 @@ static void load_peers(bench *b) {
     }
 }
 
-static rn_status run_once(const bench *b, const contender *c) {
+static rn_status run_once(const bench *b, const contender *c, size_t set) {
     if (c->peer) {
-        c->peer(&b->for_peers);
+        c->peer(&b->for_peers[set]);
         return RN_OK;
     }
-    TRY(c->own->run(&b->arrays));
+    TRY(c->own->run(&b->sets[set]));
     return rn_queue_finish(rn_device_queue(b->device));
 }
 
 static rn_status run_checked(const bench *b, const contender *c, uint64_t *hash) {
-    TRY(arrays_clear_outputs(&b->arrays));
-    TRY(run_once(b, c));
-    return arrays_hash_outputs(&b->arrays, hash);
+    TRY(arrays_clear_outputs(&b->sets[0]));
+    TRY(run_once(b, c, 0));
+    return arrays_hash_outputs(&b->sets[0], hash);
 }
 
 /* The median of samples, each of enough calls to outlast the clock's own cost. */
@@ -88,12 +91,12 @@ static rn_status time_round(const bench *b, const contender *c, double *seconds)
     if (rn_device_describe(b->device)->kind == RN_DEVICE_CPU)
         usleep(REST_MICROSECONDS);
     double samples[MAX_SAMPLES];
-    size_t count = 0, calls = 1;
+    size_t count = 0, calls = b->set_count;
     for (const double end = now_seconds() + b->options.round_seconds;
          !count || now_seconds() < end;) {
         const double start = now_seconds();
         for (size_t i = 0; i < calls; i++)
-            TRY(run_once(b, c));
+            TRY(run_once(b, c, i % b->set_count));
         const double taken = now_seconds() - start;
         if (taken < SAMPLE_SECONDS)
             calls *= 2;
@@ -144,9 +147,14 @@ static bool is_chosen(const options *given, const char *name) {
 }
 
 static rn_status run_cases(bench *b, size_t count) {
-    TRY(arrays_create(b->device, count, &b->arrays));
-    if (b->peer_count)
-        TRY(arrays_for_peers(&b->arrays, &b->for_peers));
+    const bool is_cpu = rn_device_describe(b->device)->kind == RN_DEVICE_CPU;
+    const size_t wanted = is_cpu ? least(divide_up(SET_ELEMENTS, count), MAX_SETS) : 1;
+    while (b->set_count < wanted) {
+        const size_t set = b->set_count++;
+        TRY(arrays_create(b->device, count, (uint32_t)set, &b->sets[set]));
+        if (b->peer_count)
+            TRY(arrays_for_peers(&b->sets[set], &b->for_peers[set]));
+    }
     printf("\n%zu elements, microseconds\n%-18s %11s", count, "", "runnel");
     for (size_t i = 0; i < b->peer_count; i++)
         printf(" %11s", b->peer_names[i]);
@@ -200,7 +208,8 @@ static rn_status run_all(bench *b) {
     rn_status status = RN_OK;
     for (size_t i = 0; i < given->size_count && status == RN_OK; i++) {
         status = run_cases(b, given->counts[i]);
-        arrays_release(&b->arrays);
+        while (b->set_count)
+            arrays_release(&b->sets[--b->set_count]);
     }
     rn_device_release(b->device);
     return status;

@@ -16,3 +16,6 @@ if(NOT RUNNEL_SANITIZE)
   runnel_test_run(algo_without_progress COMMAND test_algo reversed large long scan compact
                   ENVIRONMENT RUNNEL_DEVICE=vulkan)
 endif()
+
+runnel_test_run(algo_example COMMAND runnel-algorithms ENVIRONMENT RUNNEL_DEVICE=cpu)
+set_tests_properties(algo_example PROPERTIES PASS_REGULAR_EXPRESSION "pi is about 3\\.14")

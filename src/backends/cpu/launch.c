@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 enum {
-    SHARE_NS = 2500, /* the least work that is worth a thread */
+    SHARE_NS = 1200, /* the least work that is worth a thread */
     CHUNK_NS = 2000, /* the least that is worth taking separately */
     MAX_CHUNKS_PER_THREAD = 32,
     PROBE_FRACTION = 16,
