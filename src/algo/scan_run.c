@@ -122,7 +122,7 @@ static void run_look_back(algo_call *call, scan_plan *plan) {
     algo_define(call, "RN_LEAD",
                 job->in->bound <= tuning->small_count
                     ? 0
-                    : tuning->lead_bytes / (layout.step * read_bytes(job)));
+                    : divide_up(tuning->lead_bytes, greatest(layout.step * read_bytes(job), 1)));
     algo_define(call, "RN_TOUCH_BYTES", tuning->touch_bytes);
     algo_define(call, "RN_IS_IN_PLACE", job->to->is_in_place);
     algo_define(call, "RN_WINDOWS", tuning->windows);

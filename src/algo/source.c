@@ -277,9 +277,7 @@ static rn_source write_source(writer *w, const char *file) {
 }
 
 static rn_status write_and_add(writer *w, const char *file, algo_key key, rn_program **program) {
-    jmp_buf trap;
-    w->memory.trap = &trap;
-    if (setjmp(trap))
+    if (setjmp(*w->memory.trap))
         return w->memory.status;
     const rn_source source = write_source(w, file);
     return algo_program_add(w->call->device, key, &source, program);
@@ -287,7 +285,8 @@ static rn_status write_and_add(writer *w, const char *file, algo_key key, rn_pro
 
 rn_status algo_make_program(const algo_call *call, const char *file, algo_key key,
                             rn_program **program) {
-    writer w = {.call = call};
+    jmp_buf trap;
+    writer w = {.call = call, .memory.trap = &trap};
     const rn_status status = write_and_add(&w, file, key, program);
     arena_free(&w.memory);
     return status;

@@ -5,10 +5,6 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS *.c ../algo/*.c ../algo/*/*.c ../bac
 add_library(runnel_runtime OBJECT ${runtime_sources})
 target_link_libraries(runnel_runtime PUBLIC runnel_compiler)
 target_compile_definitions(runnel_runtime PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
-# gcc clears and copies small structs with `rep`, whose start takes a fifth of a small launch.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  target_compile_options(runnel_runtime PRIVATE -mstringop-strategy=libcall)
-endif()
 
 # The build id is part of every cache key.
 add_library(runnel_static STATIC $<TARGET_OBJECTS:runnel_runtime>)

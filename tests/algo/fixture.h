@@ -14,7 +14,7 @@ void reverse_tiles(void);
 
 /* Each length at which some schedule changes its ways, ended by SIZE_MAX. */
 const size_t *test_lengths(void);
-#define EACH_LENGTH(n) for (size_t at_ = 0, n = 0; (n = test_lengths()[at_]) != SIZE_MAX; at_++)
+#define EACH_LENGTH(n) for (size_t at_ = 0, (n) = 0; ((n) = test_lengths()[at_]) != SIZE_MAX; at_++)
 
 /* A buffer between guard bytes, and as many elements on the host. Both last until the next
  * arrays_release(). */
