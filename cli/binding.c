@@ -28,6 +28,14 @@ static binding *find_binding(const binding_list *list, const char *name) {
     exit(EXIT_BAD_INPUT);
 }
 
+static void take_part(binding *self, const part_option *part) {
+    if (self->part)
+        fail("%s: has two --part options", part->name);
+    if (!holds_array(self) || is_texture(self) || self->param->kind == RN_PARAM_BUFFER)
+        fail("%s: --part is for streams only", part->name);
+    self->part = part;
+}
+
 /* The operands are the file, the kernel, and then the values. */
 static void match_names(const binding_list *list, const options *given) {
     for (size_t i = 2; i < given->operand_count; i++) {
@@ -45,6 +53,8 @@ static void match_names(const binding_list *list, const options *given) {
             fail("%s: --out saves buffers, streams and textures only", item->param->name);
         item->output = &given->outputs[i];
     }
+    for (size_t i = 0; i < given->part_count; i++)
+        take_part(find_binding(list, given->parts[i].name), &given->parts[i]);
     for (size_t i = 0; i < list->param_count; i++) {
         const binding *item = &list->items[i];
         const char *name = item->param->name;
@@ -107,6 +117,15 @@ static const binding *first_input(const binding_list *list, bool must_be_texture
     return NULL;
 }
 
+/* An output that is not cut itself is as large as the part of its model. */
+static array_shape shape_like(const binding *self, const binding *model) {
+    array_shape shape = model->elements;
+    for (size_t axis = 0; model->part && !self->part && axis < shape.rank && axis < RN_MAX_RANK;
+         axis++)
+        shape.extent[shape.rank - 1 - axis] = model->part->part.extent[axis];
+    return shape;
+}
+
 static void take_zeros(binding *self, const binding_list *list) {
     if (self->param->kind == RN_PARAM_REDUCE && !self->output->has_shape) {
         buffer_take_shape(self, (array_shape){.rank = 1, .extent = {1}});
@@ -120,7 +139,8 @@ static void take_zeros(binding *self, const binding_list *list) {
     if (is_texture(self))
         texture_take_zeros(self, model);
     else
-        buffer_take_shape(self, self->output->has_shape ? self->output->shape : model->elements);
+        buffer_take_shape(self,
+                          self->output->has_shape ? self->output->shape : shape_like(self, model));
 }
 
 static void check_output(const binding *self) {

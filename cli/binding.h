@@ -15,6 +15,7 @@ typedef struct binding {
     rn_param_info retyped;       /* what `param` points at for a CUDA vector of three */
     const char *value;           /* from NAME=VALUE, or null */
     const output_option *output; /* from --out, or null */
+    const part_option *part;     /* from --part, or null */
     array data;                  /* as files hold it; no bytes if it starts as zeros */
     array_shape elements;        /* without the axis of components, channels or a struct's bytes */
     array padded; /* the data with three components widened to four, if it has three */

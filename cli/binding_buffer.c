@@ -98,7 +98,10 @@ void buffer_create(binding *self, rn_device *device) {
         for (size_t axis = 0; axis < rank; axis++)
             desc.extent[axis] = self->elements.extent[rank - 1 - axis];
     }
+    if (self->part && self->part->rank != rank)
+        fail("%s: --part needs a range for each axis of %s", param->name,
+             shape_format(&self->elements).text);
     rn_buffer *buffer = NULL;
     check(rn_buffer_create(device, &desc, &buffer));
-    self->arg = rn_arg_buffer(buffer);
+    self->arg = rn_arg_substream(buffer, self->part ? &self->part->part : NULL);
 }

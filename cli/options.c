@@ -12,6 +12,7 @@
 enum {
     DEVICE = 256,
     OUT,
+    PART,
     GLOBAL,
     LOCAL,
     SHARED,
@@ -35,6 +36,7 @@ enum {
 static const struct option long_options[] = {
     {"device", required_argument, NULL, DEVICE},
     {"out", required_argument, NULL, OUT},
+    {"part", required_argument, NULL, PART},
     {"global", required_argument, NULL, GLOBAL},
     {"local", required_argument, NULL, LOCAL},
     {"shared", required_argument, NULL, SHARED},
@@ -126,6 +128,28 @@ static output_option parse_output(char *text) {
     return output;
 }
 
+static part_option parse_part(char *text) {
+    const char *ranges = options_split_assignment(text);
+    size_t bounds[2 * RN_MAX_RANK];
+    size_t count = parse_extents(ranges, ":,", bounds, sizeof bounds / sizeof *bounds);
+    part_option option = {.name = text, .rank = count / 2};
+    bool is_right = count && count % 2 == 0;
+    const char *mark = ranges;
+    for (size_t i = 0; is_right && i < count; i++, mark++) {
+        mark += strcspn(mark, ":,");
+        is_right = i % 2 ? *mark != ':' && bounds[i] > bounds[i - 1] : *mark == ':';
+    }
+    if (!is_right)
+        fail_usage("--part takes a range FIRST:END for each axis, such as 10:20,0:640, not '%s'",
+                   ranges);
+    for (size_t axis = 0; axis < option.rank; axis++) {
+        const size_t *range = &bounds[count - 2 - 2 * axis];
+        option.part.first[axis] = range[0];
+        option.part.extent[axis] = range[1] - range[0];
+    }
+    return option;
+}
+
 /* The position of `text` among words that have bars between them. */
 static unsigned parse_word(const char *option, const char *words, const char *text) {
     unsigned position = 0;
@@ -172,6 +196,7 @@ static void take_option(options *self, int code, char *value) {
     case 'D': self->defines.items[self->defines.count++] = value; break;
     case 'I': self->include_dirs.items[self->include_dirs.count++] = value; break;
     case OUT: self->outputs[self->output_count++] = parse_output(value); break;
+    case PART: self->parts[self->part_count++] = parse_part(value); break;
     case GLOBAL: self->global = parse_launch_size("--global", value); break;
     case SHARED:
         self->shared = parse_launch_size("--shared", value);
@@ -201,6 +226,7 @@ void options_parse(options *self, unsigned allowed, int argc, char **argv) {
         .defines.items = allocate((size_t)argc, sizeof(char *)),
         .include_dirs.items = allocate((size_t)argc, sizeof(char *)),
         .outputs = allocate((size_t)argc, sizeof(output_option)),
+        .parts = allocate((size_t)argc, sizeof(part_option)),
     };
     for (;;) {
         const char *word = argv[optind];
@@ -227,6 +253,7 @@ void options_free(options *self) {
     free(self->defines.items);
     free(self->include_dirs.items);
     free(self->outputs);
+    free(self->parts);
 }
 
 rn_program *options_load_program(const options *self, rn_device *device) {

@@ -4,13 +4,14 @@
 
 #include "files/formats.h"
 
+#include <runnel/launch.h>
 #include <runnel/mode.h>
 
 /* Bits for the options that a command takes. */
 typedef enum option_set {
     OPTION_DEVICE = 1 << 0,
     OPTION_SOURCE = 1 << 1, /* -D and -I */
-    OPTION_LAUNCH = 1 << 2, /* --out, --global, --shared, --mode, --time and --tune */
+    OPTION_LAUNCH = 1 << 2, /* --out, --part, --global, --shared, --mode, --time and --tune */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
     OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
@@ -28,6 +29,12 @@ typedef struct output_option {
     array_shape shape;
 } output_option;
 
+typedef struct part_option {
+    const char *name;
+    size_t rank;
+    rn_substream part;
+} part_option;
+
 typedef struct launch_size {
     uint32_t rank; /* zero: not given */
     size_t extent[3];
@@ -41,7 +48,8 @@ typedef struct options {
     file_options file;
     text_list defines, include_dirs;
     output_option *outputs;
-    size_t output_count;
+    part_option *parts;
+    size_t output_count, part_count;
     launch_size global, local, shared;
     rn_mode mode;
     bool wants_help, wants_json, wants_time, wants_tuning;

@@ -6,3 +6,6 @@ target_link_libraries(runnel-queues PRIVATE runnel array_files stopwatch)
 
 add_executable(runnel-algorithms algorithms.c)
 target_link_libraries(runnel-algorithms PRIVATE runnel)
+
+add_executable(runnel-streams streams.c)
+target_link_libraries(runnel-streams PRIVATE runnel array_files)

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+enum {
+    /* Larger ones are copied by loops, over which llvmpipe takes many minutes in a fragment shader.
+     */
+    MAX_FRAGMENT_ELEMENT_BYTES = 512
+};
+
 static bool is_about_groups(ir_query what) {
     return what == IR_LOCAL_ID || what == IR_GROUP_ID || what == IR_LOCAL_SIZE ||
            what == IR_GROUP_COUNT || what == IR_SUBGROUP_SIZE;
@@ -54,6 +60,9 @@ static void note_compute_params(compiler_traits *traits, const kernel_signature 
                           : param->role == KERNEL_TEXTURE && !param->is_const ? "writing a texture"
                                                                               : NULL,
                           param->place);
+        if (param->role == KERNEL_STREAM_OUT &&
+            param->element.size_bytes > MAX_FRAGMENT_ELEMENT_BYTES)
+            note_compute_need(traits, "an output element of over 512 bytes", param->place);
     }
     note_compute_need(traits,
                       !signature->is_stream ? "a kernel without streams"

@@ -52,7 +52,7 @@ static uint32_t used_bytes(const type *t) {
 
 void stream_store(lowering *l, location to, const location *value) {
     const type *t = value->type;
-    if (used_bytes(t) == type_size(t)) {
+    if (type_size(t) > MAX_UNROLLED_BYTES || used_bytes(t) == type_size(t)) {
         if (t->kind == TYPE_ARRAY && t->base->kind == TYPE_NUMBER)
             stream_copy_row(l, t, to, *value, 1);
         else

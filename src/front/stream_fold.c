@@ -63,8 +63,8 @@ static ir_node *block_number(const folder *f, stream_field field, uint32_t axis)
     return stream_entry_number(f->e, field, f->input, axis);
 }
 
-/* The element with this row-major number in the block. */
-static location block_element(const folder *f, ir_node *number) {
+/* Of the element with this row-major number in the block. */
+static ir_node *element_offset(const folder *f, ir_node *number) {
     ir_builder *b = f->b;
     const stream_form *form = f->e->form;
     bool has_known_rows = form->leaf_width && form->leaf_width < form->leaf_count;
@@ -81,7 +81,11 @@ static location block_element(const folder *f, ir_node *number) {
                              : ir_int(b, f->e->kind, type_size(f->element));
         offset = ir_binary(b, IR_ADD, offset, ir_binary(b, IR_MUL, index, step));
     }
-    return stream_entry_element(f->e, f->input, f->element, offset);
+    return offset;
+}
+
+static location block_element(const folder *f, ir_node *number) {
+    return stream_entry_element(f->e, f->input, f->element, element_offset(f, number));
 }
 
 static location row_of_leaf(const folder *f, ir_node *leaf, uint32_t row) {
@@ -104,17 +108,35 @@ static void fold_whole_leaf(const folder *f, const location *to, ir_node *leaf) 
     fold_into(f, to, &array, NULL);
 }
 
+/* In rows at least a leaf wide, a leaf goes on in the next row at most once. */
+static location leaf_element(const folder *f, ir_node *first, ir_node *index) {
+    ir_builder *b = f->b;
+    const stream_form *form = f->e->form;
+    if (form->block_rank != 2 || form->leaf_width != form->leaf_count)
+        return block_element(f, ir_binary(b, IR_ADD, first, index));
+    ir_node *width = block_number(f, STREAM_BLOCK_EXTENT, 0);
+    ir_node *size = ir_int(b, f->e->kind, type_size(f->element));
+    ir_node *gap = ir_binary(b, IR_SUB, block_number(f, STREAM_BLOCK_STEP_BYTES, 1),
+                             ir_binary(b, IR_MUL, width, size));
+    ir_node *wraps = ir_binary(b, IR_ULE, width,
+                               ir_binary(b, IR_ADD, ir_binary(b, IR_UREM, first, width), index));
+    ir_node *further = ir_binary(b, IR_ADD, ir_binary(b, IR_MUL, index, size),
+                                 ir_ternary(b, IR_SELECT, wraps, gap, ir_int(b, f->e->kind, 0)));
+    return stream_entry_element(f->e, f->input, f->element,
+                                ir_binary(b, IR_ADD, element_offset(f, first), further));
+}
+
 /* Elements past the block's end are read as its last, and then left out. */
 static void fold_any_leaf(const folder *f, const location *to, ir_node *first) {
     ir_builder *b = f->b;
     uint32_t count = f->e->form->leaf_count;
     location array = location_in_slot(f->l, array_of(f, count), "leaf");
-    ir_node *last = ir_binary_const(b, IR_SUB, f->block_length, 1);
+    ir_node *present = ir_binary(b, IR_SUB, f->block_length, first);
+    ir_node *last = ir_binary_const(b, IR_SUB, present, 1);
     for (uint32_t i = 0; i < count; i++)
-        stream_copy_row(
-            f->l, f->element, nth(f, &array, i),
-            block_element(f, ir_binary(b, IR_UMIN, ir_binary_const(b, IR_ADD, first, i), last)), 1);
-    fold_into(f, to, &array, ir_binary(b, IR_SUB, f->block_length, first));
+        stream_copy_row(f->l, f->element, nth(f, &array, i),
+                        leaf_element(f, first, ir_binary_const(b, IR_UMIN, last, i)), 1);
+    fold_into(f, to, &array, present);
 }
 
 static ir_node *lies_well(const folder *f, ir_node *first) {
@@ -147,7 +169,8 @@ static location fold_leaf(const folder *f, ir_node *leaf) {
 }
 
 static location new_level(const folder *f, uint32_t count) {
-    type *t = type_copy(f->l->memory, array_of(f, count));
+    uint32_t least = LEVEL_RADIX * f->e->form->level_multiple;
+    type *t = type_copy(f->l->memory, array_of(f, count > least ? count : least));
     t->align_bytes = type_align(t) > LOCAL_ALIGN_BYTES ? type_align(t) : LOCAL_ALIGN_BYTES;
     return location_in_local_slot(f->l, t, "level");
 }
@@ -165,21 +188,26 @@ static ir_node *divided_up(ir_builder *b, ir_node *count, uint32_t divisor) {
     return ir_binary_const(b, IR_UDIV, ir_binary_const(b, IR_ADD, count, divisor - 1), divisor);
 }
 
-/* `present` counts the values that exist in the level. */
+/* `present` counts the values that exist in the level. Items beyond those join nothing. */
 static void fold_levels(const folder *f, location level, ir_node *item, ir_node *present) {
     ir_builder *b = f->b;
-    for (uint32_t count = level.type->count; count > 1;) {
+    uint32_t multiple = f->e->form->level_multiple;
+    for (uint32_t count = f->e->form->group_items; count > 1;) {
         uint32_t radix = count < LEVEL_RADIX ? count : LEVEL_RADIX;
         ir_node *folds = divided_up(b, present, radix);
         count /= radix;
         ir_barrier(b);
-        ir_begin_if(b, ir_binary(b, IR_ULT, item, folds));
+        ir_node *takers = count > 1
+                              ? ir_binary_const(b, IR_MUL, divided_up(b, folds, multiple), multiple)
+                              : ir_int(b, IR_I32, 1);
+        ir_begin_if(b, ir_binary(b, IR_ULT, item, takers));
+        ir_node *own = count > 1 ? item : ir_int(b, IR_I32, 0);
         location array = location_in_slot(f->l, array_of(f, radix), "children");
-        stream_copy_row(f->l, f->element, array, own_part(f, &level, array.type, item), radix);
+        stream_copy_row(f->l, f->element, array, own_part(f, &level, array.type, own), radix);
         level = count > 1 ? new_level(f, count) : level;
         location folded = location_in_slot(f->l, f->element, "folded");
         fold_into(f, &folded, &array,
-                  ir_binary(b, IR_SUB, present, ir_binary_const(b, IR_MUL, item, radix)));
+                  ir_binary(b, IR_SUB, present, ir_binary_const(b, IR_MUL, own, radix)));
         stream_store(f->l, count > 1 ? own_part(f, &level, f->element, item) : own_result(f),
                      &folded);
         ir_end_if(b, IR_NONE);

@@ -54,9 +54,9 @@ typedef struct stream_form {
     uint8_t block_rank;
     uint8_t part_axis; /* counts the parts of a block; STREAM_UNKNOWN if each has one */
     uint8_t leaf_count, leaf_width;
-    bool is_exact; /* every leaf is whole and lies well */
-    uint8_t unused;
-    uint8_t position_bits; /* maps: if not zero, every position in every stream fits this many */
+    bool is_exact;          /* every leaf is whole and lies well */
+    uint8_t level_multiple; /* of items that take part in a level, as whole vectors of lanes do */
+    uint8_t position_bits;  /* maps: if not zero, every position in every stream fits this many */
     uint16_t group_items;
 } stream_form;
 

@@ -6,6 +6,7 @@ enum {
     MAX_SMALL_COUNT = 64, /* blocks this small are folded at once, by code for their very shape */
     MAX_LEAF_BYTES = 512,
     MIN_EVEN_COUNT = 4,
+    MAX_LANE_BYTES = 32,
     MAX_CHANNELS = 4,
     COLUMN_ROWS = 32,
     MIN_GROUP_ITEMS = 32,
@@ -15,10 +16,11 @@ enum {
 typedef struct reduce_tuning {
     uint32_t leaf_bytes, leaf_count; /* a row's leaf has at most both */
     uint32_t group_items;
-    bool fits_groups; /* idle items cost something, so short blocks get small groups */
+    uint32_t lanes; /* items that are best all busy or all idle; 1 if idle ones cost as much as busy
+                       ones */
 } reduce_tuning;
 
-static const reduce_tuning CPU_TUNING = {64, 4, 1024, false}, GPU_TUNING = {64, 64, 256, true};
+static const reduce_tuning CPU_TUNING = {16, 8, 1024, 16}, GPU_TUNING = {64, 64, 256, 1};
 
 typedef struct axis {
     uint64_t extent;
@@ -114,7 +116,7 @@ static uint16_t choose_group_items(const reduction *r, uint64_t leaves) {
     uint32_t items = r->tuning.group_items;
     while (items > device->max_local_size[0] ||
            (uint64_t)items * r->element_bytes > MAX_LEVEL_BYTES ||
-           (r->tuning.fits_groups && items / 2 >= leaves))
+           (r->tuning.lanes == 1 && items / 2 >= leaves))
         items /= 2;
     return (uint16_t)(items < MIN_GROUP_ITEMS ? 0 : items);
 }
@@ -152,6 +154,7 @@ static stream_form special_form(const reduction *r) {
         form = row_form(r, row_count);
     }
     form.work = form.group_items ? STREAM_FOLD_GROUPS : STREAM_FOLD_ITEMS;
+    form.level_multiple = (uint8_t)(r->element_bytes <= MAX_LANE_BYTES ? r->tuning.lanes : 1);
     form.block_rank = (uint8_t)r->within.count;
     form.run = 1;
     form.channels = (uint8_t)r->channels;

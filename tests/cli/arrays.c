@@ -104,6 +104,39 @@ static void an_input_can_be_saved_again(void **state) {
     expect_failure("run kernels.cl accumulate x=x.npy y=x.npy --out y=x.npy:4", 1, "input is 3");
 }
 
+static void a_reduction_gives_one_element_unless_it_has_a_shape(void **state) {
+    (void)state;
+    write_npy("a.npy", "'<i4'", "(2, 2, 2)", VALUES(int32_t, 1, 10, 2, 20, 3, 30, 4, 40));
+    expect_success("run kernels.cl sum_pairs a=a.npy --out total=t.npy");
+    expect_npy("t.npy", "'<i4'", "(1, 2)", VALUES(int32_t, 10, 100));
+    expect_success("run kernels.cl sum_pairs a=a.npy --out total=t.npy:2x1 --time");
+    expect_npy("t.npy", "'<i4'", "(2, 1, 2)", VALUES(int32_t, 3, 30, 7, 70));
+    expect_failure("run kernels.cl sum_pairs a=a.npy --out total=t.npy:3", 1,
+                   "has shape 2x2, but the result total has shape 3");
+}
+
+static void a_scatter_keeps_the_rest_of_its_input(void **state) {
+    (void)state;
+    write_npy("at.npy", "'<i4'", "(3,)", VALUES(int32_t, 2, -1, 0));
+    write_npy("a.npy", "'<u2'", "(2, 2)", VALUES(uint16_t, 10, 20, 30, 40));
+    expect_success(
+        "run kernels.cl place_shorts at=at.npy table=a.npy places=a.npy --out places=r.npy --time");
+    expect_npy("r.npy", "'<u2'", "(2, 2)", VALUES(uint16_t, 40, 20, 40, 40));
+}
+
+static void parts_are_sub_streams(void **state) {
+    (void)state;
+    write_npy("a.npy", "'<u2'", "(2, 3)", VALUES(uint16_t, 1, 2, 3, 4, 5, 6));
+    expect_success(COPY " --part a=0:2,1:3");
+    expect_npy("r.npy", "'<u2'", "(2, 2)", VALUES(uint16_t, 2, 3, 5, 6));
+    expect_success(COPY " --part a=1:2,0:1 --part result=0:1,1:3");
+    expect_npy("r.npy", "'<u2'", "(2, 3)", VALUES(uint16_t, 0, 4, 4, 0, 0, 0));
+    expect_failure(COPY " --part a=0:2", 1, "a range for each axis of 2x3");
+    expect_failure(COPY " --part a=0:2,2:4", 1, "takes 2 from 2 along x");
+    expect_failure(COPY " --part a=0,2:1,3", 2, "FIRST:END");
+    expect_failure(COPY " --part a=1:1,0:3", 2, "FIRST:END");
+}
+
 int test_arrays(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_of_an_array_reads_alike),
@@ -112,6 +145,9 @@ int test_arrays(void) {
         cmocka_unit_test(components_are_the_last_axis),
         cmocka_unit_test(structs_are_raw_bytes),
         cmocka_unit_test(an_input_can_be_saved_again),
+        cmocka_unit_test(a_reduction_gives_one_element_unless_it_has_a_shape),
+        cmocka_unit_test(a_scatter_keeps_the_rest_of_its_input),
+        cmocka_unit_test(parts_are_sub_streams),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

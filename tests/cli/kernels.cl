@@ -70,3 +70,11 @@ kernel void shift_texture(read_only image2d_t source, sampler_t how, write_only 
     int x = get_global_id(0), y = get_global_id(1);
     write_imagef(result, (int2)(x, y), read_imagef(source, how, (float2)(x + 1.5f, y + 0.5f)));
 }
+
+reduce void sum_pairs(int2 a<>, reduce int2 total<>) {
+    total += a;
+}
+
+kernel void place_shorts(int at<>, ushort table[], out ushort places[]) {
+    places[at] += table[instance().x];
+}

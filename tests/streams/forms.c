@@ -175,11 +175,60 @@ static void test_kernels_call_kernels(void **state) {
     sample_check(r);
 }
 
+static void test_large_and_padded_elements(void **state) {
+    (void)state;
+    enum {
+        TALLY_WORDS = 151
+    };
+    sample *a = sample_of_structs(TALLY_WORDS * sizeof(uint32_t), "70"),
+           *r = sample_of_structs(a->element_bytes, "1");
+    for (size_t i = 0; i < a->count; i++)
+        NTH(uint32_t, a, i) = 1; /* the flag, and padding */
+    sample_write(a);
+    LAUNCH("merge", a->arg, r->arg);
+    memcpy(r->bytes, a->bytes, r->element_bytes);
+    for (size_t i = 1; i < a->count; i++)
+        for (size_t k = 1; k < TALLY_WORDS; k++)
+            (&NTH(uint32_t, r, 0))[k] += (&NTH(uint32_t, a, i))[k];
+    sample_check(r);
+}
+
+static void test_longs_and_vectors_of_three(void **state) {
+    (void)state;
+    sample *a = sample_of(RN_I64, 1, "5x9"), *b = sample_of(RN_I16, 3, "5x9");
+    LAUNCH("widths", a->arg, b->arg, a->arg, b->arg);
+    for (size_t i = 0; i < a->count; i++) {
+        int16_t *s = sample_nth(b, i);
+        NTH(uint64_t, a, i) = NTH(uint64_t, a, i) * 3 + (uint64_t)s[2];
+        memcpy(s, (int16_t[]){s[2], s[0], s[1], 0}, b->element_bytes);
+    }
+    sample_check(a);
+    sample_check(b);
+}
+
+static void test_textures_can_be_sampled(void **state) {
+    (void)state;
+    sample *texels = sample_of(RN_U8, 4, "6x5"), *r = words("7x8");
+    const rn_texture_desc desc = {.type = RN_CHANNEL_U8, .extent = {5, 6}, .data = texels->bytes};
+    rn_texture *picture = NULL;
+    ASSERT_OK(rn_texture_create(fixture_device, &desc, &picture));
+    const rn_status status = RN_RUN(fixture_kernel("resample"), picture, (rn_sampler){0}, r->arg);
+    rn_texture_release(picture);
+    fixture_expect_launch(status);
+    for (size_t i = 0; i < r->count; i++)
+        NTH(uint32_t, r, i) =
+            (&AT(uint8_t, texels, sample_position(r, i).at[1], sample_position(r, i).at[0]))[1];
+    sample_check(r);
+}
+
 int run_form_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_thirty_million_elements_in_place),
         cmocka_unit_test(test_twelve_outputs),
         cmocka_unit_test(test_struct_and_vector_elements),
+        cmocka_unit_test(test_large_and_padded_elements),
+        cmocka_unit_test(test_longs_and_vectors_of_three),
+        cmocka_unit_test(test_textures_can_be_sampled),
         cmocka_unit_test(test_gathers_clamp_at_every_edge),
         cmocka_unit_test(test_gathers_take_any_index),
         cmocka_unit_test(test_gathers_of_rank_three_and_four),

@@ -155,3 +155,24 @@ kernel void wild_pointers(int i<>, long address<>, out uint4 r<>) {
     r.z = threes[0] + threes[1] + threes[2] + threes[3];
     r.w = fours[0] + fours[1] + fours[2];
 }
+
+/* forms.c: elements of other sizes, and what else a stream kernel may take. */
+
+typedef struct tally {
+    uchar flag;
+    uint counts[150];
+} tally;
+
+reduce void merge(tally a<>, reduce tally r<>) {
+    for (int i = 0; i < 150; i++)
+        r.counts[i] += a.counts[i];
+}
+
+kernel void widths(long a<>, short3 b<>, out long r<>, out short3 s<>) {
+    r = a * 3 + b.z;
+    s = b.zxy;
+}
+
+kernel void resample(image2d_t picture, sampler_t how, out uint r<>) {
+    r = read_imageui(picture, how, instance().yx).y;
+}

@@ -174,7 +174,8 @@ void run_move(run r, ir_op op, const gpu_layout *layout) {
              wanted = gpu_widest_piece(run_bytes(&r));
     uint32_t skipped = (uint32_t)r.access.displacement_bytes & (base - 1);
     bool is_plain = promised >= bytes && !r.access.is_volatile && r.access.space != IR_PRIVATE;
-    bool is_unaligned = is_plain && layout->lanes > 1 && base <= bytes && promised <= bytes;
+    bool is_long = layout->lanes > 1 || (op == IR_LOAD && r.elements.count >= GPU_MAX_LANES);
+    bool is_unaligned = is_plain && is_long && base <= bytes && promised <= bytes;
     r.may_load_gaps = is_plain && base > promised && !(skipped % bytes);
     if (is_unaligned && op == IR_LOAD && is_worth_shifting(&r))
         load_shifted(&r);

@@ -144,3 +144,14 @@ kernel void uniform_byte_swap(global ushort *out, constant ushort *in) {
         out[8 * get_global_id(0) + k] = (in[k] & 0xff) << 8 | (in[k] & 0xff00) >> 8;
 }
 CASE(uniform_byte_swap, "1 33", OUT(ushort, 8 * n), IN(ushort, 8))
+
+/* Each item swaps its own bytes, in several spellings. */
+kernel void byte_swaps(global ushort *out, global const ushort *in) {
+    int i = get_global_id(0);
+    PUT((ushort)(in[i] >> 8 | in[i] << 8));
+    PUT((in[i] & 0xff) << 8 | (in[i] & 0xff00) >> 8);
+    PUT((ushort)(in[i] >> 8 | (uchar)in[i] * 256));
+    PUT(EITHER(rotate(in[i], (ushort)8), (ushort)(in[i] >> 8 | in[i] << 8)));
+    PUT(EITHER(as_ushort(as_uchar2(in[i]).yx), (ushort)(in[i] >> 8 | in[i] << 8)));
+}
+CASE(byte_swaps, "1 33 257", OUT(ushort, 5 * n), IN(ushort, n))
