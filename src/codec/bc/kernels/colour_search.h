@@ -46,20 +46,14 @@ palette search_starts(const colours *block, float most_steps) {
     return best;
 }
 
-/* Alternates exact ranks with new ends, and keeps the best pair. */
+/* Exact ranks give new ends, which are kept if they are better. */
 encoding polish(const colours *block, palette ends) {
-    encoding best = {ends};
-    float least = MAXFLOAT, error;
-    ROLLED_FOR (int round = 0;; round++) {
-        ranking ranks = rank_by_distance(block, ends, &error);
-        if (error < least) {
-            least = error;
-            best = (encoding){ends, ranks.digits};
-        }
-        if (round == 1)
-            return best;
-        ends = fit_palette(block->all, ranks, ends.steps, QUALITY == BEST ? 4 : 2, &error);
-    }
+    float error, new_error, estimate;
+    ranking ranks = rank_by_distance(block, ends, &error);
+    palette new_ends =
+        fit_palette(block->all, ranks, ends.steps, QUALITY == BEST ? 4 : 2, &estimate);
+    uint new_digits = rank_by_distance(block, new_ends, &new_error).digits;
+    return new_error < error ? (encoding){new_ends, new_digits} : (encoding){ends, ranks.digits};
 }
 
 /* `hole_count` of the pixels are copies of `filling`. */

@@ -79,9 +79,12 @@ palette fit_palette(totals block, ranking ranks, float steps, int tries, float *
     float to_weight = ranks.squares * per_step * per_step + 1e-3f;
     float mixed = ranks.sum * per_step + 1e-3f - to_weight;
     float from_weight = block.count + 2e-3f - 2 * mixed - to_weight;
-    float lever = mixed / to_weight, stiffness = from_weight - mixed * lever;
+    float coupling =
+        mixed / (to_weight * (tries == 1 ? 1 : from_weight)); /* one division for two */
+    float lever = coupling * (tries == 1 ? 1 : from_weight),
+          stiffness = from_weight - mixed * lever;
     float3 wanted =
-        tries == 1 ? from : from + (to - clamp(to, 0.0f, 255.0f)) * (mixed / from_weight);
+        tries == 1 ? from : from + (to - clamp(to, 0.0f, 255.0f)) * (coupling * to_weight);
     float3 first = rint(to_codes(wanted) - (tries - 1) * 0.5f), least;
     palette best = {.steps = steps};
     UNROLLED_FOR (int k = 0; k < tries; k++) {

@@ -18,7 +18,7 @@ ramp try_ramp(float16 values, float from, float to, int steps) {
     ramp tried = {from, to};
     float span = to - from, scale = span == 0 ? 0 : steps / span;
     /* Decoders round down, but a value that is at an end must stay there. */
-    float offset = clamp(scale * (steps - 1) / (2 * steps), -0.49f, 0.49f) - from * scale;
+    float offset = clamp(scale * (0.5f - 0.5f / steps), -0.49f, 0.49f) - from * scale;
     UNROLLED_FOR (int i = 0; i < 16; i++) {
         float value = values[i], rank = value * scale + offset;
         rank = rint(QUALITY == FAST ? rank : clamp(rank, 0.0f, (float)steps));

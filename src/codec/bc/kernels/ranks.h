@@ -15,7 +15,7 @@ typedef struct colours {
 /* Where the pixels lie along their principal axis. */
 typedef struct spread {
     float place[17];
-    float low, extent;
+    float low, extent, per_extent;
 } spread;
 
 float weight_of(const colours *block, int i) {
@@ -46,6 +46,7 @@ spread find_spread(const colours *block) {
     }
     line.low = lesser(low.x, low.y);
     line.extent = greater(high.x, high.y) - line.low;
+    line.per_extent = 1 / greater(line.extent, 0.5f);
     return line;
 }
 
@@ -59,7 +60,7 @@ void add_rank(ranking *ranks, const colours *block, int i, float rank) {
 /* Ranks that run evenly from `first` at one end of the spread to `last` at the other, rounded. */
 ranking rank_by_place(const colours *block, const spread *line, float first, float last,
                       float steps) {
-    float scale = (last - first) / greater(line->extent, 0.5f), offset = first - line->low * scale;
+    float scale = (last - first) * line->per_extent, offset = first - line->low * scale;
     ranking ranks = {0};
     EACH_SAMPLE (i) {
         float rank = line->place[i] * scale + offset;
