@@ -182,6 +182,8 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     function = with_sound_arithmetic(p, for_threads(p, function, plan));
     function = with_whole_barriers(memory, function);
     plan->footprint = footprint_of(memory, p->signature, function);
+    if (p->variant->device.lacks & COMPILER_LACKS_FENCES)
+        function = RUN(fences, memory, function);
     if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, function);
     return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));

@@ -251,7 +251,7 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
     if (driver != VK_DRIVER_ID_NVIDIA_PROPRIETARY)
         lacks |= COMPILER_LACKS_FMA;
     if (driver == VK_DRIVER_ID_MESA_LLVMPIPE)
-        lacks |= COMPILER_LACKS_LONG_LOOPS | COMPILER_LACKS_EXACT_ZEROS;
+        lacks |= COMPILER_LACKS_LONG_LOOPS | COMPILER_LACKS_EXACT_ZEROS | COMPILER_LACKS_FENCES;
     else
         lacks |= COMPILER_LACKS_IEEE_FLOATS;
     const uint32_t extras = (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |

@@ -22,6 +22,8 @@ ir_function *pass_votes(arena *memory, const ir_function *function);
 ir_function *pass_rejoin(arena *memory, const ir_function *function);
 /* Gives accesses OpenCL C's address spaces, in place. Tells whether `constant` buffers stay so. */
 bool pass_spaces(arena *memory, ir_function *function, const kernel_signature *signature);
+/* Replaces fences by atomics on the launch's status word. */
+ir_function *pass_fences(arena *memory, const ir_function *function);
 /* Sets the launch's status word if the driver has cut a loop short. */
 ir_function *pass_loop_check(arena *memory, const ir_function *function);
 

@@ -280,3 +280,21 @@ kernel void agreed_loads_after_returns(global int *out, global const uint *round
     out[i] = tile[mine];
 }
 CASE(agreed_loads_after_returns, "320/32", OUT(int, 200), IN(uint, 7, .below = 5), VALUE(int, 200))
+
+/* A fence is no barrier: those who skip it must still wait at the next one. */
+kernel void fences_of_a_few(global int *out, global const int *in) {
+    int i = ITEM;
+    SHARED int total;
+    if (ITEM_IN_GROUP == 0)
+        total = 0;
+    SYNC();
+    if (ITEM_IN_GROUP == GROUP_ITEMS - 1)
+        for (int k = 0; k <= (in[i] & 3); k++) {
+            EITHER(mem_fence(CLK_GLOBAL_MEM_FENCE), (void)0);
+            EITHER(mem_fence(CLK_LOCAL_MEM_FENCE), (void)0);
+            total += in[k] & 255;
+        }
+    SYNC();
+    PUT(total);
+}
+CASE(fences_of_a_few, "128/64", OUT(int, n), IN(int, n))
