@@ -106,3 +106,5 @@ RN_INLINE $T $NAME(ptr p, $T a) {
     }
     return r;
 }
+
+//@ prefetch_line => __builtin_prefetch($0)

@@ -6,6 +6,12 @@
 
 #include <assert.h>
 
+enum {
+    LINE_BYTES = 64,
+    LONG_STEP_COST = 600,
+    STEPS_AHEAD = 2,
+};
+
 typedef struct site {
     register_pass *p;
     const ir_node *old;
@@ -181,8 +187,35 @@ static bool is_dense_power_of_two(const site *s, chunks c) {
     return c.step == s->values.count && !(c.step & (c.step - 1)) && s->lanes >= s->piece.lanes;
 }
 
+static bool is_in_long_step(const ir_node *access) {
+    const ir_node *outer = access->parent->owner;
+    while (outer && outer->op != IR_LOOP)
+        outer = outer->parent->owner;
+    return outer && ir_block_cost(outer->blocks) >= LONG_STEP_COST;
+}
+
+/* A step that loads many lines at once and then computes for long leaves the memory idle, and the
+ * processor's own prefetcher does not run far enough ahead of it. */
+static void prefetch_later_step(const site *s) {
+    rewriter *r = &s->p->c.r;
+    int64_t step_bytes = (int64_t)s->old->access.stride_bytes * s->lanes;
+    if (s->old->access.space != IR_GLOBAL || step_bytes < 2 * LINE_BYTES ||
+        !is_in_long_step(s->old))
+        return;
+    ir_function *hint = ARENA_NEW(r->b.memory, ir_function);
+    *hint = (ir_function){.name = "prefetch_line", .is_builtin = true};
+    ir_node *start = ir_binary(&r->b, IR_PTR_ADD, rewrite_value(r, ir_arg(s->old, IR_POINTER)),
+                               rewrite_value(r, ir_arg(s->old, IR_OFFSET)));
+    for (int64_t at = 0; at < step_bytes; at += LINE_BYTES) {
+        int64_t ahead_bytes = s->old->access.displacement_bytes + STEPS_AHEAD * step_bytes + at;
+        ir_call(&r->b, hint, IR_LIST(ir_binary_const(&r->b, IR_PTR_ADD, start, ahead_bytes)), NULL,
+                0);
+    }
+}
+
 static void load_strided(const site *s) {
     chunks c = plan_chunks(s);
+    prefetch_later_step(s);
     ir_list loaded = ir_list_new(s->p->c.r.b.memory, (c.total + c.size - 1) / c.size);
     for (uint32_t i = 0; i < loaded.count; i++)
         loaded.items[i] = move_chunk(s, c.lowest + chunk_start(c, i * c.size), c.size, NULL, NULL);
