@@ -7,6 +7,7 @@ enum device_extra {
     DEVICE_FILTERS_TEXTURES = 1 << 0,    /* those that have FORMAT_HAS_HANDLES */
     DEVICE_HAS_FINE_EXP2 = 1 << 1,       /* native_exp2() is within 2 ulp wherever it is normal */
     DEVICE_MULTIPLIES_MATRICES = 1 << 2, /* see matrix.cl */
+    DEVICE_HOLDS_MATRICES_BY_ROWS = 1 << 3, /* there, `b` of halves is laid out as `c` is */
 };
 
 #ifdef REAL_BITS

@@ -42,11 +42,14 @@ static uint column_of(uint4 words, uint shift) {
         if (!(device_extras() & DEVICE_MULTIPLIES_MATRICES)) {                                     \
             IN_ORDINARY_CODE(float4)                                                               \
         }                                                                                          \
-        a += row * a_pitch + 2 * part, b += 2 * part * b_pitch + 2 * row;                          \
+        bool by_rows = device_extras() & DEVICE_HOLDS_MATRICES_BY_ROWS;                            \
+        int next = by_rows ? 2 : b_pitch;                                                          \
+        a += row * a_pitch + 2 * part;                                                             \
+        b += by_rows ? row * b_pitch + 4 * part : 2 * part * b_pitch + 2 * row;                    \
         uint4 x = (uint4)(WORD(A, a), WORD(A, a + 8 * a_pitch), WORD(A, a + 8),                    \
                           WORD(A, a + 8 * a_pitch + 8));                                           \
-        uint4 y = (uint4)(WORD(B, b), WORD(B, b + b_pitch), WORD(B, b + 8 * b_pitch),              \
-                          WORD(B, b + 9 * b_pitch));                                               \
+        uint4 y = (uint4)(WORD(B, b), WORD(B, b + next), WORD(B, b + 8 * b_pitch),                 \
+                          WORD(B, b + 8 * b_pitch + next));                                        \
         c.even = matrix_step_f16(x.x, x.y, x.z, x.w, even_halves(y.x, y.y), even_halves(y.z, y.w), \
                                  c.even);                                                          \
         c.odd =                                                                                    \

@@ -11,12 +11,15 @@ set_target_properties(runnel_glslang PROPERTIES OUTPUT_NAME runnel-glslang
 add_dependencies(runnel runnel_glslang)
 install(TARGETS runnel_glslang LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
-add_custom_command(
-  OUTPUT vulkan_copy_spirv.h
-  COMMAND glslangValidator --quiet --target-env vulkan1.2 --vn copy_spirv -o vulkan_copy_spirv.h
-          ${CMAKE_CURRENT_SOURCE_DIR}/copy.comp
-  DEPENDS copy.comp
-  VERBATIM)
-add_custom_target(vulkan_shaders DEPENDS vulkan_copy_spirv.h)
+foreach(name copy matrix_probe)
+  add_custom_command(
+    OUTPUT vulkan_${name}_spirv.h
+    COMMAND glslangValidator --quiet --target-env vulkan1.2 --vn ${name}_spirv
+            -o vulkan_${name}_spirv.h ${CMAKE_CURRENT_SOURCE_DIR}/${name}.comp
+    DEPENDS ${name}.comp
+    VERBATIM)
+  list(APPEND headers vulkan_${name}_spirv.h)
+endforeach()
+add_custom_target(vulkan_shaders DEPENDS ${headers})
 add_dependencies(runnel_runtime vulkan_shaders)
 target_include_directories(runnel_runtime SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -144,10 +144,11 @@ static bool has_shape(const VkCooperativeMatrixPropertiesNV *all, uint32_t count
     return false;
 }
 
-/* Vulkan does not tell which item holds which element of a matrix, and only NVIDIA's is known. */
+/* See also matrix_probe.c. Such shaders use Vulkan's memory model. */
 static bool multiplies_matrices(const vulkan_adapter *adapter) {
-    if (adapter->properties_12.driverID != VK_DRIVER_ID_NVIDIA_PROPRIETARY ||
-        !adapter->features_12.shaderFloat16 || !vk.GetPhysicalDeviceCooperativeMatrixPropertiesNV ||
+    if (adapter->properties_11.subgroupSize != COMPILER_SUBGROUP_ITEMS ||
+        !adapter->features_12.vulkanMemoryModelDeviceScope || !adapter->features_12.shaderFloat16 ||
+        !vk.GetPhysicalDeviceCooperativeMatrixPropertiesNV ||
         !has_extension(adapter, VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME))
         return false;
     VkCooperativeMatrixPropertiesNV all[MAX_MATRIX_SHAPES];
@@ -180,7 +181,9 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .descriptorBindingPartiallyBound = has_table,
         .runtimeDescriptorArray = has_table,
         .timelineSemaphore = true,
-        .bufferDeviceAddress = true};
+        .bufferDeviceAddress = true,
+        .vulkanMemoryModel = has_matrices,
+        .vulkanMemoryModelDeviceScope = has_matrices};
     /* The extension promises its one feature. */
     VkPhysicalDeviceShaderIntegerDotProductFeaturesKHR dots = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES_KHR,
@@ -254,9 +257,11 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         lacks |= COMPILER_LACKS_LONG_LOOPS | COMPILER_LACKS_EXACT_ZEROS | COMPILER_LACKS_FENCES;
     else
         lacks |= COMPILER_LACKS_IEEE_FLOATS;
-    const uint32_t extras = (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |
-                            (multiplies_matrices(adapter) ? DEVICE_MULTIPLIES_MATRICES : 0U) |
-                            (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 : 0U);
+    const uint32_t extras =
+        (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |
+        (multiplies_matrices(adapter) ? DEVICE_MULTIPLIES_MATRICES | DEVICE_HOLDS_MATRICES_BY_ROWS
+                                      : 0U) |
+        (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 : 0U);
     return (compiler_abilities){
         .lacks = lacks, .extras = extras, .subgroup_items = adapter->properties_11.subgroupSize};
 }

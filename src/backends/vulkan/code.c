@@ -136,9 +136,9 @@ VkPipeline vulkan_find_pipeline(backend_code *code, const gpu_grid *grid) {
     return VK_NULL_HANDLE;
 }
 
-VkResult vulkan_create_pipeline(const vulkan_device *device, VkShaderModule module,
-                                VkPipelineCache cache, const VkSpecializationInfo *constants,
-                                VkPipeline *pipeline) {
+static VkResult create_from_module(const vulkan_device *device, VkShaderModule module,
+                                   VkPipelineCache cache, const VkSpecializationInfo *constants,
+                                   VkPipeline *pipeline) {
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -150,6 +150,20 @@ VkResult vulkan_create_pipeline(const vulkan_device *device, VkShaderModule modu
     return vk.CreateComputePipelines(device->handle, cache, 1, &info, NULL, pipeline);
 }
 
+VkResult vulkan_create_own_pipeline(const vulkan_device *device, const uint32_t *spirv,
+                                    size_t size_bytes, VkPipeline *pipeline) {
+    const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = size_bytes,
+                                           .pCode = spirv};
+    VkShaderModule module = VK_NULL_HANDLE;
+    VkResult result = vk.CreateShaderModule(device->handle, &code, NULL, &module);
+    if (result != VK_SUCCESS)
+        return result;
+    result = create_from_module(device, module, VK_NULL_HANDLE, NULL, pipeline);
+    vk.DestroyShaderModule(device->handle, module, NULL);
+    return result;
+}
+
 static VkResult create_pipeline(const vulkan_device *device, const vulkan_code *self,
                                 vulkan_pipeline *pipeline) {
     VkSpecializationMapEntry entries[sizeof(pipeline_key) / sizeof(uint32_t)];
@@ -158,7 +172,7 @@ static VkResult create_pipeline(const vulkan_device *device, const vulkan_code *
             (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
     const VkSpecializationInfo constants = {COUNT_OF(entries), entries, sizeof pipeline->key,
                                             &pipeline->key};
-    return vulkan_create_pipeline(device, self->module, self->cache, &constants, &pipeline->handle);
+    return create_from_module(device, self->module, self->cache, &constants, &pipeline->handle);
 }
 
 /* A failure here only costs the next process time. */

@@ -16,22 +16,10 @@ typedef struct copy_arguments {
     uint32_t count, unused;
 } copy_arguments;
 
-static VkResult create_copier(vulkan_device *self) {
-    const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = sizeof copy_spirv,
-                                           .pCode = copy_spirv};
-    VkShaderModule module = VK_NULL_HANDLE;
-    VkResult result = vk.CreateShaderModule(self->handle, &code, NULL, &module);
-    if (result != VK_SUCCESS)
-        return result;
-    result = vulkan_create_pipeline(self, module, VK_NULL_HANDLE, NULL, &self->copier);
-    vk.DestroyShaderModule(self->handle, module, NULL);
-    return result;
-}
-
 size_t vulkan_copy_by_shader(vulkan_device *self, uint64_t to, uint64_t from, size_t size_bytes) {
     if (size_bytes < LEAST_BYTES || (to | from) % PIECE_BYTES ||
-        (!self->copier && create_copier(self) != VK_SUCCESS))
+        (!self->copier && vulkan_create_own_pipeline(self, copy_spirv, sizeof copy_spirv,
+                                                     &self->copier) != VK_SUCCESS))
         return 0;
     const uint64_t most_bytes =
         least(MOST_BYTES, (uint64_t)self->adapter.max_blocks[0] * BLOCK_PIECES * PIECE_BYTES);

@@ -39,7 +39,9 @@ static rn_status set_up(vulkan_device *self, uint32_t index) {
     TRY(stream_create(&self->stream, &self->heap));
     if (self->base.abilities.extras & DEVICE_FILTERS_TEXTURES)
         TRY(texture_table_create(self->handle, &self->textures));
-    return vulkan_create_layout(self);
+    TRY(vulkan_create_layout(self));
+    return self->base.abilities.extras & DEVICE_MULTIPLIES_MATRICES ? vulkan_probe_matrices(self)
+                                                                    : RN_OK;
 }
 
 static void close_device(backend_device *device) {

@@ -92,10 +92,13 @@ void vulkan_unbind_texture(backend_device *device, kernel_texture *texture);
  */
 size_t vulkan_copy_by_shader(vulkan_device *self, uint64_t to, uint64_t from, size_t size_bytes);
 
+/* matrix_probe.c. Takes matrices off the device's abilities unless they are as expected. */
+rn_status vulkan_probe_matrices(vulkan_device *self);
+
 /* code.c */
-VkResult vulkan_create_pipeline(const vulkan_device *device, VkShaderModule module,
-                                VkPipelineCache cache, const VkSpecializationInfo *constants,
-                                VkPipeline *pipeline);
+/* For one of the back end's own shaders. */
+VkResult vulkan_create_own_pipeline(const vulkan_device *device, const uint32_t *spirv,
+                                    size_t size_bytes, VkPipeline *pipeline);
 rn_status vulkan_build(backend_device *device, const compiler_output *source,
                        backend_choices choices, backend_binary *binary);
 rn_status vulkan_load(backend_device *device, const backend_binary *binary, const char *entry,
