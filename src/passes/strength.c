@@ -108,8 +108,12 @@ static void step_offsets(stepper *s, const ir_node *old) {
     ir_node **params = loop->blocks->params.items;
     loop->unroll = old->unroll;
     rewrite_bind_all(r, body->params, loop->blocks->params);
-    for (uint32_t i = count; i < state.count; i++)
+    for (uint32_t i = count; i < state.count; i++) {
+        uint32_t first_zeros = state.items[i]->facts.trailing_zeros;
+        uint32_t step_zeros = steps[i - count]->facts.trailing_zeros;
+        params[i]->facts.trailing_zeros = first_zeros < step_zeros ? first_zeros : step_zeros;
         s->stepped[accesses[i - count]->id] = params[i];
+    }
     rewrite_block(r, body);
     for (uint32_t i = 0; i < state.count; i++)
         state.items[i] = i < count ? rewrite_value(r, body->yields.items[i])

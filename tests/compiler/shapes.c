@@ -32,6 +32,8 @@ static const expectation EXPECTATIONS[] = {
     {"scale", COMPILER_CUDA, "rn_group4_f32", NULL},
     {"brighten", COMPILER_CUDA, "rn_group4_u32", NULL},
     {"grey", COMPILER_CUDA, "rn_group4_u32", NULL},
+    {"tile_of_bytes", COMPILER_CUDA, "rn_group4_u32", "(u8)"},
+    {"picks_from_vector", COMPILER_CUDA, "rn_group4_u32", "for ("},
     {"wait_for_flag", COMPILER_CUDA, "volatile", NULL},
     {"look_up", COMPILER_CUDA, "__restrict__", "rn_group"},
 };

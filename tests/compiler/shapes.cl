@@ -128,3 +128,16 @@ kernel void over_the_grid(global float *x, int n) {
 kernel void add_vectors(global uchar8 *a, global const uchar8 *b) {
     a[get_global_id(0)] += b[get_global_id(0)];
 }
+
+kernel void tile_of_bytes(global const uchar *from, global uchar *to, uint count) {
+    for (uint i = get_local_id(0); i < count; i += 64)
+        vstore16(as_uchar16(as_uint4(vload16(i, from)) + 1), i, to);
+}
+
+kernel void picks_from_vector(global const uint *from, global uint *to) {
+    uint sum = 0;
+#pragma unroll
+    for (uint k = 0; k < 8; k++)
+        sum = sum * 3 + vload4(get_local_id(0) * 2 + k / 4, from)[k % 4];
+    to[get_local_id(0)] = sum;
+}
