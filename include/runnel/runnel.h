@@ -33,6 +33,8 @@
 #include <runnel/mode.h>
 #include <runnel/program.h>
 #include <runnel/queue.h>
+#include <runnel/rle.h>
+#include <runnel/rnl.h>
 #include <runnel/sequence.h>
 #include <runnel/status.h>
 #include <runnel/texture.h>
