@@ -20,7 +20,6 @@ target_link_libraries(bench_data PUBLIC bench_common m)
 add_executable(runnel-bench main.c contender.c lineup.c measure.c options.c report.c)
 target_link_libraries(runnel-bench PRIVATE bench_data runnel)
 add_custom_target(bench DEPENDS runnel-bench runnel_icd)
-add_custom_target(bench DEPENDS runnel-bench)
 add_subdirectory(rle)
 
 function(add_worker name library)

@@ -8,7 +8,8 @@ target_include_directories(stopwatch PUBLIC .)
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.c)
 add_library(array_files STATIC fail.c ${file_sources})
 target_include_directories(array_files PUBLIC .)
-target_link_libraries(array_files PUBLIC runnel PRIVATE stopwatch PkgConfig::IMAGES Threads::Threads)
+target_link_libraries(array_files PUBLIC runnel PRIVATE stopwatch PkgConfig::IMAGES PkgConfig::CJSON
+                                                        Threads::Threads)
 
 add_executable(runnel_cli main.c binding.c binding_buffer.c binding_texture.c binding_variable.c
                           batch.c convert.c devices.c explain.c literal.c options.c run.c translate.c)

@@ -1,4 +1,5 @@
 #include "adapt.h"
+#include "../fail.h"
 
 #include <stdlib.h>
 
@@ -24,10 +25,25 @@ static void replace(array *image, array by) {
     image->shape = image_shape(by.shape.extent[0], by.shape.extent[1], image_channels(&by.shape));
 }
 
+/* A set pixel becomes white. */
+static void picture_mask(array *masks, const file_job *to) {
+    const size_t *extent = masks->shape.extent;
+    if (masks->shape.rank == 3 && extent[0] > 1)
+        fail("%s: an image holds one mask, but there are %zu; choose one with --index, or write "
+             ".npy",
+             to->path, extent[0]);
+    if (masks->shape.rank == 3)
+        masks->shape = image_shape(extent[1], extent[2], 1);
+    for (size_t i = 0; i < masks->size_bytes; i++)
+        masks->bytes[i] = masks->bytes[i] ? UINT8_MAX : 0;
+}
+
 void adapt_array(array *data, const file_job *to) {
     const file_format *format = file_format_for(to->path);
     if (!format->channel_counts)
         return;
+    if (data->is_mask)
+        picture_mask(data, to);
     if (data->scalar == RN_U16 && data->is_image && format->is_lossy)
         round_to_bytes(data);
     if (data->scalar == RN_I8

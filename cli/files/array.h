@@ -20,6 +20,7 @@ typedef struct array {
     size_t size_bytes;
     bool is_premultiplied; /* its file said so of its colours */
     bool is_image;         /* it came from an image file */
+    bool is_mask;          /* it came from a file of masks, and holds zeros and ones */
 } array;
 
 typedef struct shape_text {

@@ -14,12 +14,6 @@ static size_t stored_channels(rn_bc_format format) {
     return format <= RN_BC3 ? 4 : format == RN_BC4 || format == RN_BC4_SIGNED ? 1 : 2;
 }
 
-static void check_for(const file_job *job, rn_status status) {
-    if (status == RN_ERROR_DATA || status == RN_ERROR_ARGUMENT)
-        fail("%s: %s", job->path, rn_error_message());
-    check(status);
-}
-
 static rn_pixels pixels_of(const array *image, rn_buffer *buffer) {
     return (rn_pixels){.buffer = buffer,
                        .width = image->shape.extent[1],
@@ -48,8 +42,8 @@ static rn_dds_surface choose_surface(const file_job *job, const rn_dds_desc *dds
     if (dds->image_count > 1 && !job->options.has_index)
         fail("%s: the file holds %u images; choose one with --index", job->path, dds->image_count);
     rn_dds_surface surface;
-    check_for(job, rn_dds_locate(dds, narrowed(job->options.index), narrowed(job->options.level),
-                                 &surface));
+    files_check(job, rn_dds_locate(dds, narrowed(job->options.index), narrowed(job->options.level),
+                                   &surface));
     return surface;
 }
 
@@ -57,7 +51,7 @@ static array read_dds(file_job *job) {
     size_t size_bytes = 0;
     unsigned char *bytes = file_read_rest(job, &size_bytes);
     rn_dds_desc dds;
-    check_for(job, rn_dds_parse(bytes, size_bytes, &dds));
+    files_check(job, rn_dds_parse(bytes, size_bytes, &dds));
     rn_dds_surface surface = choose_surface(job, &dds);
     size_t channels = stored_channels(dds.format);
     array image = {
@@ -70,7 +64,7 @@ static array read_dds(file_job *job) {
     rn_buffer *blocks = files_buffer(bytes + surface.offset_bytes, surface.size_bytes, true);
     rn_pixels pixels = pixels_of(&image, files_buffer(image.bytes, image.size_bytes, false));
     double start = now_seconds();
-    check_for(job, rn_bc_decode(blocks, &pixels, &(rn_bc_desc){.format = dds.format}));
+    files_check(job, rn_bc_decode(blocks, &pixels, &(rn_bc_desc){.format = dds.format}));
     finish_timing(job, start);
     files_fetch(pixels.buffer, image.bytes);
     rn_buffer_release(pixels.buffer);
@@ -115,14 +109,14 @@ static void write_dds(file_job *job, const array *image) {
     dds.level_count = codec.level_count ? rn_bc_level_count(dds.width, dds.height) : 1;
     unsigned char header[RN_DDS_MAX_HEADER_BYTES];
     size_t header_bytes = 0;
-    check_for(job, rn_dds_write_header(&dds, header, &header_bytes));
+    files_check(job, rn_dds_write_header(&dds, header, &header_bytes));
 
     size_t size_bytes = rn_bc_size_bytes(dds.format, dds.width, dds.height, dds.level_count);
     unsigned char *bytes = allocate(size_bytes, 1);
     rn_buffer *blocks = files_buffer(bytes, size_bytes, false);
     rn_pixels pixels = pixels_of(image, files_buffer(image->bytes, image->size_bytes, true));
     double start = now_seconds();
-    check_for(job, rn_bc_encode(&pixels, blocks, &codec));
+    files_check(job, rn_bc_encode(&pixels, blocks, &codec));
     finish_timing(job, start);
     rn_bc_error error;
     check(rn_bc_compare(&pixels, blocks, &codec, &error));

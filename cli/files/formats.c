@@ -13,7 +13,8 @@ enum {
 };
 
 static const file_format *const formats[] = {
-    &npy_format, &png_format, &jpeg_format, &dds_format, NULL,
+    &npy_format, &png_format, &jpeg_format, &dds_format,
+    &tga_format, &rnl_format, &coco_format, NULL,
 };
 
 static const char *device_name;
@@ -46,10 +47,26 @@ rn_buffer *files_buffer(unsigned char *bytes, size_t size_bytes, bool is_input) 
     return buffer;
 }
 
-void files_fetch(rn_buffer *buffer, unsigned char *bytes) {
+static void fetch_front(rn_buffer *buffer, unsigned char *bytes, size_t size_bytes) {
     const rn_buffer_info *info = rn_buffer_describe(buffer);
     check(info->host_memory == bytes ? rn_queue_finish(rn_device_queue(info->device))
-                                     : rn_buffer_read(NULL, buffer, 0, info->size_bytes, bytes));
+                                     : rn_buffer_read(NULL, buffer, 0, size_bytes, bytes));
+}
+
+void files_fetch(rn_buffer *buffer, unsigned char *bytes) {
+    fetch_front(buffer, bytes, rn_buffer_describe(buffer)->size_bytes);
+}
+
+void files_write_front(const file_job *job, rn_buffer *buffer, unsigned char *bytes,
+                       size_t size_bytes) {
+    fetch_front(buffer, bytes, size_bytes);
+    file_write_bytes(job, bytes, size_bytes);
+}
+
+void files_check(const file_job *job, rn_status status) {
+    if (status == RN_ERROR_DATA || status == RN_ERROR_ARGUMENT)
+        fail("%s: %s", job->path, rn_error_message());
+    check(status);
 }
 
 typedef struct format_list {
@@ -122,7 +139,7 @@ array file_read(file_job *job) {
     if (job->options.level && !format->has_levels)
         fail("%s: --level picks from a DDS file's mipmap, but this is %s", job->path, format->name);
     array data = format->read(job);
-    data.is_image = format->channel_counts != 0;
+    data.is_image = format->channel_counts != 0 && image_channels(&data.shape) <= MAX_CHANNELS;
     fclose(job->file);
     if (job->options.has_index && !format->has_items)
         take_item(job, &data);
@@ -164,7 +181,7 @@ const file_format *file_format_for(const char *path) {
 
 void file_check_array(const char *path, const array *data) {
     const file_format *format = file_format_for(path);
-    if (!format->channel_counts)
+    if (!format->channel_counts || format->has_any_pixel)
         return;
     if (data->scalar != RN_U8 && !(data->scalar == RN_U16 && format->has_16_bits) &&
         !(data->scalar == RN_I8 && format->has_signed_bytes))

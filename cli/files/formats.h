@@ -47,7 +47,8 @@ typedef struct file_format {
     /* For an image format: bit n is set if it holds n channels. Zero: it holds other arrays. */
     unsigned channel_counts;
     bool has_16_bits, has_signed_bytes;
-    bool has_items; /* `read` applies the index itself */
+    bool has_any_pixel; /* also other types and more channels, which `write` checks */
+    bool has_items;     /* `read` applies the index itself */
     bool has_levels;
     bool is_lossy;
     array (*read)(file_job *job);
@@ -55,6 +56,7 @@ typedef struct file_format {
 } file_format;
 
 extern const file_format npy_format, png_format, jpeg_format, dds_format;
+extern const file_format tga_format, rnl_format, coco_format;
 
 /* The device for formats that run kernels. It is opened at first use; a name is borrowed. */
 void files_name_device(const char *name);
@@ -65,6 +67,13 @@ rn_device *files_device(void);
  * place, so they must outlive it. files_fetch() brings a kernel's results back to them. */
 rn_buffer *files_buffer(unsigned char *bytes, size_t size_bytes, bool is_input);
 void files_fetch(rn_buffer *buffer, unsigned char *bytes);
+
+/* Fetches only the buffer's first bytes, and writes them to the file. */
+void files_write_front(const file_job *job, rn_buffer *buffer, unsigned char *bytes,
+                       size_t size_bytes);
+
+/* As check(), naming the file if it is at fault. */
+void files_check(const file_job *job, rn_status status);
 
 /* The format is told by the contents. */
 array file_read(file_job *job);
