@@ -49,6 +49,8 @@ static void compile(arena *memory, const uint8_t *data, size_t size) {
         source.file.name = "self.cu";
         source.is_library = !memmem(data, size, "cuda_runtime", strlen("cuda_runtime"));
     }
+    if (memmem(data, size, "streamRead", strlen("streamRead")))
+        source.file.name = "self.br";
     source.fast_math = source.single_precision_constants = size % 2;
     front_unit *unit = front_parse(memory, &source, 1);
     render_formats(unit, data, size);
