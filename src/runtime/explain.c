@@ -94,10 +94,12 @@ static rn_status write_report(FILE *out, rn_kernel *kernel, const size_t local_s
     const backend_device *device = kernel->program->device->native;
     rn_mode mode = RN_MODE_AUTO;
     TRY(modes_settle(kernel, &mode));
-    compiler_variant variant = typical_variant(kernel, local_size);
+    rn_kernel *entry = NULL;
+    TRY(stream_entries_find_typical(kernel, mode, &entry));
+    compiler_variant variant = typical_variant(entry, local_size);
     variant.is_fragment = mode == RN_MODE_FRAGMENT;
     compiler_output notes = {0};
-    TRY(compiler_explain(kernel->program->unit, kernel->index,
+    TRY(compiler_explain(kernel->program->unit, entry->index,
                          variant.is_fragment ? COMPILER_FRAGMENT : device->target, &variant,
                          &notes));
     write_heading(out, kernel, &variant);
@@ -106,7 +108,7 @@ static rn_status write_report(FILE *out, rn_kernel *kernel, const size_t local_s
     free(notes.text);
     write_place(out, kernel->signature->place);
     fprintf(out, "local memory: %u of the device's %" PRIu64 " bytes are declared\n",
-            kernel->traits.local_bytes, device->info.max_local_bytes);
+            entry->traits.local_bytes, device->info.max_local_bytes);
     return RN_OK;
 }
 

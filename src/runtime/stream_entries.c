@@ -84,6 +84,18 @@ rn_status stream_entries_find(rn_kernel *kernel, const stream_form *form, rn_ker
     return status;
 }
 
+rn_status stream_entries_find_typical(rn_kernel *kernel, rn_mode mode, rn_kernel **entry) {
+    *entry = NULL;
+    if (kernel->info.is_stream) {
+        const stream_form form = kernel->signature->is_reduction
+                                     ? stream_reduce_typical_form(kernel, mode)
+                                     : stream_map_typical_form(kernel);
+        TRY(stream_entries_find(kernel, &form, entry));
+    }
+    *entry = *entry ? *entry : kernel;
+    return RN_OK;
+}
+
 void stream_entries_drop(rn_kernel *kernel) {
     for (kernel_entry *entry = kernel->entries, *next = NULL; entry; entry = next) {
         next = entry->next;

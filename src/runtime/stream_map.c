@@ -206,6 +206,17 @@ static void plan_special(stream_launch *self, const stream_view *domain) {
     form->is_narrow = (has_numbers || form->resized_count) && self->facts.is_small;
 }
 
+stream_form stream_map_typical_form(const rn_kernel *kernel) {
+    const kernel_signature *signature = kernel->signature;
+    stream_form form = {.axis_count = signature->uses_position ? 2 : 1,
+                        .run = 1,
+                        .is_narrow = true,
+                        .position_bits = signature->uses_indexof ? SMALL_POSITION_BITS : 0};
+    for (uint32_t i = 0; signature->uses_position && i < signature->param_count; i++)
+        form.axis_count = (uint8_t)greatest(form.axis_count, signature->params[i].gather_rank);
+    return form;
+}
+
 rn_status stream_map_run(stream_launch *self, const stream_view *domain) {
     rn_kernel *entry = NULL;
     plan_special(self, domain);

@@ -5,6 +5,7 @@
 enum {
     MAX_SMALL_COUNT = 64, /* blocks this small are folded at once, by code for their very shape */
     MAX_LEAF_BYTES = 512,
+    MANY_BLOCKS = 64,
     MIN_EVEN_COUNT = 4,
     MAX_LANE_BYTES = 32,
     MAX_CHANNELS = 4,
@@ -36,7 +37,12 @@ typedef struct axis_list {
 typedef struct reduction {
     stream_launch *launch;
     const stream_view *input, *result;
+    const rn_device_info *device;
     reduce_tuning tuning;
+    bool has_groups, is_narrow;
+    /* Only then does a block's length choose the code, so that other lengths compile nothing new.
+     */
+    bool has_many_blocks;
     uint32_t channels, element_bytes; /* the second of all channels together */
     axis_list blocks, within;
     uint64_t length;
@@ -77,17 +83,25 @@ static void append_axis(axis_list *list, axis next) {
         list->items[list->count++] = next;
 }
 
+static reduce_tuning tuning_for(const rn_device_info *device) {
+    return device->kind == RN_DEVICE_CPU ? CPU_TUNING : GPU_TUNING;
+}
+
 static reduction begin(stream_launch *self) {
-    const bool is_cpu = self->state->launch.device->info.kind == RN_DEVICE_CPU;
+    const rn_device_info *device = &self->state->launch.device->info;
     reduction r = {.launch = self,
                    .input = view_with_role(self, KERNEL_STREAM_IN),
                    .result = view_with_role(self, KERNEL_REDUCE),
-                   .tuning = is_cpu ? CPU_TUNING : GPU_TUNING};
+                   .device = device,
+                   .tuning = tuning_for(device),
+                   .has_groups = self->call->mode != RN_MODE_FRAGMENT,
+                   .is_narrow = self->facts.is_small};
     const uint64_t columns = r.input->extent[0];
-    const bool has_channels = columns == r.result->extent[0] && columns <= MAX_CHANNELS &&
-                              self->call->mode != RN_MODE_FRAGMENT;
+    const bool has_channels =
+        columns == r.result->extent[0] && columns <= MAX_CHANNELS && r.has_groups;
     r.channels = has_channels ? (uint32_t)columns : 1;
     r.element_bytes = r.channels * r.input->param->element.size_bytes;
+    r.has_many_blocks = r.result->count >= MANY_BLOCKS;
     r.length = r.input->count / r.result->count;
     r.within = (axis_list){{{1, r.element_bytes, 0}}, 1};
     for (uint32_t i = has_channels; i < STREAM_MAX_RANK; i++) {
@@ -110,25 +124,26 @@ static uint8_t count_that_fits(const reduction *r, uint64_t most, uint64_t bytes
 
 /* Zero if a group would not pay, or cannot run. */
 static uint16_t choose_group_items(const reduction *r, uint64_t leaves) {
-    const rn_device_info *device = &r->launch->state->launch.device->info;
-    if (r->launch->call->mode == RN_MODE_FRAGMENT || leaves < MIN_GROUP_ITEMS)
+    if (!r->has_groups || (leaves < MIN_GROUP_ITEMS && r->has_many_blocks))
         return 0;
     uint32_t items = r->tuning.group_items;
-    while (items > device->max_local_size[0] ||
+    while (items > r->device->max_local_size[0] ||
            (uint64_t)items * r->element_bytes > MAX_LEVEL_BYTES ||
-           (r->tuning.lanes == 1 && items / 2 >= leaves))
+           (r->tuning.lanes == 1 && r->has_many_blocks && items / 2 >= leaves))
         items /= 2;
     return (uint16_t)(items < MIN_GROUP_ITEMS ? 0 : items);
 }
 
 static stream_form row_form(const reduction *r, uint8_t count) {
     const uint64_t width = r->within.items[0].extent;
+    const bool is_one_row = r->within.count == 1;
     stream_form form = {.leaf_count = count,
-                        .leaf_width = width >= count ? count : 0,
-                        .is_exact = width % count == 0,
+                        .leaf_width = is_one_row || width >= count ? count : 0,
                         .group_items = choose_group_items(r, divide_up(r->length, count))};
+    form.is_exact = width % count == 0 && !(is_one_row && form.group_items);
     const uint64_t even = width & -width;
-    if (!form.group_items && r->within.count == 1 && even >= MIN_EVEN_COUNT && even < count)
+    if (!form.group_items && is_one_row && r->has_many_blocks && even >= MIN_EVEN_COUNT &&
+        even < count)
         return (stream_form){
             .leaf_count = (uint8_t)even, .leaf_width = (uint8_t)even, .is_exact = true};
     return form;
@@ -141,7 +156,7 @@ static stream_form special_form(const reduction *r) {
     const uint8_t column_count =
         count_that_fits(r, least(COLUMN_ROWS * width, MAX_SMALL_COUNT), MAX_LEAF_BYTES);
     stream_form form = {.part_axis = STREAM_UNKNOWN, .is_exact = true};
-    if (r->within.count <= 2 && r->length <= MAX_SMALL_COUNT &&
+    if (r->has_many_blocks && r->within.count <= 2 && r->length <= MAX_SMALL_COUNT &&
         (r->length <= 2 || r->length * r->element_bytes <= MAX_LEAF_BYTES)) {
         form.leaf_count = (uint8_t)r->length;
         form.leaf_width = (uint8_t)width;
@@ -158,7 +173,26 @@ static stream_form special_form(const reduction *r) {
     form.block_rank = (uint8_t)r->within.count;
     form.run = 1;
     form.channels = (uint8_t)r->channels;
-    form.is_narrow = r->launch->facts.is_small;
+    form.is_narrow = r->is_narrow;
+    return form;
+}
+
+stream_form stream_reduce_typical_form(const rn_kernel *kernel, rn_mode mode) {
+    const rn_device_info *device = &kernel->program->device->native->info;
+    const kernel_param *input = kernel->signature->params;
+    while (input->role != KERNEL_STREAM_IN)
+        input++;
+    const reduction r = {.device = device,
+                         .tuning = tuning_for(device),
+                         .has_groups = mode != RN_MODE_FRAGMENT,
+                         .is_narrow = true,
+                         .channels = 1,
+                         .element_bytes = input->element.size_bytes,
+                         .within = {{{COMPILER_LARGE_ITEMS, input->element.size_bytes, 0}}, 1},
+                         .length = COMPILER_LARGE_ITEMS};
+    stream_form form = special_form(&r);
+    form.axis_count = form.resized_count = 1;
+    form.resized[0] = (stream_resized){input->number.stream, .repeat = 1};
     return form;
 }
 

@@ -54,12 +54,16 @@ rn_status stream_views_check_overlaps(const stream_launch *self, const rn_arg *a
 rn_status stream_entries_find(rn_kernel *kernel, const stream_form *form, rn_kernel **entry);
 /* The form that suits every launch, or every pass. */
 stream_form stream_entries_general_form(const rn_kernel *kernel);
+/* The entry for a large launch over whole buffers, or else the kernel itself. */
+rn_status stream_entries_find_typical(rn_kernel *kernel, rn_mode mode, rn_kernel **entry);
 void stream_entries_drop(rn_kernel *kernel);
 
 /* stream_map.c and stream_reduce.c: the first of each checks the shapes. */
 rn_status stream_map_check(stream_launch *self, stream_view *domain);
 rn_status stream_map_run(stream_launch *self, const stream_view *domain);
+stream_form stream_map_typical_form(const rn_kernel *kernel);
 rn_status stream_reduce_check(stream_launch *self, stream_view *domain);
 rn_status stream_reduce_run(stream_launch *self, const stream_view *domain);
+stream_form stream_reduce_typical_form(const rn_kernel *kernel, rn_mode mode);
 
 #endif

@@ -71,7 +71,8 @@ static tuning_record *add(rn_kernel *kernel, const launch_class *class) {
     if (record->is_done)
         memcpy(&record->best, entry.bytes, sizeof record->best);
     free(entry.bytes);
-    return kernel->tuning_records = record;
+    kernel->tuning_records = record;
+    return record;
 }
 
 /* Null if there is no room for it. */

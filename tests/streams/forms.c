@@ -91,6 +91,17 @@ static void test_gathers_clamp_at_every_edge(void **state) {
     check_stencil("1024x1040", "1024x1040"); /* large enough for a GPU to widen rows */
 }
 
+static void test_stencils_need_no_gather_instructions(void **state) {
+    (void)state;
+    char *report = NULL;
+    ASSERT_OK(rn_kernel_explain(fixture_kernel("stencil"), NULL, &report));
+    assert_null(strstr(report, "gather:"));
+    rn_text_free(report);
+    ASSERT_OK(rn_kernel_explain(fixture_kernel("look_up"), NULL, &report));
+    assert_non_null(strstr(report, "gather:"));
+    rn_text_free(report);
+}
+
 static int64_t whole_part(float place) {
     return place >= 0 ? (int64_t)fminf(place, 1e9F) : -1;
 }
@@ -230,6 +241,7 @@ int run_form_tests(void) {
         cmocka_unit_test(test_longs_and_vectors_of_three),
         cmocka_unit_test(test_textures_can_be_sampled),
         cmocka_unit_test(test_gathers_clamp_at_every_edge),
+        cmocka_unit_test(test_stencils_need_no_gather_instructions),
         cmocka_unit_test(test_gathers_take_any_index),
         cmocka_unit_test(test_gathers_of_rank_three_and_four),
         cmocka_unit_test(test_scatters_drop_what_is_out_of_range),
