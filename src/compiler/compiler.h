@@ -77,6 +77,7 @@ enum compiler_lack {
     COMPILER_LACKS_FRAGMENT_STORAGE = 1 << 23,    /* buffers that a fragment shader can write */
     COMPILER_LACKS_DOTS = 1 << 12,                /* of packed bytes */
     COMPILER_LACKS_FENCES = 1 << 27,              /* see pass_fences() */
+    COMPILER_LACKS_FAST_PAIRS = 1 << 13,          /* of 16-bit integers in a word */
     COMPILER_ES_LACKS = COMPILER_LACKS_DOUBLE | COMPILER_LACKS_ATOMICS_64 |
                         COMPILER_LACKS_SUBGROUPS | COMPILER_LACKS_ADDRESSES,
 };

@@ -140,7 +140,9 @@ static ir_function *for_threads(const pipeline *p, ir_function *function, compil
     if (!is_cuda && !p->language->has_addresses)
         return function;
     const bool has_dots = !(p->variant->device.lacks & COMPILER_LACKS_DOTS);
-    return RUN(dots, p->memory, RUN(packed, p->memory, function, is_cuda), has_dots);
+    if (!(p->variant->device.lacks & COMPILER_LACKS_FAST_PAIRS))
+        function = RUN(packed, p->memory, function, is_cuda);
+    return RUN(dots, p->memory, function, has_dots);
 }
 
 /* For targets on which every item of a group must reach each barrier. */

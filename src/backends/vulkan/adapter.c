@@ -245,7 +245,7 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
     if (!adapter->float_atomics.shaderBufferFloat64AtomicAdd)
         lacks |= COMPILER_LACKS_DOUBLE_ATOMICS;
     if (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
-        lacks |= COMPILER_LACKS_SOUND_UNIFORM_PATH;
+        lacks |= COMPILER_LACKS_SOUND_UNIFORM_PATH | COMPILER_LACKS_FAST_PAIRS;
     if (!has_extension(adapter, VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME))
         lacks |= COMPILER_LACKS_DOTS;
     if (!has_subgroups(&adapter->properties_11))

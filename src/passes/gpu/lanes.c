@@ -35,6 +35,8 @@ static const char *obstacle(const uniformity *shapes, const gpu_layout *layout,
                             const ir_node *node) {
     if (node->op == IR_LOOP && uniformity_diverges(shapes, node) && !widen_edge_of(shapes, node))
         return "neighbouring items leave this loop at different times";
+    if (node->op == IR_LOOP && uniformity_walks(shapes, node, true))
+        return "each item walks along a row of its own";
     if (node->op == IR_FENCE || (ir_is_access(node) && node->access.is_volatile))
         return "items may wait for each other here";
     if (layout->has_only_words && node->type.kind == IR_I64 &&
