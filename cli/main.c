@@ -11,7 +11,7 @@ static const char usage[] =
     "       runnel run FILE KERNEL [NAME=VALUE]... [--out NAME=FILE[:SHAPE]]...\n"
     "                  [--global X[,Y[,Z]]] [--local X[,Y[,Z]]] [--shared BYTES]\n"
     "                  [--part NAME=RANGES]... [--device NAME] [--mode auto|fragment|compute]\n"
-    "                  [--time] [--tune]\n"
+    "                  [--time] [--tune] [--check]\n"
     "       runnel translate FILE [KERNEL] --to " TRANSLATE_TARGETS "\n"
     "                  [-o FILE]\n"
     "       runnel explain FILE [KERNEL] [--local X[,Y[,Z]]] [--device NAME]\n"
@@ -35,6 +35,9 @@ static const char usage[] =
     "  --mode NAME        how gl runs a stream kernel; auto measures which is faster\n"
     "  --time             prints compile_ms= and kernel_ms=\n"
     "  --tune             also finds the fastest way to give items to threads, and remembers it\n"
+    "  --check            runs on the CPU, and stops at an access out of bounds, a race, a read "
+    "of\n"
+    "                     unset local memory or a divergent barrier\n"
     "  -D NAME[=VALUE]    defines a macro\n"
     "  -I FOLDER          adds a folder to search for includes\n"
     "\n"
@@ -47,8 +50,8 @@ static const char usage[] =
     "  --index N          reads one mask or image of several, counting from 0\n"
     "  --level N          reads that level of a DDS file's mipmap\n"
     "\n"
-    "Exit status: 0 done; 1 bad source, argument or file; 2 bad usage; 3 the device is absent\n"
-    "or lacks a feature.\n";
+    "Exit status: 0 done; 1 bad source, argument or file, or a --check finding; 2 bad usage;\n"
+    "3 the device is absent or lacks a feature.\n";
 
 typedef struct command {
     const char *name;

@@ -18,6 +18,7 @@ enum {
     SHARED,
     TIME,
     TUNE,
+    CHECK,
     MODE,
     TO,
     OUT_DIR,
@@ -43,6 +44,7 @@ static const struct option long_options[] = {
     {"mode", required_argument, NULL, MODE},
     {"time", no_argument, NULL, TIME},
     {"tune", no_argument, NULL, TUNE},
+    {"check", no_argument, NULL, CHECK},
     {"to", required_argument, NULL, TO},
     {"out-dir", required_argument, NULL, OUT_DIR},
     {"index", required_argument, NULL, INDEX},
@@ -207,6 +209,7 @@ static void take_option(options *self, int code, char *value) {
     case MODE: self->mode = parse_mode(value); break;
     case TIME: self->wants_time = true; break;
     case TUNE: self->wants_tuning = true; break;
+    case CHECK: self->wants_checks = true; break;
     case TO: self->target = value; break;
     case 'o': self->output_path = value; break;
     case OUT_DIR: self->output_folder = value; break;

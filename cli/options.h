@@ -11,7 +11,8 @@
 typedef enum option_set {
     OPTION_DEVICE = 1 << 0,
     OPTION_SOURCE = 1 << 1, /* -D and -I */
-    OPTION_LAUNCH = 1 << 2, /* --out, --part, --global, --shared, --mode, --time and --tune */
+    OPTION_LAUNCH =
+        1 << 2, /* --out, --part, --global, --shared, --mode, --time, --tune and --check */
     OPTION_TARGET = 1 << 3, /* --to and -o */
     OPTION_JSON = 1 << 4,
     OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
@@ -52,7 +53,7 @@ typedef struct options {
     size_t output_count, part_count;
     launch_size global, local, shared;
     rn_mode mode;
-    bool wants_help, wants_json, wants_time, wants_tuning;
+    bool wants_help, wants_json, wants_time, wants_tuning, wants_checks;
 } options;
 
 /* argv[0] is the command's name. */

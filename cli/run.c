@@ -102,7 +102,8 @@ void command_run(const options *given) {
                            .print_context = stdout,
                            .mode = given->mode,
                            .tunes = given->wants_tuning}};
-    check(rn_device_open(given->device, &self.device));
+    check(rn_device_create(&(rn_device_desc){.name = given->device, .checks = given->wants_checks},
+                           &self.device));
 
     double start = now_seconds();
     self.program = options_load_program(given, self.device);

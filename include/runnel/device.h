@@ -86,6 +86,20 @@ RN_API size_t rn_device_count(const char *backend_name);
  */
 RN_API rn_status rn_device_open(const char *name, rn_device **device);
 
+typedef struct rn_device_desc {
+    const char *name; /* as for rn_device_open() */
+    /* Whatever the name, kernels run slowly on the CPU, and a launch fails with RN_ERROR_CHECK at
+     * an access out of bounds, a race, a read of unset local memory or a divergent barrier. */
+    bool checks;
+    /* Else, whatever the name: kernels run on the CPU, built for gdb to step through their source.
+     */
+    bool debugs;
+    uint64_t reserved[6];
+} rn_device_desc;
+
+/* rn_device_open() with options. */
+RN_API rn_status rn_device_create(const rn_device_desc *desc, rn_device **device);
+
 /* May block until the device's work is done. */
 RN_API void rn_device_release(rn_device *device);
 

@@ -19,6 +19,7 @@ typedef enum rn_status {
     RN_ERROR_DEVICE = 7,      /* the driver failed or the device was lost */
     RN_ERROR_INTERNAL = 8,    /* a fault in Runnel */
     RN_ERROR_DATA = 9,        /* encoded data is damaged, truncated or not of its format */
+    RN_ERROR_CHECK = 10,      /* the kernel checker found a fault in a kernel */
 } rn_status;
 
 /* Describes the calling thread's latest failure. The library owns the text, which stays valid

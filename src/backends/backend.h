@@ -37,7 +37,8 @@ typedef struct backend_memory {
     void *block;         /* the back end's own, with `block_bytes` */
     size_t block_bytes;
     bool is_host_only; /* pinned, on a device without addresses */
-    rn_buffer *owner;  /* the runtime's */
+    rn_buffer *owner;  /* the runtime's, as is the next */
+    size_t size_bytes;
 } backend_memory;
 
 /* One side of a copy: in `memory`, or without it at `host`. Both pitches are set. */
@@ -56,8 +57,10 @@ typedef struct backend_binary {
 
 /* What a build is asked for, beside the source. */
 typedef struct backend_choices {
+
     bool fits_any_group;     /* the code must be able to run the device's largest group */
     bool flushes_subnormals; /* as its launches will say */
+    bool is_for_debugger;
 } backend_choices;
 
 /* A GPU's block, for a kernel without groups. */
@@ -71,6 +74,8 @@ typedef struct backend_launch {
     const unsigned char *arguments; /* aligned to 128 bytes */
     /* By parameter, for buffers and textures alone: what it lies in, or null. */
     const backend_memory *const *memories;
+    /* Null, or by parameter just what a buffer, a texture or a local pointer may reach. */
+    const reach *reaches;
     const backend_memory *printf_memory;
     const stream_geometry *streams; /* for a stream kernel's entry */
     kernel_launch grid;             /* covers the whole launch */

@@ -16,6 +16,7 @@ typedef struct request {
     const stream_form *form;
     compiler_entry *entry;
     compiler_output *output;
+    compiler_function *lowered;
     bool explains;
 } request;
 
@@ -101,7 +102,8 @@ static void generate(compiler_unit *unit, const request *wanted) {
     unit->notes = wanted->explains ? ARENA_NEW(&unit->scratch, text) : NULL;
     if (unit->notes)
         unit->notes->memory = &unit->scratch;
-    emitter *out = emit_begin(&unit->scratch, pipeline_dialect(wanted->target));
+    emitter *out = emit_begin(&unit->scratch, pipeline_dialect(wanted->target),
+                              wanted->variant->is_for_debugger);
     for (uint32_t i = 0; i < wanted->count; i++)
         output->plan = pipeline_run(unit, wanted->kernels[i], wanted->target, wanted->variant,
                                     wanted->count > 1, out);
@@ -122,6 +124,21 @@ rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32
                                         .target = target,
                                         .variant = variant,
                                         .output = output});
+}
+
+static void lower(compiler_unit *unit, const request *wanted) {
+    compiler_function *lowered = wanted->lowered;
+    lowered->place = front_kernel_signature(unit->front, wanted->kernels[0])->place;
+    lowered->function = pipeline_lower(unit, wanted->kernels[0], wanted->target);
+    lowered->memory = unit->passes;
+    unit->passes = (arena){0};
+}
+
+rn_status compiler_lower(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                         compiler_function *lowered) {
+    *lowered = (compiler_function){0};
+    return run_trapped(
+        unit, &(request){.run = lower, .kernels = &kernel, .target = target, .lowered = lowered});
 }
 
 rn_status compiler_explain(compiler_unit *unit, uint32_t kernel, compiler_target target,

@@ -108,9 +108,11 @@ typedef struct compiler_variant {
     /* For GPUs: there are at least COMPILER_LARGE_ITEMS, and then a bit
      * for each of the first 32 parameters that is an integer and a multiple of 16. */
     bool is_large;
-    bool is_fragment;    /* the target is COMPILER_FRAGMENT, not the device's usual one */
-    bool has_round_rows; /* with either: the global size along x is a multiple of 16 */
-    uint32_t lanes;      /* a thread's items, as far as the kernel allows; 0: as estimated */
+    bool is_fragment;     /* the target is COMPILER_FRAGMENT, not the device's usual one */
+    bool has_round_rows;  /* with either: the global size along x is a multiple of 16 */
+    bool is_for_debugger; /* C: one item at a time, with #line */
+    bool unused;
+    uint16_t lanes; /* a thread's items, as far as the kernel allows; 0: as estimated */
     uint32_t round_values;
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
@@ -169,6 +171,17 @@ rn_status compiler_stream_entry(compiler_unit *unit, uint32_t kernel, const stre
 rn_status compiler_generate(compiler_unit *unit, const uint32_t *kernels, uint32_t kernel_count,
                             compiler_target target, const compiler_variant *variant,
                             compiler_output *output);
+
+/* A kernel as one scalar function without calls, before any pass for a device. */
+typedef struct compiler_function {
+    arena memory; /* the caller frees it, also after a failure */
+    const ir_function *function;
+    source_place place;
+} compiler_function;
+
+/* It computes what `target` would, and refers to the unit. */
+rn_status compiler_lower(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                         compiler_function *lowered);
 
 /* In place of the code, gives lines that tell the user what became of the kernel. */
 rn_status compiler_explain(compiler_unit *unit, uint32_t kernel, compiler_target target,

@@ -44,6 +44,8 @@ static void print_out_of_line(const pipeline *p, ir_function *callee) {
 static const ir_function *body_of(const inline_rules *rules, const ir_node *call, bool is_bulky) {
     const pipeline *p = (const pipeline *)rules;
     const char *name = call->callee->name;
+    if (!p->out)
+        return prepared(p->unit, call->callee);
     if (call->callee->is_builtin && emit_has_builtin(p->out, name))
         return NULL;
     if (!is_bulky || !p->language->function_prefix)
@@ -138,34 +140,46 @@ static ir_function *confined(const pipeline *p, ir_function *function) {
     return safe ? pipeline_promote(p->memory, safe) : function;
 }
 
-compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
-                           const compiler_variant *variant, bool has_siblings, emitter *out) {
+static ir_function *begin(pipeline *p, compiler_unit *unit, uint32_t kernel, compiler_target target,
+                          const compiler_variant *variant, emitter *out) {
     kernel = front_plain_entry(unit->front, kernel);
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
-    pipeline p = {.rules = {.body_of = body_of,
-                            .has_fma = target != COMPILER_C_GENERIC &&
-                                       !(variant->device.lacks & COMPILER_LACKS_FMA)},
-                  .unit = unit,
-                  .memory = &unit->passes,
-                  .out = out,
-                  .variant = variant,
-                  .signature = signature,
-                  .language = language,
-                  .survey = survey_kernel(unit, kernel)};
+    *p = (pipeline){.rules = {.body_of = body_of,
+                              .has_fma = target != COMPILER_C_GENERIC &&
+                                         !(variant->device.lacks & COMPILER_LACKS_FMA)},
+                    .unit = unit,
+                    .memory = &unit->passes,
+                    .out = out,
+                    .variant = variant,
+                    .signature = signature,
+                    .language = language,
+                    .survey = survey_kernel(unit, kernel)};
     if (target == COMPILER_FRAGMENT)
-        require_no_compute(p.memory, &p.survey.traits, variant->device.lacks);
-    p.rules.signature = signature;
-    p.rules.device_extras = variant->device.extras;
-    p.rules.hoists_arguments = language->register_bytes != 0;
-    p.rules.round_values = variant->round_values;
-    p.rules.known_words = known_words(&p, signature);
+        require_no_compute(p->memory, &p->survey.traits, variant->device.lacks);
+    p->rules.signature = signature;
+    p->rules.device_extras = variant->device.extras;
+    p->rules.hoists_arguments = language->register_bytes != 0;
+    p->rules.round_values = variant->round_values;
+    p->rules.known_words = known_words(p, signature);
     ir_function *function =
-        RUN(inline, p.memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p.rules);
-    function = pipeline_promote(p.memory, function);
-    ir_function *placed = RUN(generic, p.memory, function, signature);
-    function = confined(&p, placed ? placed : function);
+        RUN(inline, p->memory, prepared(unit, front_lower_kernel(unit->front, kernel)), &p->rules);
+    function = pipeline_promote(p->memory, function);
+    ir_function *placed = RUN(generic, p->memory, function, signature);
+    return confined(p, placed ? placed : function);
+}
 
+const ir_function *pipeline_lower(compiler_unit *unit, uint32_t kernel, compiler_target target) {
+    pipeline p;
+    return begin(&p, unit, kernel, target, &(compiler_variant){0}, NULL);
+}
+
+compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
+                           const compiler_variant *variant, bool has_siblings, emitter *out) {
+    pipeline p;
+    ir_function *function = begin(&p, unit, kernel, target, variant, out);
+    const kernel_signature *signature = p.signature;
+    const dialect *language = p.language;
     require_features(p.memory, signature, function,
                      variant->device.lacks |
                          (target == COMPILER_OPENCL ? COMPILER_LACKS_SUBGROUPS : 0U));

@@ -15,7 +15,7 @@ static cpu_layout cpu_layout_of(const pipeline *p, const dialect *language) {
                          .has_cheap_masks = language->register_bytes == 64,
                          .lanes = language->register_bytes / 4,
                          .max_lanes = MAX_LANES,
-                         .wanted_lanes = p->variant->lanes};
+                         .wanted_lanes = p->variant->is_for_debugger ? 1 : p->variant->lanes};
     id_rules *ids = &layout.ids;
     layout.lane.what = ids->has_groups ? IR_LOCAL_ID : IR_GLOBAL_ID;
     uint32_t row = ids->local_size[0];
@@ -98,7 +98,9 @@ ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, comp
     plan->ignores_groups = freed;
     cpu_layout layout = cpu_layout_of(p, p->language);
     function = RUN(ids, memory, freed ? freed : function, &layout.ids);
-    ir_function *plain = pipeline_unroll(memory, function, UNROLL_FOR_LANES);
+    ir_function *plain = p->variant->is_for_debugger
+                             ? function
+                             : pipeline_unroll(memory, function, UNROLL_FOR_LANES);
     plan->item_cost = pipeline_item_cost(&plain->body);
     function = widened(p, plain, &layout, plan);
     if (plan->lanes == 1 && !layout.ids.has_groups && p->variant->is_small)

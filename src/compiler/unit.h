@@ -49,6 +49,8 @@ void require_features(arena *memory, const kernel_signature *signature, const ir
 /* Fails unless the kernel can be a fragment shader. */
 void require_no_compute(arena *memory, const compiler_traits *traits, uint32_t lacks);
 
+/* Only inlines it, in the arena `passes`. */
+const ir_function *pipeline_lower(compiler_unit *unit, uint32_t kernel, compiler_target target);
 /* Runs the passes for one kernel, and prints it. */
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
                            const compiler_variant *variant, bool has_siblings, emitter *out);

@@ -7,10 +7,11 @@ enum {
     BYTES_PER_LINE = 24
 };
 
-emitter *emit_begin(arena *memory, const dialect *language) {
+emitter *emit_begin(arena *memory, const dialect *language, bool is_for_debugger) {
     emitter *e = ARENA_NEW(memory, emitter);
     *e = (emitter){.memory = memory,
                    .language = language,
+                   .is_for_debugger = is_for_debugger,
                    .spellings = prelude_open(memory, language),
                    .preface.memory = memory,
                    .globals.memory = memory,

@@ -23,7 +23,8 @@ typedef struct emit_entry {
     const fragment_layout *fragments; /* null but for a fragment shader */
 } emit_entry;
 
-emitter *emit_begin(arena *memory, const dialect *language);
+/* For a debugger, C code carries the user's lines and names. */
+emitter *emit_begin(arena *memory, const dialect *language, bool is_for_debugger);
 /* Whether the dialect has its own function in place of the built-in library's. */
 bool emit_has_builtin(emitter *e, const char *name);
 /* Prints a built-in's scalar body as a function, for later calls of that name. */

@@ -48,6 +48,7 @@ void entry_blocks(emitter *e, const emit_entry *entry) {
         "%svoid %s(const u8 *restrict arguments, const rn_launch *restrict launch, ptr scratch) {",
         e->language->entry_prefix, entry->symbol);
     e->indent++;
+    debugger_declare_names(e, entry->function);
     print_slots(e, &entry->function->body);
     for (uint32_t i = 0; i < entry->signature->param_count; i++) {
         const kernel_param *param = &entry->signature->params[i];

@@ -33,6 +33,9 @@ struct emitter {
     printed *values; /* by id */
     name_table stems;
     VEC(uint32_t) stem_uses;
+    bool is_for_debugger;
+    const source_place *place;  /* for that: the user's latest */
+    VEC(const ir_node *) named; /* and the first value of each name */
     int indent;
     uint64_t scratch_bytes;
     bool is_fenced;     /* a shader whose items may wait for each other's stores */
@@ -53,6 +56,13 @@ spelling printer_spell(emitter *e, const char *name, const spelling *operands, u
 /* Spells OPERATION_TYPE. */
 spelling printer_spell_typed(emitter *e, const char *operation, ir_type type,
                              const spelling *operands, uint32_t count);
+
+/* debugger.c. The first marks the next line with `place`; the others do nothing unless they are
+ * wanted. */
+void debugger_mark_line(emitter *e);
+void debugger_move_to(emitter *e, const ir_node *node);
+void debugger_declare_names(emitter *e, const ir_function *function);
+void debugger_show(emitter *e, ir_list values);
 
 static inline bool printer_is_query(const ir_node *node, ir_query what) {
     return node->op == IR_QUERY && node->query.what == what;

@@ -12,6 +12,8 @@ enum {
 };
 
 void printer_line(emitter *e, const char *format, ...) {
+    if (e->place)
+        debugger_mark_line(e);
     text_printf(&e->code, "%*s", 4 * (e->indent < MAX_INDENT ? e->indent : MAX_INDENT), "");
     va_list arguments;
     va_start(arguments, format);
@@ -135,6 +137,7 @@ static void print_loop(emitter *e, const ir_node *node) {
     printer_block(e, node->blocks);
     if (prelude_has(e->spellings, "end_group_trip") && ir_block_contains(node->blocks, IR_BARRIER))
         printer_line(e, "%s;", printer_spell(e, "end_group_trip", NULL, 0).text);
+    debugger_move_to(e, node);
     print_next_trip(e, node->blocks);
     e->indent--;
     printer_line(e, "}");
@@ -186,7 +189,9 @@ static void print_synchronisation(emitter *e, const ir_node *node) {
 }
 
 void printer_block(emitter *e, const ir_block *block) {
+    debugger_show(e, block->params);
     IR_EACH (node, block) {
+        debugger_move_to(e, node);
         switch (node->op) {
         case IR_IF: print_if(e, node); break;
         case IR_LOOP: print_loop(e, node); break;
@@ -199,5 +204,6 @@ void printer_block(emitter *e, const ir_block *block) {
         case IR_SHUFFLE: printer_declare(e, node, printer_expression(e, node).text); break;
         default: (ir_is_access(node) ? printer_access : print_pure)(e, node); break;
         }
+        debugger_show(e, node->results.count ? node->results : (ir_list){&node, 1});
     }
 }

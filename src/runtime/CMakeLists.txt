@@ -1,7 +1,7 @@
 # The runtime with its back ends: `runnel` is the shared library, and `runnel_static` the same code
 # with its internal names in reach, for tests.
 file(GLOB runtime_sources CONFIGURE_DEPENDS *.c ../algo/*.c ../algo/*/*.c ../backends/*.c ../backends/*/*.c
-     ../codec/*/*.c)
+     ../check/*.c ../codec/*/*.c)
 add_library(runnel_runtime OBJECT ${runtime_sources})
 target_link_libraries(runnel_runtime PUBLIC runnel_compiler)
 target_compile_definitions(runnel_runtime PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")

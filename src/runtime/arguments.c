@@ -253,6 +253,8 @@ rn_status arguments_pack(const rn_kernel *kernel, const rn_arg *args, launch_sta
             return ERROR_SET(status, "parameter %u (%s %s) %s", i + 1, to.param->type_name,
                              to.param->name, rn_error_message());
         note_reach(kernel, args, i, &state->facts);
+        state->reaches[i] = args[i].kind == RN_ARG_LOCAL ? (reach){0, args[i].size_bytes}
+                                                         : argument_reach(&args[i]);
     }
     return RN_OK;
 }

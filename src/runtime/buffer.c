@@ -93,6 +93,7 @@ rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc, rn_buf
     }
     self->info = info;
     self->memory.owner = self;
+    self->memory.size_bytes = info.size_bytes;
     place_in(self, self, 0);
     device_retain(device);
     status = desc->data

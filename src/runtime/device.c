@@ -1,4 +1,5 @@
 /* Finds devices by name, and owns their lifetime. */
+#include "check/check.h"
 #include "front/printf.h"
 #include "runtime/modes.h"
 #include "runtime/texture_format.h"
@@ -27,7 +28,7 @@ static const backend *find_backend(const char *name, size_t length) {
 static rn_device_name name_device(const backend *api, uint32_t index) {
     rn_device_name name;
     snprintf(name.text, sizeof name.text, "%s:%u", api->name, index);
-    if (api == &cpu_backend)
+    if (strcmp(api->name, cpu_backend.name) == 0)
         name.text[strlen(api->name)] = '\0';
     return name;
 }
@@ -93,6 +94,11 @@ static rn_status create_own_queue(rn_device *self, rn_queue *queue) {
     return RN_OK;
 }
 
+static bool is_switched_on(const char *setting) {
+    const char *value = setting_text(setting);
+    return value && strcmp(value, "0") != 0;
+}
+
 static rn_status set_up(rn_device *self, uint32_t index) {
     TRY(cache_locate(&self->cache));
     TRY(modes_read_setting(&self->default_mode));
@@ -101,8 +107,7 @@ static rn_status set_up(rn_device *self, uint32_t index) {
     REQUIRE(!lanes || (count <= 64 && __builtin_popcountl(count) == 1),
             "RUNNEL_LANES must be a power of two up to 64, not \"%s\"", lanes);
     self->forced_lanes = (uint8_t)count;
-    const char *tunes = setting_text("RUNNEL_TUNE");
-    self->tunes = tunes && strcmp(tunes, "0") != 0;
+    self->tunes = is_switched_on("RUNNEL_TUNE");
     TRY(self->api->open(index, &self->native));
     self->name = name_device(self->api, index);
     complete_info(self);
@@ -116,6 +121,7 @@ static rn_status open_on(const backend *api, uint32_t index, rn_device **device)
         return OUT_OF_HOST_MEMORY();
     self->references = 1;
     self->api = api;
+    self->checks = api == check_backend();
     pthread_mutex_init(&self->mapping_lock, NULL);
     const rn_status status = set_up(self, index);
     if (status == RN_OK)
@@ -166,7 +172,22 @@ static bool open_gpu(rn_device **device) {
 }
 
 rn_status rn_device_open(const char *name, rn_device **device) {
+    return rn_device_create(&(rn_device_desc){.name = name}, device);
+}
+
+rn_status rn_device_create(const rn_device_desc *desc, rn_device **device) {
     REQUIRE_AND_CLEAR(device);
+    REQUIRE_GIVEN(desc);
+    REQUIRE_UNRESERVED(desc);
+    if (desc->checks || is_switched_on("RUNNEL_CHECK"))
+        return open_on(check_backend(), 0, device);
+    if (desc->debugs || is_switched_on("RUNNEL_DEBUG")) {
+        TRY(open_on(&cpu_backend, 0, device));
+        (*device)->debugs = true;
+        (*device)->native->info.compute_units = 1; /* items come in order, on the calling thread */
+        return RN_OK;
+    }
+    const char *name = desc->name;
     if (!name || !*name)
         name = setting_text("RUNNEL_DEVICE");
     if (name)

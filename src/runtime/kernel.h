@@ -71,6 +71,7 @@ typedef struct launch_state {
     backend_launch launch;
     compiler_variant facts;
     const backend_memory *memories[KERNEL_MAX_PARAMS];
+    reach reaches[KERNEL_MAX_PARAMS];
     alignas(128) unsigned char arguments[KERNEL_MAX_ARGUMENT_BYTES];
 } launch_state;
 

@@ -45,6 +45,7 @@ static rn_status check(const rn_kernel *kernel, const rn_launch_desc *desc, cons
                                      .signature = kernel->signature,
                                      .arguments = state->arguments,
                                      .memories = state->memories,
+                                     .reaches = kernel->info.is_stream ? NULL : state->reaches,
                                      .uses_groups = kernel->traits.uses_groups,
                                      .flushes_subnormals = kernel->program->flushes_subnormals};
     state->facts = (compiler_variant){.is_small = true,
@@ -112,7 +113,7 @@ static rn_status submit(rn_kernel *kernel, const launch_call *call, launch_state
                         tuning_choice choice) {
     backend_launch *launch = &state->launch;
     compiler_variant facts = state->facts;
-    facts.lanes = choice.lanes ? choice.lanes : facts.lanes;
+    facts.lanes = choice.lanes ? (uint16_t)choice.lanes : facts.lanes;
     launch->block = choice.block;
     facts.is_fragment = call->mode == RN_MODE_FRAGMENT;
     kernel->program->device->api->adjust_variant(launch, &facts);

@@ -44,6 +44,8 @@ struct rn_device {
     cache_folder cache;
     uint8_t forced_lanes; /* RUNNEL_LANES, or 0 */
     bool tunes;           /* RUNNEL_TUNE */
+    bool debugs;          /* kernels are built for a debugger */
+    bool checks;          /* kernels run in the checker */
     rn_device_name name;
     rn_mode default_mode; /* RUNNEL_MODE */
     device_attachment *_Atomic attachment;

@@ -91,6 +91,7 @@ rn_status queue_launch(rn_queue *queue, rn_program *program, const rn_arg *args,
     self->step.launch.streams = self->streams;
     self->step.launch.arguments = self->bytes;
     self->step.launch.memories = self->memories;
+    self->step.launch.reaches = NULL;
     for (uint32_t i = 0; i < signature->param_count; i++)
         if (kernel_has_memory(&signature->params[i]))
             self->memories[i] = launch->memories[i];

@@ -1,6 +1,7 @@
 /* A kernel's compiled variants: found in memory, else in the cache, else built. The list only
  * grows, so a launch reads it without a lock. */
 #include "backends/float_mode.h"
+#include "check/check.h"
 #include "runtime/tuning.h"
 
 #include <errno.h>
@@ -94,11 +95,13 @@ static rn_status build(const rn_kernel *kernel, const variant_key *variant, cach
     compiler_output source = {0};
     compiler_variant facts = variant->facts;
     facts.device = device->native->abilities;
+    facts.is_for_debugger = device->debugs;
     const compiler_target target = facts.is_fragment ? COMPILER_FRAGMENT : device->native->target;
     TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, target, &facts, &source));
     *plan = source.plan;
     rn_status status = dump_source(kernel, key, &source);
-    const backend_choices choices = {variant->fits_any_group, kernel->program->flushes_subnormals};
+    const backend_choices choices = {variant->fits_any_group, kernel->program->flushes_subnormals,
+                                     facts.is_for_debugger};
     if (status == RN_OK)
         status = device->api->build(device->native, &source, choices, binary);
     free(source.text);
@@ -120,7 +123,11 @@ static rn_status load(const rn_kernel *kernel, cache_key key, const compiler_pla
 }
 
 static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, backend_code **code) {
-    const cache_folder *cache = &kernel->program->device->cache;
+    const rn_device *device = kernel->program->device;
+    if (device->checks)
+        return check_load(kernel->program->unit, kernel->index, device->native, code);
+    static const cache_folder no_cache; /* keys know nothing of lines and file names */
+    const cache_folder *cache = device->debugs ? &no_cache : &device->cache;
     const cache_key key = kernel_cache_key(kernel, variant);
     compiler_plan plan = {0};
     backend_binary binary = {0};

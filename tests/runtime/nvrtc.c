@@ -17,7 +17,7 @@ static void compile_variant(rn_kernel *kernel, const compiler_variant *variant) 
                                          variant, &output);
     status = status == RN_OK
                  ? nvrtc_compile(output.text, "sm_90",
-                                 (backend_choices){!variant->rank, !variant->rank}, &cubin)
+                                 (backend_choices){!variant->rank, !variant->rank, false}, &cubin)
                  : status;
     if (status != RN_OK)
         test_fail("%s: %s", kernel->info.name, rn_error_message());

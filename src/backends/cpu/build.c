@@ -23,6 +23,7 @@ enum {
 /* The source and the compiler's messages are in memory; only the output needs a name. */
 typedef struct workplace {
     int source, log;
+    bool is_for_debugger;
     bool is_long;
     char folder[PATH_MAX], output[PATH_MAX + 16];
 } workplace;
@@ -55,13 +56,17 @@ static void list_arguments(const cpu_device *device, const workplace *place,
     size_t count = 0;
     arguments[count++] = device->compiler_path;
     for (const char *const *flag = compiler_target_flags(device->base.target); *flag; flag++) {
-        assert(count + 1 + COUNT_OF(linking) < MAX_ARGUMENTS);
+        assert(count + 3 + COUNT_OF(linking) < MAX_ARGUMENTS);
         arguments[count++] = *flag;
     }
     /* Vector code this long is straight arithmetic that Runnel has already optimised. It runs
      * within a few percent as fast, and the first launch waits a quarter less. */
     if (place->is_long)
         arguments[count++] = "-O1";
+    if (place->is_for_debugger) {
+        arguments[count++] = "-O0";
+        arguments[count++] = "-g";
+    }
     memcpy(arguments + count, linking, sizeof linking);
 }
 
@@ -154,8 +159,8 @@ static rn_status compile_in_folder(const cpu_device *device, workplace *place,
 
 rn_status cpu_build(backend_device *device, const compiler_output *source, backend_choices choices,
                     backend_binary *binary) {
-    (void)choices;
     workplace place;
+    place.is_for_debugger = choices.is_for_debugger;
     place.is_long = source->length > LONG_SOURCE_BYTES && source->plan.lanes > 1;
     place.source = memfd_create("runnel-source", MFD_CLOEXEC);
     place.log = memfd_create("runnel-log", MFD_CLOEXEC);

@@ -169,7 +169,7 @@ static void run_row(looper *l, const ir_block *block, ir_node *row_start) {
                      : choice.common_lanes ? choice.common_lanes
                                            : l->layout->lanes;
     l->most_lanes = lanes > l->most_lanes ? lanes : l->most_lanes;
-    ir_node *x = counted_begin(b, row.begin, row_end(l, block, row.end), AXIS_NAMES[lane.axis]);
+    ir_node *x = counted_begin(b, row.begin, row_end(l, block, row.end), NULL);
     if (l->layout->ids.has_groups) {
         x->facts = (ir_facts){0, l->layout->ids.max_group_items + MAX_LANES, 0};
         widen_answer(&l->w, IR_LANE, 1, ir_binary(b, IR_ADD, row_start, x));
@@ -177,8 +177,10 @@ static void run_row(looper *l, const ir_block *block, ir_node *row_start) {
         x->facts = (ir_facts){0, l->layout->ids.max_id + MAX_LANES, 0};
     }
     widen_answer(&l->w, lane.what, lane.axis, x);
+    ir_name(x, AXIS_NAMES[lane.axis]); /* unless it now has the user's */
     widen_answer(&l->w, IR_LANE, 0, ir_int(b, IR_I32, 0));
     ir_node *step = run_step(l, block, x, row.end, choice);
+    b->place = NULL;
     ir_end_loop(b, IR_LIST(ir_binary(b, IR_ADD, x, ir_resize(b, x->type.kind, step, false))));
 }
 
@@ -198,8 +200,9 @@ static void run_rows(looper *l, const ir_block *block, uint32_t axes, ir_node *r
         return;
     }
     range along = item_range(l, axis);
-    ir_node *id = counted_begin(b, along.begin, along.end, AXIS_NAMES[axis]);
+    ir_node *id = counted_begin(b, along.begin, along.end, NULL);
     widen_answer(&l->w, l->layout->lane.what, axis, id);
+    ir_name(id, AXIS_NAMES[axis]);
     run_rows(l, block, axis, has_groups ? ir_binary(b, IR_ADD, row, id) : row);
     counted_end(b, id);
 }
@@ -217,6 +220,7 @@ static void run_strips(looper *l, const ir_block *block) {
 
 static bool visit(rewriter *r, ir_node *old) {
     looper *l = (looper *)r;
+    r->b.place = old->op == IR_ITEMS ? NULL : r->b.place; /* the loops are on no line */
     if (old->op == IR_ITEMS && l->layout->has_strips)
         run_strips(l, old->blocks);
     else if (old->op == IR_ITEMS)
@@ -235,6 +239,7 @@ static void run_groups(looper *l, const ir_block *body, uint32_t axes) {
                                 launch_field(l, IR_BOX_END, axis), "group");
     widen_answer(&l->w, IR_GROUP_ID, axis, id);
     run_groups(l, body, axis);
+    b->place = NULL;
     counted_end(b, id);
 }
 
