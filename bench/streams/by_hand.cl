@@ -54,11 +54,13 @@ KERNEL(shrink, uchar) {
 }
 
 KERNEL(part_bytes, uchar) {
-    r[(Y + 5) * w + X + 5] = 255 - a[(Y + 5) * w + X + 5];
+    if (X < w - 10 && Y < h - 10)
+        r[(Y + 5) * w + X + 5] = 255 - a[(Y + 5) * w + X + 5];
 }
 
 KERNEL(part_floats, float) {
-    r[(Y + 5) * w + X + 5] = a[(Y + 5) * w + X + 5];
+    if (X < w - 10 && Y < h - 10)
+        r[(Y + 5) * w + X + 5] = a[(Y + 5) * w + X + 5];
 }
 
 static float sum_range(global const float *a, int first, int end, int step) {

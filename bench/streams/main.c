@@ -119,7 +119,7 @@ static bool run_case(const stream_case *spec, const host_arrays *host, bool has_
                agrees ? "" : "  DISAGREES");
     }
     printf("\n");
-    fflush(stdout);
+    (void)fflush(stdout);
     return agrees;
 }
 

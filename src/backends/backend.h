@@ -77,7 +77,7 @@ typedef struct backend_launch {
     /* Null, or by parameter just what a buffer, a texture or a local pointer may reach. */
     const reach *reaches;
     const backend_memory *printf_memory;
-    const stream_geometry *streams; /* for a stream kernel's entry */
+    const stream_geometry *streams; /* for a stream kernel's entry; a plain one may go without */
     kernel_launch grid;             /* covers the whole launch */
     uint64_t item_count;
     size_t dynamic_local_bytes;

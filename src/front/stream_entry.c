@@ -245,13 +245,15 @@ static void find_indices(stream_entry *e) {
 }
 
 static void copy_params(stream_entry *e, const kernel_signature *user) {
+    e->params.capacity = e->params.count = user->param_count;
+    e->params.items = ARENA_ARRAY(e->l->memory, kernel_param, user->param_count);
     for (uint32_t i = 0; i < user->param_count; i++) {
         kernel_param param = user->params[i];
         if (user->is_reduction && param.role == KERNEL_STREAM_IN)
             param.role = KERNEL_GATHER;
         if (param.role == KERNEL_REDUCE)
             param.role = e->form->work == STREAM_FOLD_GROUPS ? KERNEL_SCATTER : KERNEL_STREAM_OUT;
-        VEC_PUSH(e->l->memory, &e->params, param);
+        e->params.items[i] = param;
     }
 }
 

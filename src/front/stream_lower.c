@@ -89,20 +89,21 @@ ir_node *stream_clamp_index(lowering *l, ir_node *index, uint32_t count) {
     return clamped(l->b, (subscript){index, true}, ir_int(l->b, IR_I64, count - 1));
 }
 
-static void lower_subscripts(lowering *l, const expr *e, subscript by_axis[STREAM_MAX_RANK]) {
+static subscript *lower_subscripts(lowering *l, const expr *e) {
+    subscript *by_axis = ARENA_ARRAY(l->memory, subscript, STREAM_MAX_RANK);
     for (uint32_t i = 0; i < e->count; i++) {
         ir_list values = lower_value(l, e->operands[i]);
         for (uint32_t c = 0; c < values.count && c < e->variable->gather_rank; c++)
             by_axis[e->count - 1 - i + c] =
                 as_subscript(l, values.items[c], e->operands[i]->type->scalar);
     }
+    return by_axis;
 }
 
 location stream_lower_element(lowering *l, const expr *e) {
     const variable *v = e->variable;
     ir_builder *b = l->b;
-    subscript indices[STREAM_MAX_RANK] = {0};
-    lower_subscripts(l, e, indices);
+    const subscript *indices = lower_subscripts(l, e);
     lower_at(l, e->at);
     ir_node **passed = l->streams[v->index].items;
     ir_node *offset = ir_int(b, IR_I64, 0), *is_inside = ir_int(b, IR_BOOL, 1);

@@ -30,7 +30,8 @@ struct rn_kernel {
     compiler_traits traits;
     _Atomic(kernel_variant *) variants;
     _Atomic uint32_t variant_count;
-    _Atomic(kernel_entry *) entries; /* a stream kernel has these, and no variants */
+    _Atomic(kernel_entry *) entries;  /* a stream kernel has these, and no variants */
+    _Atomic(rn_kernel *) plain_entry; /* the one among them that needs no numbers, if any */
     _Atomic(mode_record *) mode_records;
     _Atomic(tuning_record *) tuning_records;
     _Atomic bool is_fragment_only; /* an entry that is past the limits of compute shaders */

@@ -64,6 +64,10 @@ static rn_status add(rn_kernel *kernel, const stream_form *form, rn_kernel **add
     pthread_mutex_init(&entry->kernel.lock, NULL);
     kernel->entries = entry;
     *added = &entry->kernel;
+    const stream_form plain = {.axis_count = 1, .run = 1};
+    if (!made.signature->hidden_count && !made.signature->uses_position &&
+        memcmp(form, &plain, sizeof plain) == 0)
+        kernel->plain_entry = *added;
     return RN_OK;
 }
 

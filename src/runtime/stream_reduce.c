@@ -160,7 +160,7 @@ static stream_form special_form(const reduction *r) {
         (r->length <= 2 || r->length * r->element_bytes <= MAX_LEAF_BYTES)) {
         form.leaf_count = (uint8_t)r->length;
         form.leaf_width = (uint8_t)width;
-    } else if (r->within.count == 2 && width < column_count && column_count % width == 0) {
+    } else if (r->within.count == 2 && width < column_count && !(width & (width - 1))) {
         form.leaf_count = column_count;
         form.leaf_width = (uint8_t)width;
         form.is_exact = r->length % column_count == 0;

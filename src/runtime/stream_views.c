@@ -38,7 +38,7 @@ static rn_status view_whole(const kernel_param *param, const rn_buffer *buffer, 
         .is_shapeless = info->scalar == RN_UNTYPED && info->element_bytes == 1 &&
                         (size_bytes > 1 || info->rank == 1)};
     if (view->is_shapeless || info->element_bytes != size_bytes) {
-        REQUIRE(info->size_bytes % size_bytes == 0,
+        REQUIRE(size_bytes && info->size_bytes % size_bytes == 0,
                 "stream %s has elements of %u bytes, but got a buffer of %zu bytes", param->name,
                 size_bytes, info->size_bytes);
         view->count = view->extent[0] = info->size_bytes / size_bytes;

@@ -89,12 +89,16 @@ rn_status streams_submit(stream_launch *self, rn_kernel *entry) {
     return launch_submit(entry, self->call, state);
 }
 
-static rn_status check(stream_launch *self, stream_view *domain) {
-    const rn_launch_desc *desc = self->call->desc;
+static bool gives_sizes(const rn_launch_desc *desc) {
     size_t given = desc->rank;
     for (uint32_t axis = 0; axis < 3; axis++)
         given |= desc->global_size[axis] | desc->local_size[axis] | desc->global_offset[axis];
-    REQUIRE(!given, "takes its size from its streams, so a launch cannot give sizes or offsets");
+    return given != 0;
+}
+
+static rn_status check(stream_launch *self, stream_view *domain) {
+    REQUIRE(!gives_sizes(self->call->desc),
+            "takes its size from its streams, so a launch cannot give sizes or offsets");
     TRY(stream_views_find(self, self->call->args));
     TRY((self->kernel->signature->is_reduction ? stream_reduce_check : stream_map_check)(self,
                                                                                          domain));
@@ -139,13 +143,13 @@ rn_status streams_run(stream_launch *self, const stream_view *domain) {
                                                                                         domain);
 }
 
-rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_state *state) {
+static rn_status launch_planned(rn_kernel *kernel, const launch_call *call, launch_state *state) {
     stream_launch self; /* large, and filled only as far as it is used */
     self.kernel = kernel;
     self.call = call;
     self.state = state;
     self.facts = state->facts;
-    stream_view domain;
+    stream_view domain = {0};
     TRY(launch_name_kernel(kernel, check(&self, &domain)));
     if (!domain.count)
         return RN_OK;
@@ -153,4 +157,17 @@ rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_stat
         if (self.views[i].param->gather_rank)
             TRY(launch_name_kernel(kernel, describe_indexed(&self, &self.views[i])));
     return (call->mode == RN_MODE_AUTO ? modes_run_faster : streams_run)(&self, &domain);
+}
+
+rn_status streams_launch(rn_kernel *kernel, const launch_call *call, launch_state *state) {
+    rn_kernel *plain = kernel->plain_entry;
+    const size_t count = plain && call->mode == RN_MODE_COMPUTE && !gives_sizes(call->desc)
+                             ? stream_plain_count(kernel, call->args, state->facts.is_disjoint)
+                             : 0;
+    if (!count)
+        return launch_planned(kernel, call, state);
+    state->launch.signature = plain->signature;
+    TRY(launch_name_kernel(kernel,
+                           grid_lay_out(plain, &(rn_launch_desc){.global_size = {count}}, state)));
+    return launch_submit(plain, call, state);
 }

@@ -39,6 +39,10 @@ void streams_note_layout(stream_launch *self, const stream_view *view);
 /* Launches the entry for the geometry. */
 rn_status streams_submit(stream_launch *self, rn_kernel *entry);
 
+/* stream_plain.c, for a kernel that has a `plain_entry`: the elements, or zero if that does not
+ * suit. */
+size_t stream_plain_count(const rn_kernel *kernel, const rn_arg *args, bool is_disjoint);
+
 /* stream_views.c */
 typedef struct shape_text {
     char text[STREAM_MAX_RANK * 21];

@@ -43,10 +43,17 @@ static void test_results_that_do_not_fit(void **state) {
 
 static void test_overlaps(void **state) {
     (void)state;
-    const rn_arg all = words("8x8"), other = words("4x4");
+    const rn_arg all = words("8x8"), other = words("4x4"), bytes = sample_of(RN_U8, 1, "9")->arg;
     const rn_substream corner = {.extent = {4, 4}}, middle = {{3, 3}, {4, 4}},
                        one = {.extent = {1, 1}};
     const rn_arg first = rn_arg_substream(all.as.buffer, &corner);
+    LAUNCH("brighten", bytes, 1, bytes); /* after which plain launches take a short cut */
+    rn_buffer *halves[2] = {NULL, NULL};
+    for (size_t i = 0; i < 2; i++)
+        ASSERT_OK(rn_buffer_slice(bytes.as.buffer, i, 8, &halves[i]));
+    ASSERT_REFUSED("output result overlaps image", "brighten", halves[0], 1, halves[1]);
+    rn_buffer_release(halves[0]);
+    rn_buffer_release(halves[1]);
     ASSERT_REFUSED("output r overlaps a", "stencil", all, all);
     ASSERT_REFUSED("output r overlaps b", "blend", other, first,
                    rn_arg_substream(all.as.buffer, &middle));

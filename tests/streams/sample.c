@@ -12,8 +12,9 @@ static uint32_t read_shape(sample *self) {
     size_t written[RN_MAX_RANK];
     uint32_t rank = 0;
     char *rest = NULL;
-    for (const char *at = self->shape; !rest || *rest == 'x'; at = rest + 1)
-        written[rank++] = strtoul(at, &rest, 10);
+    do {
+        written[rank++] = strtoul(rest ? rest + 1 : self->shape, &rest, 10);
+    } while (*rest == 'x');
     self->count = self->whole_count = 1;
     for (uint32_t axis = RN_MAX_RANK; axis--;) {
         self->extent[axis] = self->whole[axis] = axis < rank ? written[rank - 1 - axis] : 1;
