@@ -53,8 +53,19 @@ static void declare_slot(emitter *e, const ir_node *slot, bool hides_local) {
                         printer_spell(e, "hide_local", &e->values[slot->id].value, 1).text);
 }
 
+/* What limits a kernel's registers, so that its resident_groups_hint is met. */
+static const char *residence_of(emitter *e, const kernel_signature *signature) {
+    const uint32_t *size = signature->required_local_size;
+    if (!signature->resident_groups || !size[0] || !prelude_has(e->spellings, "residence"))
+        return "";
+    const spelling numbers[] = {{arena_printf(e->memory, "%u", size[0] * size[1] * size[2]), true},
+                                {arena_printf(e->memory, "%u", signature->resident_groups), true}};
+    return arena_printf(e->memory, "%s ", printer_spell(e, "residence", numbers, 2).text);
+}
+
 void entry_values(emitter *e, const emit_entry *entry) {
-    printer_line(e, "%svoid %s(", e->language->entry_prefix, entry->symbol);
+    printer_line(e, "%svoid %s%s(", e->language->entry_prefix, residence_of(e, entry->signature),
+                 entry->symbol);
     e->indent += 2;
     for (uint32_t i = 0; i < entry->signature->param_count; i++)
         printer_line(e, "%s,", declare_param(e, entry, i));

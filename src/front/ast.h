@@ -167,6 +167,7 @@ struct function {
     VEC(variable *) params;
     bool is_kernel, is_reduction, is_static, is_inline, is_overloadable;
     uint32_t required_local_size[3];
+    uint32_t resident_groups;
     const char *attributes;
     function *next_overload;
     bool is_library, is_partial, uses_fast_math; /* as its source */

@@ -198,6 +198,8 @@ static function *declare_function(parser *p, const specifiers *given, const decl
     f->is_inline |= given->is_inline;
     if (d->attributes.kernel_text)
         f->attributes = d->attributes.kernel_text;
+    if (d->attributes.resident_groups)
+        f->resident_groups = d->attributes.resident_groups;
     for (uint32_t axis = 0; axis < 3 && d->attributes.required_local_size[axis]; axis++)
         f->required_local_size[axis] = d->attributes.required_local_size[axis];
     if (!f->is_defined) {

@@ -14,6 +14,10 @@ typedef struct derivation {
 
 typedef VEC(derivation) derivation_list;
 
+enum {
+    MAX_RESIDENT_GROUPS = 32
+};
+
 static uint32_t parse_attribute_number(parser *p, const token *name, int64_t most) {
     int64_t value = parse_integer_constant(p);
     if (value < 1 || value > most)
@@ -82,6 +86,10 @@ static void parse_attribute(parser *p, attributes *found) {
         parse_group_size(p, name, found, found->required_local_size);
     } else if (is_attribute(name, "work_group_size_hint")) {
         parse_group_size(p, name, found, (uint32_t[3]){0});
+    } else if (is_attribute(name, "resident_groups_hint")) {
+        parser_expect(p, TOKEN_OPEN_PAREN);
+        found->resident_groups = parse_attribute_number(p, name, MAX_RESIDENT_GROUPS);
+        parser_expect(p, TOKEN_CLOSE_PAREN);
     } else if (is_attribute(name, "vec_type_hint")) {
         parser_expect(p, TOKEN_OPEN_PAREN);
         add_kernel_text(p, found, name, type_spell_plain(p->memory, parse_type_name(p)));

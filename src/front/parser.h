@@ -52,6 +52,7 @@ typedef struct attributes {
     uint32_t align_bytes, vector_count, unroll;
     bool is_packed, is_overloadable;
     uint32_t required_local_size[3];
+    uint32_t resident_groups;
     const char *kernel_text;
 } attributes;
 

@@ -101,6 +101,7 @@ kernel_signature signature_describe(arena *memory, const function *f) {
                                .place = f->at->place};
     for (uint32_t axis = 0; axis < 3; axis++)
         result.required_local_size[axis] = f->required_local_size[axis];
+    result.resident_groups = f->resident_groups;
     if (result.is_stream)
         stream_check_kernel(memory, f);
     for (uint32_t i = 0, streams = 0; i < f->params.count; i++) {

@@ -79,6 +79,7 @@ typedef struct kernel_signature {
     uint32_t param_count;
     uint32_t argument_bytes;
     uint32_t required_local_size[3]; /* zeros if the kernel does not say */
+    uint32_t resident_groups;        /* that should fit on a multiprocessor together; or 0 */
     const char *attributes;          /* as clGetKernelInfo gives them */
     bool is_stream, is_reduction;
     bool uses_position; /* instance() or indexof, so its axes cannot be joined */

@@ -29,6 +29,7 @@ static const expectation EXPECTATIONS[] = {
     {"look_up", COMPILER_C_AVX512, "rn_gather_vf32", NULL},
     {"index_across_barrier", COMPILER_GLSL, "barrier()", "controlBarrier"},
     {"add_vectors", COMPILER_C_AVX2, "vu8", "RN_PERMUTE(v"},
+    {"resident", COMPILER_CUDA, "__launch_bounds__(64, 3)", NULL},
     {"scale", COMPILER_CUDA, "rn_group4_f32", NULL},
     {"brighten", COMPILER_CUDA, "rn_group4_u32", NULL},
     {"grey", COMPILER_CUDA, "rn_group4_u32", NULL},

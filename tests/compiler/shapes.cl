@@ -141,3 +141,8 @@ kernel void picks_from_vector(global const uint *from, global uint *to) {
         sum = sum * 3 + vload4(get_local_id(0) * 2 + k / 4, from)[k % 4];
     to[get_local_id(0)] = sum;
 }
+
+kernel __attribute__((reqd_work_group_size(64, 1, 1), resident_groups_hint(3))) void
+resident(global int *to) {
+    to[get_local_id(0)] = 1;
+}

@@ -10,8 +10,8 @@ foreach(device ${RUNNEL_TEST_DEVICES})
 endforeach()
 
 # The GPU's kernels, on a device that the sanitisers can watch.
-runnel_test_run(sort_cpu_tiles COMMAND test_sort numbers comparators
-                ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_SCHEDULE=tiles)
+runnel_test_run(sort_cpu_tiles COMMAND test_sort reversed numbers long comparators
+                ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_SCHEDULE=look-back)
 if(gl IN_LIST RUNNEL_TEST_DEVICES)
   runnel_test_run(sort_gl_without_compute COMMAND test_sort searches
                   ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.0)

@@ -1,5 +1,10 @@
-/* Runs the groups that the arguments name. */
+/* Runs the groups that the arguments name. Two more words change the groups after them:
+ *     long      64-bit positions at every length
+ *     reversed  tiles start from the last, so that each must give up waiting */
 #include "sort/fixture.h"
+
+#include "algo/store.h"
+#include "runtime/objects.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -129,6 +134,23 @@ void *in_order(const void *array, size_t element_bytes, const uint32_t *order, s
     return ordered;
 }
 
+static algo_tuning *tuning_of_device(void) {
+    rn_algo_trim(device); /* makes its store */
+    return &((algo_store *)device->attachment)->tuning;
+}
+
+static int use_long_positions(void) {
+    tuning_of_device()->is_always_long = true;
+    return 0;
+}
+
+static int reverse_tiles(void) {
+    algo_tuning *tuning = tuning_of_device();
+    tuning->reverses_tiles = true;
+    tuning->patience = 1;
+    return 0;
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -142,7 +164,7 @@ int main(int argc, char **argv) {
         {"searches", run_search_tests},
         {"histograms", run_histogram_tests},
         {"ranges", run_range_tests},
-        {"huge", run_huge_tests},
+        {"huge", run_huge_tests}, {"long", use_long_positions}, {"reversed", reverse_tiles},
     };
     device = test_open_device();
     int failures = 0, found = 0;

@@ -5,6 +5,11 @@
 
 #include "algo/sort/common.h"
 
+enum {
+    SORT_DIGIT_BITS = 8,
+    SORT_DIGITS = 1 << SORT_DIGIT_BITS,
+};
+
 /* Keys, and values or null. */
 typedef struct sort_arrays {
     rn_buffer *keys, *values;
@@ -31,7 +36,8 @@ static inline sort_arrays sort_target(const sort_job *job, uint32_t later_passes
 /* merge.c: for any order. */
 void sort_by_merging(const sort_job *job);
 
-/* radix.c: for numbers. */
-void sort_by_digits(const sort_job *job);
+/* radix_chunks.c and radix_tiles.c: for numbers, on the schedule ALGO_CHUNKS and on the others. */
+void sort_digits_in_chunks(const sort_job *job);
+void sort_digits_in_tiles(const sort_job *job);
 
 #endif

@@ -158,7 +158,12 @@ static void sort(algo_call *call, column keys, column values) {
     hide_input(call, &keys);
     hide_input(call, &values);
     const uint32_t define_count = call->define_count;
-    (call->desc->less ? sort_by_merging : sort_by_digits)(&job);
+    if (call->desc->less)
+        sort_by_merging(&job);
+    else if (call->schedule == ALGO_CHUNKS)
+        sort_digits_in_chunks(&job);
+    else
+        sort_digits_in_tiles(&job);
     call->define_count = define_count; /* the gathers share the program that staged */
     gather(&job, &keys, "rn_gather_keys", job.result.keys);
     gather(&job, &values, "rn_gather_values",

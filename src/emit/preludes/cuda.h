@@ -37,6 +37,7 @@ struct alignas($OP * sizeof($T)) $NAME { $T at[$OP]; };
 //@ thread_id : int => ($T)blockIdx.$1 * blockDim.$1 + threadIdx.$1
 //@ global_size global_offset group_count begin end : int => ($T)launch.$OP[$0]
 //@ rank printf_buffer : int ptr => ($T)launch.$OP
+//@ residence => __launch_bounds__($0, $1)
 //@ unroll => #pragma unroll $0
 //@ unroll_never => #pragma unroll 1
 //@ unroll_fully => #pragma unroll
