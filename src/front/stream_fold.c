@@ -126,16 +126,19 @@ static location leaf_element(const folder *f, ir_node *first, ir_node *index) {
                                 ir_binary(b, IR_ADD, element_offset(f, first), further));
 }
 
-/* Elements past the block's end are read as its last, and then left out. */
+/* Elements past the block's end are read as the leaf's first, and then left out. A minimum in place
+ * of the choice would make the widened code expect to be at the end. */
 static void fold_any_leaf(const folder *f, const location *to, ir_node *first) {
     ir_builder *b = f->b;
     uint32_t count = f->e->form->leaf_count;
     location array = location_in_slot(f->l, array_of(f, count), "leaf");
     ir_node *present = ir_binary(b, IR_SUB, f->block_length, first);
-    ir_node *last = ir_binary_const(b, IR_SUB, present, 1);
-    for (uint32_t i = 0; i < count; i++)
-        stream_copy_row(f->l, f->element, nth(f, &array, i),
-                        leaf_element(f, first, ir_binary_const(b, IR_UMIN, last, i)), 1);
+    for (uint32_t i = 0; i < count; i++) {
+        ir_node *index = ir_int(b, f->e->kind, i);
+        index = ir_ternary(b, IR_SELECT, ir_binary(b, IR_SLT, index, present), index,
+                           ir_int(b, f->e->kind, 0));
+        stream_copy_row(f->l, f->element, nth(f, &array, i), leaf_element(f, first, index), 1);
+    }
     fold_into(f, to, &array, present);
 }
 
