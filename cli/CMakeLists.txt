@@ -1,4 +1,4 @@
-pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET libpng libjpeg)
+pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET GLOBAL libpng libjpeg)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 
 add_library(stopwatch STATIC stopwatch.c)
