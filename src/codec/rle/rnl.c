@@ -147,6 +147,18 @@ static uint64_t narrow_view(rle_call *call, const rn_region *region, rnl_view *v
     return size[0] && size[1] ? view->touched_across * touched_down : 0;
 }
 
+static void decode(rle_call *call, rn_buffer *file, const rnl_view *view, uint64_t blocks,
+                   rn_buffer *pixels) {
+    const rn_arg whole = rn_arg_bytes(view, sizeof *view);
+    rle_clear_report(call);
+    rle_define(call, "PAINTS", !call->is_serial);
+    RLE_LAUNCH(call, RLE_KERNELS "rnl_decode.cl", "decode_blocks", RLE_GROUPS(blocks, BLOCK_ITEMS),
+               file, whole, pixels, call->report);
+    if (call->is_serial)
+        RLE_LAUNCH(call, RLE_KERNELS "rnl_paint_serial.cl", "paint_blocks", RLE_ITEMS(blocks), file,
+                   whole, pixels, call->report);
+}
+
 static void decode_by_gathers(rle_call *call, rn_buffer *file, const rnl_view *view,
                               uint64_t blocks, rn_buffer *pixels) {
     rn_buffer *words = RLE_STREAM(call, file, RN_U32, .extent = {view->file_bytes / 4});
@@ -170,16 +182,13 @@ rn_status rn_rnl_decode(const rn_rnl_desc *desc) {
     rn_buffer *file = rle_bytes(&call, "file", desc->file, RLE_READ);
     rn_buffer *pixels = pixels_of(&call, &view, rnl_pixel_bytes(&header), RLE_WRITE);
     define_blocks(&call, &header);
-    if (blocks && rle_wants_gathers(&call, desc->mode)) {
+    if (!blocks)
+        rle_clear_report(&call);
+    else if (rle_wants_gathers(&call, desc->mode))
         decode_by_gathers(&call, file, &view, blocks,
                           RLE_STREAM(&call, pixels, .element_bytes = rnl_pixel_bytes(&header),
                                      .extent = {view.region_width, view.region_height}));
-    } else {
-        rle_clear_report(&call);
-        if (blocks)
-            RLE_LAUNCH(&call, RLE_KERNELS "rnl_decode.cl", "decode_blocks",
-                       RLE_GROUPS(blocks, BLOCK_ITEMS), file, rn_arg_bytes(&view, sizeof view),
-                       pixels, call.report);
-    }
+    else
+        decode(&call, file, &view, blocks, pixels);
     return rle_end(&call, NULL);
 }

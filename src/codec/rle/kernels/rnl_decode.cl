@@ -1,5 +1,6 @@
 /* Checks and decodes the blocks of an .rnl file that a rectangle touches. A group takes a block,
- * with an item for each word of its bitmap; a list is turned into a bitmap first. */
+ * with an item for each word of its bitmap; a list is turned into a bitmap first. Without PAINTS it
+ * only checks. */
 #include "codec/rle/kernels/element.h"
 #include "codec/rle/kernels/group.h"
 #include "codec/rle/kernels/report.h"
@@ -102,6 +103,8 @@ GROUP_KERNEL void decode_blocks(global const uint *file, rnl_view view, global u
                 e.kind == KIND_RAW};
     if (!is_intact || (!s.is_raw && runs != e.runs))
         report_fault(report, is_intact ? RLE_FAULT_BLOCK_RUNS : RLE_FAULT_BLOCK_CHECKSUM, b.number);
+    else if (!PAINTS)
+        return;
     else if (is_usual(b) && is_inside(view, b))
         paint_usual(view, b, s, output);
     else

@@ -16,11 +16,10 @@ expand_segments(global const unit *values, global const COUNT *counts, global co
     ulong run = s.first_chunk * CHUNK_RUNS;
     for (; end + (long)valid_length_at(counts, run) <= 0; run++)
         end += valid_length_at(counts, run);
-    uint at = 0, safe = sub_sat(size_of(s), (uint)BURST_ROOM);
+    uint at = 0;
     for (; (end += valid_length_at(counts, run)) < size_of(s); run++) {
         fill(output, at, end, size_of(s), load_element(values, run));
         at = end;
     }
-    fill(output, at, max(at, safe), size_of(s), load_element(values, run));
-    fill(output, max(at, safe), size_of(s), size_of(s), load_element(values, run));
+    fill(output, at, size_of(s), size_of(s), load_element(values, run));
 }

@@ -22,21 +22,26 @@ static ulong word_full_of(element value) {
     return bits * copies;
 }
 
+static void store_word(global unit *output, size_t at, ulong word) {
+    ((global loose_word *)(output + at * ELEMENT_UNITS))->bits = word;
+}
+
 /* Fills from `at` to `stop`, and may write anything from there to `limit`. */
 static void fill(global unit *output, uint at, uint stop, uint limit, element value) {
-    if (WORD_ELEMENTS == 0 || stop + BURST_ROOM > limit) {
-        for (; at < stop; at++)
-            store_element(output, at, value);
+    ulong word = WORD_ELEMENTS ? word_full_of(value) : 0;
+    if (WORD_ELEMENTS && stop + BURST_ROOM <= limit) {
+        do {
+#pragma unroll
+            for (uint k = 0; k < BURST_WORDS; k++)
+                store_word(output, (size_t)at + k * WORD_ELEMENTS, word);
+            at += BURST_WORDS * WORD_ELEMENTS;
+        } while (at < stop);
         return;
     }
-    ulong word = word_full_of(value);
-    do {
-        global unit *to = output + (size_t)at * ELEMENT_UNITS;
-#pragma unroll
-        for (uint k = 0; k < BURST_WORDS; k++)
-            ((global loose_word *)(to + k * WORD_ELEMENTS * ELEMENT_UNITS))->bits = word;
-        at += BURST_WORDS * WORD_ELEMENTS;
-    } while (at < stop);
+    for (; WORD_ELEMENTS && at < stop && (limit - at) * ELEMENT_BYTES >= 8; at += WORD_ELEMENTS)
+        store_word(output, at, word);
+    for (; at < stop; at++)
+        store_element(output, at, value);
 }
 
 /* Copies `bytes`, and may copy more, up to `limit`. */
