@@ -94,7 +94,8 @@ static batch make_batch(size_t width, size_t height, size_t count) {
         const double y = (double)(i / width % height) / (double)height - 0.6;
         const bool is_set[] = {x * x + y * y < 0.17, seeded_chance(&random, 50), true, false,
                                seeded_below(&random, 3000) == 0};
-        masks.pixels[i] = is_set[i / (width * height) % COUNT_OF(is_set)] ? 1 << i % 8 : 0;
+        masks.pixels[i] =
+            is_set[i / (width * height) % COUNT_OF(is_set)] ? (unsigned char)(1 << i % 8) : 0;
     }
     return masks;
 }

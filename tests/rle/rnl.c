@@ -143,7 +143,8 @@ static void any_flipped_bit_is_found(void **state) {
     const rn_rnl_desc desc = {bytes_buffer(128 * 96, NULL),
                               .file = bytes_buffer(file.size_bytes, file.words)};
     for (size_t at = 0; at < file.size_bytes; at += is_wide || at < 100 ? 1 : 97) {
-        const unsigned char *byte = (unsigned char *)file.words + at, flipped = *byte ^ 1 << at % 8;
+        const unsigned char *byte = (unsigned char *)file.words + at,
+                            flipped = (unsigned char)(*byte ^ 1 << at % 8);
         ASSERT_OK(rn_buffer_write(NULL, desc.file, at, 1, &flipped));
         assert_int_equal(rn_rnl_decode(&desc), RN_ERROR_DATA);
         ASSERT_OK(rn_buffer_write(NULL, desc.file, at, 1, byte));
