@@ -53,7 +53,7 @@ static void run_row(rn_device *device, const array *rgba, size_t extent, const r
     for (size_t i = 0; i < sizeof qualities / sizeof *qualities; i++) {
         desc.quality = qualities[i];
         double rate = trial_rate(&on_device, TRIAL_ENCODE, &desc);
-        printf(" %.3g (%.2f dB) |", rate / 1e9, trial_psnr(&on_device, &desc));
+        printf(" %.4g (%.2f dB) |", rate / 1e9, trial_psnr(&on_device, &desc));
     }
     printf(" %.4g |\n", trial_rate(&on_device, TRIAL_DECODE, &desc) / 1e9);
     if (fflush(stdout) != 0)
