@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(runnel VERSION 0.1.0 LANGUAGES C)
 
 option(RUNNEL_TESTS "Build the tests and the benchmark" ON)
@@ -56,6 +56,7 @@ target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads 
 
 add_subdirectory(src/runtime)
 add_subdirectory(cli)
+include(cmake/RunnelKernels.cmake)
 add_subdirectory(examples)
 
 file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig

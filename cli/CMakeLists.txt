@@ -12,10 +12,11 @@ target_link_libraries(array_files PUBLIC runnel PRIVATE stopwatch PkgConfig::IMA
                                                         Threads::Threads)
 
 add_executable(runnel_cli main.c binding.c binding_buffer.c binding_texture.c binding_variable.c
-                          batch.c convert.c devices.c explain.c literal.c options.c run.c translate.c)
+                          batch.c compile.c convert.c devices.c explain.c literal.c options.c run.c translate.c)
 target_link_libraries(runnel_cli PRIVATE array_files stopwatch PkgConfig::CJSON m)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(runnel_cli PROPERTIES OUTPUT_NAME runnel INSTALL_RPATH "$ORIGIN/${bin_to_lib}"
                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(runnel::command ALIAS runnel_cli)
 add_dependencies(product runnel_cli)
 install(TARGETS runnel_cli)

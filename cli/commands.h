@@ -6,6 +6,7 @@
 
 #define TRANSLATE_TARGETS "cuda|opencl|glsl|glsl-es|fragment|spirv|c|c-avx2|c-avx512"
 
+void command_compile(const options *given);
 void command_convert(const options *given);
 void command_devices(const options *given);
 void command_explain(const options *given);

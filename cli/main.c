@@ -15,6 +15,7 @@ static const char usage[] =
     "       runnel translate FILE [KERNEL] --to " TRANSLATE_TARGETS "\n"
     "                  [-o FILE]\n"
     "       runnel explain FILE [KERNEL] [--local X[,Y[,Z]]] [--device NAME]\n"
+    "       runnel compile FILE -o NAME.c [--depfile FILE]\n"
     "       runnel convert IN OUT [--format bc1|bc2|bc3|bc4|bc5|bc4s|bc5s]\n"
     "                  [--quality fast|default|best] [--mips] [--linear] [--opaque] [--srgb]\n"
     "                  [--dx10] [--index N] [--level N] [--device NAME]\n"
@@ -62,6 +63,7 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"compile", command_compile, OPTION_SOURCE | OPTION_AHEAD, 1, 1, "a file"},
     {"convert", command_convert, OPTION_DEVICE | OPTION_FILES, 1, SIZE_MAX,
      "an input and an output"},
     {"devices", command_devices, OPTION_JSON, 0, 0, ""},

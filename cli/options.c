@@ -19,6 +19,7 @@ enum {
     TIME,
     TUNE,
     CHECK,
+    DEPFILE,
     MODE,
     TO,
     OUT_DIR,
@@ -45,6 +46,7 @@ static const struct option long_options[] = {
     {"time", no_argument, NULL, TIME},
     {"tune", no_argument, NULL, TUNE},
     {"check", no_argument, NULL, CHECK},
+    {"depfile", required_argument, NULL, DEPFILE},
     {"to", required_argument, NULL, TO},
     {"out-dir", required_argument, NULL, OUT_DIR},
     {"index", required_argument, NULL, INDEX},
@@ -70,7 +72,8 @@ static unsigned set_of(int code) {
     case OUT_DIR:
     case LEVEL:
     case INDEX: return OPTION_FILES;
-    case 'o': return OPTION_TARGET;
+    case 'o': return OPTION_TARGET | OPTION_AHEAD;
+    case DEPFILE: return OPTION_AHEAD;
     case JSON: return OPTION_JSON;
     case LOCAL: return OPTION_GROUP;
     case 'h': return ~0U;
@@ -209,6 +212,7 @@ static void take_option(options *self, int code, char *value) {
     case MODE: self->mode = parse_mode(value); break;
     case TIME: self->wants_time = true; break;
     case TUNE: self->wants_tuning = true; break;
+    case DEPFILE: self->dependency_path = value; break;
     case CHECK: self->wants_checks = true; break;
     case TO: self->target = value; break;
     case 'o': self->output_path = value; break;
@@ -259,14 +263,18 @@ void options_free(options *self) {
     free(self->parts);
 }
 
-rn_program *options_load_program(const options *self, rn_device *device) {
-    rn_source source = {
+rn_source options_source(const options *self) {
+    return (rn_source){
         .name = self->operands[0],
         .defines = self->defines.items,
         .define_count = self->defines.count,
         .include_dirs = self->include_dirs.items,
         .include_dir_count = self->include_dirs.count,
     };
+}
+
+rn_program *options_load_program(const options *self, rn_device *device) {
+    const rn_source source = options_source(self);
     rn_program *program = NULL;
     check(rn_program_create(device, &source, 1, &program));
     return program;

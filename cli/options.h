@@ -17,6 +17,7 @@ typedef enum option_set {
     OPTION_JSON = 1 << 4,
     OPTION_FILES = 1 << 5, /* --to, --out-dir and those of file_options */
     OPTION_GROUP = 1 << 6, /* --local */
+    OPTION_AHEAD = 1 << 7, /* -o and --depfile */
 } option_set;
 
 typedef struct text_list {
@@ -53,6 +54,7 @@ typedef struct options {
     size_t output_count, part_count;
     launch_size global, local, shared;
     rn_mode mode;
+    const char *dependency_path;
     bool wants_help, wants_json, wants_time, wants_tuning, wants_checks;
 } options;
 
@@ -63,7 +65,8 @@ void options_free(options *self);
 /* Cuts NAME=VALUE in two, leaving the name in `text`. Returns the value. */
 char *options_split_assignment(char *text);
 
-/* The program in the file that the first operand names. `device` may be null. */
+/* The file that the first operand names, and the program in it. `device` may be null. */
+rn_source options_source(const options *self);
 rn_program *options_load_program(const options *self, rn_device *device);
 
 #endif

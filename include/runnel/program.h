@@ -98,6 +98,16 @@ RN_API rn_status rn_program_create(rn_device *device, const rn_source *sources, 
 RN_API rn_status rn_program_from_text(rn_device *device, const char *source, rn_program **program);
 RN_API rn_status rn_program_from_file(rn_device *device, const char *path, rn_program **program);
 
+/* What `runnel compile` does: gives a C file, and its header, whose names start with `name`. The
+ * source must have its `text`. The caller frees both with rn_text_free(). Blocks to run the C
+ * compiler. */
+RN_API rn_status rn_source_compile(const rn_source *source, const char *name, char **c_file,
+                                   char **header);
+
+/* For such files: rn_program_create(), with code for `cpu` that must outlive the program. */
+RN_API rn_status rn_program_load(rn_device *device, const rn_source *source, const void *code,
+                                 size_t code_bytes, rn_program **program);
+
 /* Ends the program's kernels too. May block until their launches are done. */
 RN_API void rn_program_release(rn_program *program);
 

@@ -48,3 +48,10 @@ void text_printf(text *out, const char *format, ...) {
 const char *text_string(const text *out) {
     return out->bytes ? out->bytes : "";
 }
+
+void text_add_quoted(text *out, const char *string) {
+    text_add(out, "\"");
+    for (const unsigned char *at = (const unsigned char *)string; *at; at++)
+        text_printf(out, *at < ' ' || *at > '~' || strchr("\"\\?", *at) ? "\\%03o" : "%c", *at);
+    text_add(out, "\"");
+}

@@ -8,11 +8,9 @@
 #include <strings.h>
 
 void debugger_mark_line(emitter *e) {
-    text_printf(&e->code, "#line %u \"", source_line(*e->place));
-    for (const char *at = e->place->file->name; *at; at++)
-        text_printf(&e->code, isalnum((unsigned char)*at) || strchr("/._-", *at) ? "%c" : "\\%03o",
-                    (unsigned char)*at);
-    text_add(&e->code, "\"\n");
+    text_printf(&e->code, "#line %u ", source_line(*e->place));
+    text_add_quoted(&e->code, e->place->file->name);
+    text_add(&e->code, "\n");
 }
 
 void debugger_move_to(emitter *e, const ir_node *node) {

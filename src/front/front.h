@@ -57,6 +57,11 @@ uint32_t front_stream_entry(front_unit *unit, uint32_t kernel, const stream_form
  * pass that folds a buffer's elements by fours. */
 uint32_t front_plain_entry(front_unit *unit, uint32_t kernel);
 
+/* Writes a C header that declares `PREFIX_load()`, a typed function to launch each kernel and the
+ * structs that those share with it; and the launching functions themselves. */
+void front_host_interface(const front_unit *unit, const char *prefix, text *header,
+                          text *functions);
+
 /* Lowers a kernel's plain entry, and all that it calls, once. The result has one parameter for each
  * of the signature's, and may use variables, slots, jumps and calls. Recursion is an error. */
 ir_function *front_lower_kernel(front_unit *unit, uint32_t kernel);

@@ -21,6 +21,7 @@ enum {
     STREAM_MAX_RANK = 4,
     STREAM_MAX_AXES = 5, /* a pass of a reduction has one more, for the parts of each block */
     STREAM_MAX_RESIZED = 8,
+    STREAM_MAX_CHANNELS = 4,
     STREAM_UNKNOWN = 0xff,
 };
 

@@ -131,6 +131,10 @@ static rn_status open_on(const backend *api, uint32_t index, rn_device **device)
     return status;
 }
 
+rn_status device_open_cpu(rn_device **device) {
+    return open_on(&cpu_backend, 0, device);
+}
+
 static rn_status open_named(const char *name, rn_device **device) {
     const size_t length = strcspn(name, ":");
     uint64_t index = 0;
@@ -182,7 +186,7 @@ rn_status rn_device_create(const rn_device_desc *desc, rn_device **device) {
     if (desc->checks || is_switched_on("RUNNEL_CHECK"))
         return open_on(check_backend(), 0, device);
     if (desc->debugs || is_switched_on("RUNNEL_DEBUG")) {
-        TRY(open_on(&cpu_backend, 0, device));
+        TRY(device_open_cpu(device));
         (*device)->debugs = true;
         (*device)->native->info.compute_units = 1; /* items come in order, on the calling thread */
         return RN_OK;
@@ -192,7 +196,7 @@ rn_status rn_device_create(const rn_device_desc *desc, rn_device **device) {
         name = setting_text("RUNNEL_DEVICE");
     if (name)
         return open_named(name, device);
-    return open_gpu(device) ? RN_OK : open_on(&cpu_backend, 0, device);
+    return open_gpu(device) ? RN_OK : device_open_cpu(device);
 }
 
 rn_device *device_retain(rn_device *device) {

@@ -46,6 +46,7 @@ struct rn_program {
     bool flushes_subnormals;
     uint32_t included_count;
     rn_header *included;
+    backend_binary bundle; /* borrowed, or empty; see ahead.h */
     uint32_t variable_count;
     rn_buffer **variables; /* in the order of front_variables() */
     scratch_store scratch; /* for launches on the default queue */
@@ -91,6 +92,9 @@ rn_status kernel_find_code(rn_kernel *kernel, const compiler_variant *facts, uin
                            backend_code **code);
 rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
                             const backend_launch *launch);
+/* The caller frees the binary, also after a failure. */
+rn_status kernel_build(const rn_kernel *kernel, const variant_key *variant, compiler_plan *plan,
+                       backend_binary *binary);
 cache_key kernel_cache_key(const rn_kernel *kernel, const variant_key *variant);
 void kernel_drop_variants(rn_kernel *kernel);
 

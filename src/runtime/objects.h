@@ -72,6 +72,9 @@ struct rn_texture {
     kernel_texture argument;
 };
 
+/* Whatever the settings say. */
+rn_status device_open_cpu(rn_device **device);
+
 rn_device *device_retain(rn_device *device);
 rn_buffer *buffer_retain(rn_buffer *buffer);
 rn_texture *texture_retain(rn_texture *texture);

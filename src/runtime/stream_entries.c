@@ -1,5 +1,6 @@
 /* The entries of a stream kernel, one for each form that it has been launched in. The list only
  * grows, so a launch reads it without a lock. */
+#include "runtime/ahead.h"
 #include "runtime/streams.h"
 
 #include <stdlib.h>
@@ -78,7 +79,8 @@ rn_status stream_entries_find(rn_kernel *kernel, const stream_form *form, rn_ker
         return RN_OK;
     stream_form general = stream_entries_general_form(kernel);
     general.channels = form->channels;
-    if ((form->is_general || count >= MAX_SPECIAL_FORMS || setting_text("RUNNEL_UNSPECIALISED")) &&
+    if ((form->is_general || count >= MAX_SPECIAL_FORMS || ahead_lacks_form(kernel, form) ||
+         setting_text("RUNNEL_UNSPECIALISED")) &&
         memcmp(form, &general, sizeof general) != 0)
         return RN_OK;
     pthread_mutex_lock(&kernel->lock);

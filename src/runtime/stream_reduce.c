@@ -8,7 +8,6 @@ enum {
     MANY_BLOCKS = 64,
     MIN_EVEN_COUNT = 4,
     MAX_LANE_BYTES = 32,
-    MAX_CHANNELS = 4,
     COLUMN_ROWS = 32,
     MIN_GROUP_ITEMS = 32,
     MAX_LEVEL_BYTES = 8192, /* the first level in local memory; the others add a third */
@@ -98,7 +97,7 @@ static reduction begin(stream_launch *self) {
                    .is_narrow = self->facts.is_small};
     const uint64_t columns = r.input->extent[0];
     const bool has_channels =
-        columns == r.result->extent[0] && columns <= MAX_CHANNELS && r.has_groups;
+        columns == r.result->extent[0] && columns <= STREAM_MAX_CHANNELS && r.has_groups;
     r.channels = has_channels ? (uint32_t)columns : 1;
     r.element_bytes = r.channels * r.input->param->element.size_bytes;
     r.has_many_blocks = r.result->count >= MANY_BLOCKS;

@@ -2,6 +2,7 @@
  * grows, so a launch reads it without a lock. */
 #include "backends/float_mode.h"
 #include "check/check.h"
+#include "runtime/ahead.h"
 #include "runtime/tuning.h"
 
 #include <errno.h>
@@ -88,9 +89,8 @@ static rn_status dump_source(const rn_kernel *kernel, cache_key key,
     return status;
 }
 
-/* The caller frees the binary, also after a failure. */
-static rn_status build(const rn_kernel *kernel, const variant_key *variant, cache_key key,
-                       compiler_plan *plan, backend_binary *binary) {
+rn_status kernel_build(const rn_kernel *kernel, const variant_key *variant, compiler_plan *plan,
+                       backend_binary *binary) {
     rn_device *device = kernel->program->device;
     compiler_output source = {0};
     compiler_variant facts = variant->facts;
@@ -99,7 +99,7 @@ static rn_status build(const rn_kernel *kernel, const variant_key *variant, cach
     const compiler_target target = facts.is_fragment ? COMPILER_FRAGMENT : device->native->target;
     TRY(compiler_generate(kernel->program->unit, &kernel->index, 1, target, &facts, &source));
     *plan = source.plan;
-    rn_status status = dump_source(kernel, key, &source);
+    rn_status status = dump_source(kernel, kernel_cache_key(kernel, variant), &source);
     const backend_choices choices = {variant->fits_any_group, kernel->program->flushes_subnormals,
                                      facts.is_for_debugger};
     if (status == RN_OK)
@@ -131,6 +131,8 @@ static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, bac
     const cache_key key = kernel_cache_key(kernel, variant);
     compiler_plan plan = {0};
     backend_binary binary = {0};
+    if (ahead_find(kernel, &variant->facts, &plan, &binary))
+        return load(kernel, key, &plan, &binary, code);
     const bool is_cached = !setting_text("RUNNEL_DUMP_DIR") &&
                            cache_load(cache, key, &plan, &binary) &&
                            load(kernel, key, &plan, &binary, code) == RN_OK;
@@ -138,7 +140,7 @@ static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, bac
     if (is_cached)
         return RN_OK;
     binary = (backend_binary){0};
-    rn_status status = build(kernel, variant, key, &plan, &binary);
+    rn_status status = kernel_build(kernel, variant, &plan, &binary);
     status = status == RN_OK ? load(kernel, key, &plan, &binary, code) : status;
     if (status == RN_OK)
         cache_store(cache, key, &plan, &binary);

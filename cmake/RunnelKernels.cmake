@@ -1,0 +1,26 @@
+# runnel_add_kernels(TARGET file... [DEFINES NAME[=VALUE]...] [INCLUDE_DIRECTORIES folder...])
+# Compiles each kernel file ahead of time into the target, which can then include "NAME.h", NAME being
+# the file's name up to its last dot. The target still has to link the library.
+function(runnel_add_kernels target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEFINES;INCLUDE_DIRECTORIES")
+  list(TRANSFORM arg_DEFINES PREPEND -D)
+  foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
+    get_filename_component(folder "${folder}" ABSOLUTE)
+    list(APPEND arg_DEFINES "-I${folder}")
+  endforeach()
+  set(made "${CMAKE_CURRENT_BINARY_DIR}/${target}_kernels")
+  file(MAKE_DIRECTORY "${made}")
+  foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
+    get_filename_component(file "${file}" ABSOLUTE)
+    get_filename_component(name "${file}" NAME_WLE)
+    add_custom_command(
+      OUTPUT "${made}/${name}.c" "${made}/${name}.h"
+      COMMAND runnel::command compile "${file}" -o "${made}/${name}.c" --depfile "${made}/${name}.d"
+              ${arg_DEFINES}
+      DEPENDS "${file}" runnel::command
+      DEPFILE "${made}/${name}.d"
+      VERBATIM)
+    target_sources(${target} PRIVATE "${made}/${name}.c" "${made}/${name}.h")
+  endforeach()
+  target_include_directories(${target} PRIVATE "${made}")
+endfunction()

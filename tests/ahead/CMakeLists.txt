@@ -1,0 +1,11 @@
+runnel_test_program(test_ahead SOURCES launches.c LIBRARIES runnel)
+runnel_add_kernels(test_ahead shipped.cl DEFINES EXTRA=100 INCLUDE_DIRECTORIES include)
+foreach(isa avx2 generic)
+  runnel_test_run(ahead_${isa} COMMAND test_ahead ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
+endforeach()
+runnel_test_run(ahead_cpu COMMAND test_ahead ENVIRONMENT RUNNEL_DEVICE=cpu)
+if(vulkan IN_LIST RUNNEL_TEST_DEVICES)
+  runnel_test_run(ahead_vulkan COMMAND test_ahead ENVIRONMENT RUNNEL_DEVICE=vulkan)
+endif()
+runnel_test_run(ahead_command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:runnel_cli>
+                                      ${PROJECT_SOURCE_DIR}/include)
