@@ -38,7 +38,8 @@ static uint64_t power_of_two_for(uint64_t count, uint64_t most) {
     return power;
 }
 
-/* A warp lies along x. In 2D the rest of the block goes down, where rows share cached data. */
+/* A warp usually lies along x. In 2D the rest of the block goes down, where rows share cached data.
+ */
 static void fit_block(const backend_device *device, const backend_code *code, backend_block tuned,
                       const uint64_t wanted[3], uint64_t threads[3]) {
     const bool doubles = code->plan.wants_large_blocks &&
@@ -48,8 +49,11 @@ static void fit_block(const backend_device *device, const backend_code *code, ba
     uint64_t total = tuned.threads ? tuned.threads : (doubles ? 2 : 1) * device->best_group_items;
     while (total > code->max_group_items && total > 1)
         total /= 2;
+    const uint64_t usual_row = !code->plan.wants_square_warps ? WARP_THREADS
+                               : code->plan.lanes > 1         ? 4
+                                                              : 8;
     const uint64_t row =
-        power_of_two_for(wanted[0], least(total, greatest(tuned.row_threads, WARP_THREADS)));
+        power_of_two_for(wanted[0], least(total, greatest(tuned.row_threads, usual_row)));
     threads[1] = power_of_two_for(wanted[1], total / row);
     threads[0] = power_of_two_for(wanted[0], total / threads[1]);
     threads[2] = power_of_two_for(

@@ -186,6 +186,8 @@ static void normalise_address(ir_builder *b, ir_node *model) {
 static ir_node *emit_effect(ir_builder *b, const ir_node *model) {
     ir_node *node = link_node(new_node(b, model, depth_for(b, model)));
     node->results = new_parts(b, IR_RESULT, node, model->results, node->depth);
+    if (node->op == IR_CALL && node->callee->is_builtin && !ir_takes_pointer(node))
+        return node; /* it reaches no memory */
     if (node->op == IR_STORE || node->op == IR_SCATTER)
         ir_share_clobber(b, node->access.space);
     else if (ir_has_flag(node, IR_READS) && ir_has_flag(node, IR_WRITES))

@@ -44,6 +44,13 @@ double ir_const_float(const ir_node *node) {
     return value;
 }
 
+bool ir_takes_pointer(const ir_node *call) {
+    for (uint32_t i = 0; i < call->args.count; i++)
+        if (ir_arg(call, i)->type.kind == IR_PTR)
+            return true;
+    return false;
+}
+
 bool ir_is_argument_root(const ir_node *pointer) {
     if (pointer->op == IR_RESULT)
         return pointer->part.owner->op == IR_LOAD && pointer->part.owner->access.is_texture_field;

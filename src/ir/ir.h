@@ -304,6 +304,8 @@ static inline bool ir_is_argument_load(const ir_node *node) {
     return node->op == IR_LOAD && node->access.is_argument;
 }
 
+bool ir_takes_pointer(const ir_node *call);
+
 /* Whether it points at the start of a buffer or texture argument. */
 bool ir_is_argument_root(const ir_node *pointer);
 /* What an access moves: a load's results, or the values of the others. */

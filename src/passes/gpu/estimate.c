@@ -81,3 +81,18 @@ bool gpu_items_share_loads(arena *memory, const ir_function *function) {
             return true;
     return false;
 }
+
+static bool loads_texel(const ir_node *node) {
+    return node->op == IR_LOAD && ir_arg(node, IR_POINTER)->op == IR_RESULT &&
+           ir_is_argument_root(ir_arg(node, IR_POINTER));
+}
+
+bool gpu_gathers_texels(arena *memory, const ir_function *function) {
+    uniformity shapes = {.lane = {IR_GLOBAL_ID, 0}};
+    uniformity_begin(&shapes, memory, function);
+    uniformity_analyse(&shapes, &function->body);
+    IR_EACH_NESTED (node, &function->body)
+        if (loads_texel(node) && uniformity_of_address(&shapes, node).kind == SHAPE_VARYING)
+            return true;
+    return false;
+}

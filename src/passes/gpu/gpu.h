@@ -39,6 +39,8 @@ gpu_limit gpu_limit_lanes(arena *memory, const ir_function *function, const gpu_
 double gpu_estimate_cycles(arena *memory, const ir_function *function, const gpu_layout *layout);
 /* Whether a loop reads what neighbouring items may read too, so that larger blocks share more. */
 bool gpu_items_share_loads(arena *memory, const ir_function *function);
+/* Whether it loads texels at computed places, so that a row of items may cut across their rows. */
+bool gpu_gathers_texels(arena *memory, const ir_function *function);
 
 /* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
 ir_function *pass_gpu_threads(arena *memory, const ir_function *function, gpu_layout *layout);

@@ -12,13 +12,6 @@ enum {
     MAX_LOCAL_BYTES = 16 * 1024,
 };
 
-static bool takes_pointer(const ir_node *call) {
-    for (uint32_t i = 0; i < call->args.count; i++)
-        if (ir_arg(call, i)->type.kind == IR_PTR)
-            return true;
-    return false;
-}
-
 static bool is_irregular(const uniformity *shapes, const ir_node *access) {
     shape address = uniformity_of_address(shapes, access);
     return access->op == IR_ATOMIC || address.kind == SHAPE_VARYING || address.is_guarded;
@@ -48,7 +41,7 @@ static const char *obstacle(const uniformity *shapes, const gpu_layout *layout,
     if (ir_has_flag(node, IR_CONVERGENT))
         return "it uses subgroups";
     if ((node->op == IR_SLOT && node->object.space == IR_PRIVATE) ||
-        (node->op == IR_CALL && takes_pointer(node)))
+        (node->op == IR_CALL && ir_takes_pointer(node)))
         return "each item has an object of its own in memory";
     if (!layout->is_large &&
         (node->op == IR_LOOP || (ir_is_access(node) && is_irregular(shapes, node))))
