@@ -138,6 +138,7 @@ typedef struct compiler_plan {
     bool is_flat; /* a group's items all lie along the hardware's x axis */
     /* GLSL ES fixes these when the driver compiles. Any are right; these are the variant's. */
     uint32_t group_size[3], dynamic_local_bytes;
+    bool filters_textures;     /* GLSL ES: in hardware */
     fragment_layout fragments; /* it has no outputs on any other target */
 } compiler_plan;
 

@@ -140,6 +140,22 @@ static ir_function *confined(const pipeline *p, ir_function *function) {
     return safe ? pipeline_promote(p->memory, safe) : function;
 }
 
+/* GLSL ES binds the samplers of filtered textures beside a fragment shader's streams. So that both
+ * modes filter alike, a kernel that has no room for that does it in neither. */
+static uint32_t usable_extras(const pipeline *p) {
+    const compiler_abilities *device = &p->variant->device;
+    uint32_t filtered = 0, units = KERNEL_FILTER_SAMPLERS;
+    for (uint32_t i = 0; i < p->signature->param_count; i++) {
+        const kernel_param *param = &p->signature->params[i];
+        filtered += kernel_may_be_filtered(param);
+        units +=
+            p->signature->is_stream && kernel_has_memory(param) && param->role != KERNEL_STREAM_OUT;
+    }
+    const bool has_room = !device->texture_count ||
+                          (filtered <= KERNEL_FILTER_TEXTURES && units <= device->texture_count);
+    return has_room ? device->extras : device->extras & ~(uint32_t)DEVICE_FILTERS_TEXTURES;
+}
+
 static ir_function *begin(pipeline *p, compiler_unit *unit, uint32_t kernel, compiler_target target,
                           const compiler_variant *variant, emitter *out) {
     kernel = front_plain_entry(unit->front, kernel);
@@ -158,7 +174,7 @@ static ir_function *begin(pipeline *p, compiler_unit *unit, uint32_t kernel, com
     if (target == COMPILER_FRAGMENT)
         require_no_compute(p->memory, &p->survey.traits, variant->device.lacks);
     p->rules.signature = signature;
-    p->rules.device_extras = variant->device.extras;
+    p->rules.device_extras = usable_extras(p);
     p->rules.hoists_arguments = language->register_bytes != 0;
     p->rules.round_values = variant->round_values;
     p->rules.known_words = known_words(p, signature);

@@ -5,6 +5,8 @@
 #include "passes/gpu/gpu.h"
 #include "passes/shader/shader.h"
 
+#include <string.h>
+
 enum {
     BATCH_TRIPS = 4,
     DEFAULT_GROUP_ITEMS = 64,
@@ -192,6 +194,19 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));
 }
 
+static bool filters_textures(const ir_function *function) {
+    IR_EACH_NESTED (node, &function->body)
+        if (node->op == IR_CALL && strcmp(node->callee->name, "texture_filter_2d") == 0)
+            return true;
+    return false;
+}
+
+/* The last passes for GLSL ES. */
+static ir_function *with_only_words(arena *memory, ir_function *function, compiler_plan *plan) {
+    plan->filters_textures = filters_textures(function);
+    return RUN(short_integers, memory, RUN(long_integers, memory, function));
+}
+
 static ir_function *for_es(const pipeline *p, ir_function *function, compiler_plan *plan) {
     const compiler_variant *variant = p->variant;
     function =
@@ -203,7 +218,7 @@ static ir_function *for_es(const pipeline *p, ir_function *function, compiler_pl
     if (p->survey.traits.uses_groups && !plan->ignores_groups)
         plan->group_size[0] /= plan->lanes;
     plan->dynamic_local_bytes = variant->dynamic_local_bytes;
-    return RUN(short_integers, p->memory, RUN(long_integers, p->memory, function));
+    return with_only_words(p->memory, function, plan);
 }
 
 /* No texture is too large for 32-bit offsets. */
@@ -242,7 +257,7 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     const array_rules arrays = {
         .signature = p->signature, .has_only_arrays = true, .buffer_count = 2 * KERNEL_MAX_BUFFERS};
     function = RUN(arrays, memory, RUN(merge, memory, function, &layout), &arrays, &plan->block);
-    return RUN(short_integers, memory, RUN(long_integers, memory, RUN(hoist, memory, function)));
+    return with_only_words(memory, RUN(hoist, memory, function), plan);
 }
 
 ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {

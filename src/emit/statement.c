@@ -164,10 +164,14 @@ static void print_call(emitter *e, const ir_node *node) {
         operands[i] = printer_value(e, ir_arg(node, i));
     for (uint32_t i = 0; node->results.count > 1 && i < node->results.count; i++) {
         printer_declare(e, node->results.items[i], NULL);
-        operands[count++] = (spelling){
-            arena_printf(e->memory, "%s%s", e->language->entry == DIALECT_ENTRY_SHADER ? "" : "&",
-                         printer_value(e, node->results.items[i]).text),
-            true};
+        operands[count++] =
+            (spelling){arena_printf(e->memory, "%s%s",
+                                    e->language->entry == DIALECT_ENTRY_SHADER ||
+                                            e->language->entry == DIALECT_ENTRY_FRAGMENT
+                                        ? ""
+                                        : "&",
+                                    printer_value(e, node->results.items[i]).text),
+                       true};
     }
     const char *name = node->callee->name;
     const char *call = emit_has_function(e, name)

@@ -9,8 +9,10 @@
 enum {
     KERNEL_ROUND_MULTIPLE = 16, /* of the arguments in compiler_variant.round_values */
     KERNEL_MAX_ARGUMENT_BYTES = 12288,
-    KERNEL_MAX_PARAMS = 4096, /* past what the front end allows, with those that it adds */
-    KERNEL_MAX_BUFFERS = 64   /* that a shader binds */
+    KERNEL_MAX_PARAMS = 4096,   /* past what the front end allows, with those that it adds */
+    KERNEL_FILTER_TEXTURES = 4, /* that a GLSL ES shader can have the hardware filter */
+    KERNEL_FILTER_SAMPLERS = 12,
+    KERNEL_MAX_BUFFERS = 64 /* that a shader binds */
 };
 
 typedef enum kernel_scalar {
@@ -107,6 +109,11 @@ static inline bool kernel_is_stream(const kernel_param *param) {
 static inline bool kernel_is_index(const kernel_param *param) {
     return param->role == KERNEL_VALUE && param->element.components == 1 &&
            param->element.scalar >= KERNEL_I32 && param->element.scalar <= KERNEL_U64;
+}
+
+static inline bool kernel_may_be_filtered(const kernel_param *param) {
+    return param->role == KERNEL_TEXTURE && param->is_const &&
+           param->texture_shape == KERNEL_TEXTURE_2D;
 }
 
 static inline bool kernel_is_constant_buffer(const kernel_param *param) {

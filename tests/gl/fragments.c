@@ -171,28 +171,42 @@ static void long_loops_are_right_or_an_error(void **state) {
     }
 }
 
-static void textures_are_sampled(void **state) {
-    (void)state;
-    const rn_texture_desc desc = {.extent = {2, 2},
-                                  .data = (uint8_t[16]){0, 255, [4] = 255, [10] = 255}};
-    rn_texture *texture = NULL;
-    ASSERT_OK(rn_texture_create(fixture_device, &desc, &texture));
+/* The first point is a quarter of the way between the upper texels, and the second below the left.
+ */
+static void expect_samples(rn_texture *texture, const float expected[8]) {
     rn_buffer *at = fixture_buffer(sizeof(float[4]), (float[]){0.75F, 0.5F, 0.5F, 9});
-    const float expected[8] = {0.25F, 0.75F, 0, 0, 0, 0, 1, 0};
-    rn_buffer *colors = fixture_buffer(sizeof expected, NULL);
+    rn_buffer *colors = fixture_buffer(sizeof(float[8]), NULL);
     ASSERT_OK(RN_LAUNCH(fixture_mode_kernel("sample"), &FRAGMENT, texture, at, colors));
     float got[8];
     ASSERT_OK(rn_buffer_read(NULL, colors, 0, sizeof got, got));
     for (size_t i = 0; i < COUNT_OF(got); i++)
-        assert_true(fabsf(got[i] - expected[i]) < 1.0F / 256);
-    if (fixture_has(RN_FEATURE_COMPUTE)) {
-        ASSERT_OK(RN_LAUNCH(fixture_mode_kernel("sample"),
-                            &(rn_launch_desc){.mode = RN_MODE_COMPUTE}, texture, at, colors));
-        fixture_expect_bytes(colors, got);
-    }
+        assert_true(fabsf(got[i] - expected[i]) <= 1.5F / 255);
+    ASSERT_OK(RN_LAUNCH(fixture_mode_kernel("sample"),
+                        &(rn_launch_desc){.mode = fixture_first_mode()}, texture, at, colors));
+    fixture_expect_bytes(colors, got);
     rn_buffer_release(at);
     rn_buffer_release(colors);
+}
+
+/* The hardware's filter reads a copy, which must follow. */
+static void samples_see_each_change(void **state) {
+    (void)state;
+    rn_buffer *texels = fixture_buffer(16, (uint8_t[16]){0, 255, [4] = 255, [10] = 255});
+    rn_texture *texture = NULL;
+    ASSERT_OK(rn_texture_create(fixture_device,
+                                &(rn_texture_desc){.extent = {2, 2}, .buffer = texels}, &texture));
+    expect_samples(texture, (float[8]){0.25F, 0.75F, [6] = 1});
+    ASSERT_OK(rn_buffer_write(NULL, texels, 0, 4, (uint8_t[]){254, 0, 0, 0}));
+    expect_samples(texture, (float[8]){1, [6] = 1});
+    for (rn_mode mode = fixture_first_mode(); mode <= RN_MODE_FRAGMENT; mode++) {
+        ASSERT_OK(rn_buffer_write(NULL, texels, 0, 16, (uint8_t[16]){255, [4] = 255}));
+        expect_samples(texture, (float[8]){1});
+        ASSERT_OK(RN_LAUNCH(fixture_mode_kernel("increment"), &(rn_launch_desc){.mode = mode},
+                            texels, texels));
+        expect_samples(texture, (float[8]){0, 1.0F / 255, [4] = 1.0F / 255});
+    }
     rn_texture_release(texture);
+    rn_buffer_release(texels);
 }
 
 int run_fragment_tests(void) {
@@ -205,7 +219,7 @@ int run_fragment_tests(void) {
         cmocka_unit_test(subnormals_agree),
         cmocka_unit_test(starting_again_repeats_nothing),
         cmocka_unit_test(long_loops_are_right_or_an_error),
-        cmocka_unit_test(textures_are_sampled),
+        cmocka_unit_test(samples_see_each_change),
     };
     return cmocka_run_group_tests(fragments, NULL, NULL);
 }

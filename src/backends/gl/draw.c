@@ -2,7 +2,6 @@
  * draw straight into the outputs' textures. Otherwise they draw a band of the items at a time into
  * the device's planes, from which place.c takes the records. */
 #include "backends/gl/place.h"
-#include "backends/gpu_grid.h"
 
 #include <stdlib.h>
 
@@ -123,9 +122,7 @@ static rn_status draw_pass(drawing *d, const fragment_pass *pass, gl_target *tar
     gpu_grid grid = {.launch = d->launch, .part = d->launch->grid};
     grid.part.begin[0] = first_item / pass->lanes - span.begin;
     grid.part.end[0] = d->item_count;
-    unsigned char bytes[GL_BLOCK_BYTES];
-    gpu_grid_pack(&grid, block, bytes);
-    gl_set_arguments(self, bytes, block->size_bytes);
+    gl_send_block(self, &d->code->plan, &grid);
     gl_draw_span(self, span);
     if (report == FRAGMENT_REPORTS_TO_BUFFER) {
         gl_publish_stores();

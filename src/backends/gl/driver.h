@@ -30,6 +30,7 @@
     X(glBindBuffer, PFNGLBINDBUFFERPROC)                                                           \
     X(glBindBufferBase, PFNGLBINDBUFFERBASEPROC)                                                   \
     X(glBindFramebuffer, PFNGLBINDFRAMEBUFFERPROC)                                                 \
+    X(glBindSampler, PFNGLBINDSAMPLERPROC)                                                         \
     X(glBindTexture, PFNGLBINDTEXTUREPROC)                                                         \
     X(glBufferData, PFNGLBUFFERDATAPROC)                                                           \
     X(glBufferSubData, PFNGLBUFFERSUBDATAPROC)                                                     \
@@ -56,6 +57,7 @@
     X(glGenBuffers, PFNGLGENBUFFERSPROC)                                                           \
     X(glGenFramebuffers, PFNGLGENFRAMEBUFFERSPROC)                                                 \
     X(glGenQueries, PFNGLGENQUERIESPROC)                                                           \
+    X(glGenSamplers, PFNGLGENSAMPLERSPROC)                                                         \
     X(glGenTextures, PFNGLGENTEXTURESPROC)                                                         \
     X(glGetError, PFNGLGETERRORPROC)                                                               \
     X(glGetInteger64v, PFNGLGETINTEGER64VPROC)                                                     \
@@ -73,6 +75,7 @@
     X(glProgramBinary, PFNGLPROGRAMBINARYPROC)                                                     \
     X(glProgramParameteri, PFNGLPROGRAMPARAMETERIPROC)                                             \
     X(glReadPixels, PFNGLREADPIXELSPROC)                                                           \
+    X(glSamplerParameteri, PFNGLSAMPLERPARAMETERIPROC)                                             \
     X(glShaderSource, PFNGLSHADERSOURCEPROC)                                                       \
     X(glTexParameteri, PFNGLTEXPARAMETERIPROC)                                                     \
     X(glTexStorage2D, PFNGLTEXSTORAGE2DPROC)                                                       \
@@ -86,6 +89,7 @@
 
 /* Only for a context with OpenGL ES 3.1, or with GL_EXT_disjoint_timer_query. */
 #define GL_OPTIONAL_FUNCTIONS(X)                                                                   \
+    X(glBindImageTexture, PFNGLBINDIMAGETEXTUREPROC)                                               \
     X(glDispatchCompute, PFNGLDISPATCHCOMPUTEPROC)                                                 \
     X(glMemoryBarrier, PFNGLMEMORYBARRIERPROC)                                                     \
     X(glGetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC)                                   \

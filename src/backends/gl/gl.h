@@ -5,6 +5,7 @@
 #define RUNNEL_BACKENDS_GL_GL_H
 
 #include "backends/gl/driver.h"
+#include "backends/gpu_grid.h"
 
 enum {
     GL_MAX_GROUPS = 65535, /* the least that OpenGL ES allows on an axis */
@@ -32,13 +33,15 @@ typedef struct gl_device {
     gl_context context;
     bool has_timer, has_binaries;
     bool is_lost;
-    bool has_finished;  /* set by a job that leaves no command pending */
-    GLuint arguments;   /* the uniform block */
-    GLuint staging;     /* what the host reads passes through here */
-    GLuint status_word; /* see pass_loop_check() */
-    GLuint nothing;     /* is bound for a null pointer */
-    GLuint copier;      /* copy.glsl, once it is needed */
+    bool has_finished;   /* set by a job that leaves no command pending */
+    GLuint arguments;    /* the uniform block */
+    GLuint staging;      /* what the host reads passes through here */
+    GLuint status_word;  /* see pass_loop_check() */
+    GLuint nothing;      /* is bound for a null pointer */
+    GLuint copier;       /* copy.glsl, once it is needed */
+    GLuint image_filler; /* image.glsl, likewise */
     size_t staging_bytes;
+    uint32_t max_texture_extent;
     uint32_t row_texels;   /* into which streams are folded */
     uint32_t target_count; /* that are attached */
     gl_scratch planes, statuses;
@@ -142,6 +145,8 @@ rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *
                     const backend_launch *launch);
 /* On the device's thread: writes the start of the uniform block, unless it has those bytes. */
 void gl_set_arguments(gl_device *self, const void *bytes, size_t size_bytes);
+/* The same, with a shader's block for the grid's current part. */
+void gl_send_block(gl_device *self, const compiler_plan *plan, const gpu_grid *grid);
 /* On the device's thread: makes later commands see what compute shaders have stored. */
 void gl_publish_stores(void);
 /* On the device's thread: waits for the faults that shaders have set, and clears them. */
@@ -152,6 +157,15 @@ rn_status gl_report_cut_loop(const gl_device *self, const backend_launch *launch
  * fallback, its inputs are as they were. */
 rn_status gl_draw(gl_device *self, backend_code *code, const backend_launch *launch,
                   bool *needs_fallback);
+
+/* images.c */
+rn_status gl_bind_texture(backend_device *device, const rn_texture_info *info,
+                          const backend_memory *memory, kernel_texture *texture);
+void gl_unbind_texture(backend_device *device, kernel_texture *texture);
+/* Both are for a launch whose plan filters textures. The first is for the device's thread, and
+ * changes its program and bindings. The second puts the shader's handles in its packed block. */
+rn_status gl_bind_images(gl_device *self, const backend_launch *launch);
+void gl_name_images(const kernel_signature *signature, unsigned char *block);
 
 /* modes.c */
 extern const backend_modes gl_modes;

@@ -1,6 +1,5 @@
 /* Binds a launch's buffers and arguments, and dispatches it. */
 #include "backends/gl/place.h"
-#include "backends/gpu_grid.h"
 
 #include <string.h>
 
@@ -91,6 +90,14 @@ void gl_set_arguments(gl_device *self, const void *bytes, size_t size_bytes) {
     gl.glBufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size_bytes, bytes);
 }
 
+void gl_send_block(gl_device *self, const compiler_plan *plan, const gpu_grid *grid) {
+    unsigned char bytes[GL_BLOCK_BYTES];
+    gpu_grid_pack(grid, &plan->block, bytes);
+    if (plan->filters_textures)
+        gl_name_images(grid->launch->signature, bytes);
+    gl_set_arguments(self, bytes, plan->block.size_bytes);
+}
+
 void gl_publish_stores(void) {
     gl.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT |
                        GL_PIXEL_BUFFER_BARRIER_BIT);
@@ -139,9 +146,7 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
         gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
     }
     do {
-        unsigned char bytes[GL_BLOCK_BYTES];
-        gpu_grid_pack(&grid, block, bytes);
-        gl_set_arguments(self, bytes, block->size_bytes);
+        gl_send_block(self, &code->plan, &grid);
         gl.glDispatchCompute(grid.blocks[0], grid.blocks[1], grid.blocks[2]);
     } while (gpu_grid_next(&grid));
     gl_publish_stores();
@@ -155,6 +160,8 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
 
 static rn_status draw_or_dispatch(gl_device *self, gl_job *job) {
     const launch_job *own = (launch_job *)job;
+    if (own->code->plan.filters_textures)
+        TRY(gl_bind_images(self, own->launch));
     if (!own->code->plan.fragments.pass_count)
         return dispatch(self, own->code, own->launch);
     bool needs_fallback = false;

@@ -9,6 +9,7 @@
 
 enum {
     BEST_GROUP_ITEMS = 256,
+    MAX_STREAM_UNITS = 32, /* images.c has those after them */
     MIN_ROW_TEXELS = 1024,
     MAX_SOFTWARE_BUFFER_BYTES = 1 << 30,
     PROBED_TRIPS = 70000,
@@ -75,6 +76,10 @@ static rn_status describe_compute(gl_device *self) {
         self->base.abilities.lacks |= COMPILER_LACKS_PRECISE | COMPILER_LACKS_FRAGMENT_STORAGE;
     if (!limit(GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS))
         self->base.abilities.lacks |= COMPILER_LACKS_FRAGMENT_STORAGE;
+    /* Borders need 3.2. llvmpipe's filter is too rough, and differs between kinds of shader. */
+    if (!(self->base.abilities.lacks & COMPILER_LACKS_PRECISE) && limit(GL_MINOR_VERSION) >= 2 &&
+        !self->context.is_software)
+        self->base.abilities.extras |= DEVICE_FILTERS_TEXTURES;
     info->max_buffer_bytes = least(info->max_buffer_bytes, limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE));
     info->max_local_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     info->max_group_items =
@@ -117,11 +122,12 @@ rn_status gl_describe(gl_device *self) {
     self->base.abilities = (compiler_abilities){
         .lacks = COMPILER_ES_LACKS,
         .target_count = (uint16_t)least(limit(GL_MAX_DRAW_BUFFERS), FRAGMENT_MAX_TARGETS),
-        .texture_count = (uint16_t)least(limit(GL_MAX_TEXTURE_IMAGE_UNITS), KERNEL_MAX_BUFFERS)};
+        .texture_count = (uint16_t)least(limit(GL_MAX_TEXTURE_IMAGE_UNITS), MAX_STREAM_UNITS)};
     self->base.compiler =
         (file_identity){hash_of(GL_VENDOR), hash_of(GL_RENDERER), hash_of(GL_VERSION), 0};
 
-    const uint64_t extent = max_texture_extent(), column_bytes = extent * FRAGMENT_TEXEL_BYTES;
+    self->max_texture_extent = max_texture_extent();
+    const uint64_t extent = self->max_texture_extent, column_bytes = extent * FRAGMENT_TEXEL_BYTES;
     rn_device_info *info = &self->base.info;
     *info = (rn_device_info){
         .model = self->model,

@@ -73,6 +73,7 @@ static void track_tolls(gl_memory *memory, gl_use use) {
 void gl_memory_use(gl_device *self, gl_memory *memory, gl_use use) {
     if (use.side == GL_SIDE_TEXTURE && !memory->texture)
         memory->texture = gl_new_stream_texture(self, gl_memory_span(memory).end);
+    memory->version += use.access != GL_ACCESS_READ;
     track_contents(self, memory, use);
     track_tolls(memory, use);
 }

@@ -36,6 +36,7 @@ typedef struct gl_memory {
     GLuint buffer, texture;
     GLuint spare; /* a second texture, for a launch that draws over its own input */
     size_t size_bytes;
+    uint64_t version;             /* grows with each change, from the first fill on */
     gl_span stale[GL_SIDE_COUNT]; /* these never overlap */
     /* Of the last use but the host's, and how many in a row have chosen that side. */
     gl_side side;

@@ -55,3 +55,12 @@ u32 $NAME(u32 a, u32 b, u32 c) {
                      uvec4(ivec4(uvec4(b) << uvec4(24u, 16u, 8u, 0u)) >> 24);
     return c + products.x + products.y + products.z + products.w;
 }
+
+//@ texture_filter_2d
+layout(binding = 32) uniform highp sampler2D rn_filtered[12];
+
+void $NAME(u32 sampler, u32 is_normalised, f32 x, f32 y, out f32 r, out f32 g, out f32 b, out f32 a) {
+    vec2 size = is_normalised != 0u ? vec2(1) : vec2(textureSize(rn_filtered[sampler], 0));
+    vec4 color = textureLod(rn_filtered[sampler], vec2(x, y) / size, 0.0);
+    r = color.r, g = color.g, b = color.b, a = color.a;
+}

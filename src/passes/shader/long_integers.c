@@ -156,12 +156,33 @@ static pair long_value(cutter *c, const ir_node *old) {
                                 : arithmetic(b, old, x, y);
 }
 
+/* A prelude's function takes a 64-bit operand as two words. */
+static void call_with_words(cutter *c, const ir_node *old) {
+    ir_list args = ir_list_new(c->r.b.memory, 2 * old->args.count);
+    args.count = 0;
+    for (uint32_t i = 0; i < old->args.count; i++) {
+        ir_node *operand = ir_arg(old, i);
+        if (!count_of(operand)) {
+            args.items[args.count++] = rewrite_value(&c->r, operand);
+            continue;
+        }
+        const pair words = pair_of(c, operand);
+        args.items[args.count++] = words.low;
+        args.items[args.count++] = words.high;
+    }
+    rewrite_copy_with(&c->r, old, args);
+}
+
 static bool visit(rewriter *r, ir_node *old) {
     cutter *c = (cutter *)r;
     if (pieces_control(c, old))
         return true;
     if (!pieces_are_involved(c, old))
         return false;
+    if (old->op == IR_CALL) {
+        call_with_words(c, old);
+        return true;
+    }
     if (count_of(old)) {
         c->pieces[old->id] = list_of(&r->b, long_value(c, old));
         ir_name(c->pieces[old->id].items[0], old->name);
