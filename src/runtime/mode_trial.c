@@ -100,7 +100,7 @@ static rn_status time_moves(trial *t) {
     return RN_OK;
 }
 
-static bool is_in_place(const stream_launch *self, const stream_view *output) {
+bool mode_trial_is_in_place(const stream_launch *self, const stream_view *output) {
     for (uint32_t i = 0; output->param->role == KERNEL_STREAM_OUT && i < self->view_count; i++)
         if (self->views[i].param->role == KERNEL_STREAM_IN &&
             self->views[i].address == output->address)
@@ -117,7 +117,7 @@ static void move_view(stream_view *view, const rn_buffer *buffer) {
 static rn_status bring_stand_ins(trial *t) {
     for (uint32_t i = 0; i < t->launch->view_count; i++) {
         stream_view *view = &t->launch->views[i];
-        if (!is_in_place(t->launch, view))
+        if (!mode_trial_is_in_place(t->launch, view))
             continue;
         const rn_buffer_desc desc = {.extent = {view->buffer->owner->info.size_bytes}};
         TRY(rn_buffer_create(t->device, &desc, &t->buffers[i].stand_in));

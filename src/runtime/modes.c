@@ -143,10 +143,20 @@ static void measure(stream_launch *self, const stream_view *domain, mode_record 
         mode_records_save(self->kernel, record);
 }
 
-/* Each mode has limits of its own, which refuse a kernel before it runs. */
+static bool is_repeatable(const stream_launch *self) {
+    for (uint32_t i = 0; i < self->view_count; i++)
+        if (mode_trial_is_in_place(self, &self->views[i]))
+            return false;
+    return true;
+}
+
+/* Each mode has limits of its own, which refuse a kernel before it runs. Memory for textures may
+ * also run out half way. */
 static rn_status run_either(stream_launch *self, const stream_view *domain, rn_mode first) {
     const rn_status status = modes_run_as(self, domain, first, 1);
-    if (status != RN_ERROR_UNSUPPORTED)
+    const bool lacks_textures =
+        status == RN_ERROR_MEMORY && first == RN_MODE_FRAGMENT && is_repeatable(self);
+    if (status != RN_ERROR_UNSUPPORTED && !lacks_textures)
         return status;
     return modes_run_as(self, domain, first == RN_MODE_COMPUTE ? RN_MODE_FRAGMENT : RN_MODE_COMPUTE,
                         1);

@@ -23,6 +23,8 @@ rn_status modes_run_as(stream_launch *self, const stream_view *domain, rn_mode m
  * hold nothing afterwards, unless they are inputs too. False if the times may not last, as when
  * memory ran out. */
 bool mode_trial_run(stream_launch *self, const stream_view *domain, rn_mode_timing *timing);
+/* Whether the view is an output that is an input too. */
+bool mode_trial_is_in_place(const stream_launch *self, const stream_view *output);
 /* Cuts a launch that is laid out to its first 1 / `share`, or a little more. */
 void mode_trial_shorten(backend_launch *launch, uint64_t share);
 

@@ -29,8 +29,10 @@ static uint32_t bytes_of(const drawing *d, uint32_t output, uint32_t item_count)
     return item_count * (about->record_bytes / about->lanes);
 }
 
+/* The outputs that are inputs too are then left alone. */
 static bool is_abandoned(const drawing *d) {
-    return d->status & KERNEL_CUT_LOOP || (d->status && d->launch->fallback);
+    return !gl_succeeded(d->device) || d->status & KERNEL_CUT_LOOP ||
+           (d->status && d->launch->fallback);
 }
 
 static void claim_memories(drawing *d) {
@@ -80,8 +82,9 @@ static void reserve(gl_device *self, gl_scratch *scratch, GLenum format, uint32_
     const uint64_t both_bytes =
         (uint64_t)both.rows * both.layers * self->row_texels * FRAGMENT_TEXEL_BYTES;
     *scratch = both_bytes <= 4 * PLANES_BYTES ? both : (gl_scratch){0, rows, layers};
-    scratch->texture = gl_new_texture(format, self->row_texels, scratch->rows, scratch->layers);
-    if (!gl_succeeded(self))
+    scratch->texture =
+        gl_new_texture(self, format, self->row_texels, scratch->rows, scratch->layers);
+    if (!scratch->texture)
         scratch->rows = 0;
 }
 
@@ -196,6 +199,8 @@ static rn_status draw_in_bands(drawing *d) {
     const bool keeps_inputs = d->launch->fallback && d->item_count > rows * row_items;
     if (keeps_inputs)
         copy_to_spares(d);
+    if (is_abandoned(d))
+        return RN_OK;
     for (uint32_t begin = 0; begin < d->item_count && !is_abandoned(d); begin += rows * row_items)
         TRY(draw_band(d, begin, (uint32_t)least(begin + rows * row_items, d->item_count)));
     if (keeps_inputs && is_abandoned(d))
@@ -208,7 +213,9 @@ rn_status gl_draw(gl_device *self, backend_code *code, const backend_launch *lau
     drawing d = {self, code, launch, &code->plan.fragments,
                  .item_count = (uint32_t)launch->item_count};
     claim_memories(&d);
+    if (is_abandoned(&d))
+        return RN_OK; /* gl_run() reports OpenGL's error */
     TRY(can_draw_in_place(&d) ? draw_in_place(&d) : draw_in_bands(&d));
-    *needs_fallback = is_abandoned(&d);
+    *needs_fallback = d.status && launch->fallback;
     return d.status & KERNEL_CUT_LOOP ? gl_report_cut_loop(self, launch) : RN_OK;
 }

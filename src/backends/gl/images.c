@@ -101,7 +101,7 @@ static rn_status renew(gl_device *self, gl_image *image) {
     if (!self->image_filler)
         TRY(set_up(self));
     if (!image->texture)
-        image->texture = gl_new_texture(GL_RGBA8, image->width, image->height, 0);
+        image->texture = gl_new_texture(self, GL_RGBA8, image->width, image->height, 0);
     gl_memory_use(
         self, image->memory,
         (gl_use){GL_SIDE_BUFFER, GL_ACCESS_READ, GL_USER_HOST, 0, image->memory->size_bytes});

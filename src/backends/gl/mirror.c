@@ -73,6 +73,8 @@ static void track_tolls(gl_memory *memory, gl_use use) {
 void gl_memory_use(gl_device *self, gl_memory *memory, gl_use use) {
     if (use.side == GL_SIDE_TEXTURE && !memory->texture)
         memory->texture = gl_new_stream_texture(self, gl_memory_span(memory).end);
+    if (use.side == GL_SIDE_TEXTURE && !memory->texture)
+        return;
     memory->version += use.access != GL_ACCESS_READ;
     track_contents(self, memory, use);
     track_tolls(memory, use);
@@ -86,7 +88,7 @@ gl_side gl_memory_side_to_read(const gl_memory *memory, size_t begin_bytes, size
                : GL_SIDE_BUFFER;
 }
 
-GLuint gl_memory_spare(const gl_device *self, gl_memory *memory) {
+GLuint gl_memory_spare(gl_device *self, gl_memory *memory) {
     if (!memory->spare)
         memory->spare = gl_new_stream_texture(self, gl_memory_span(memory).end);
     return memory->spare;

@@ -58,14 +58,15 @@ static inline gl_span gl_memory_span(const gl_memory *memory) {
 }
 
 /* Brings up to date what the use needs, and notes what it is about to change. Of the uses that one
- * command makes, the reads must be told first. It changes the bindings for pixels and textures. */
+ * command makes, the reads must be told first. It changes the bindings for pixels and textures. If
+ * there is no memory for the texture, the job has failed and nothing is noted. */
 void gl_memory_use(gl_device *self, gl_memory *memory, gl_use use);
 
 /* The side from which the host can get at these bytes without moving any. */
 gl_side gl_memory_side_to_read(const gl_memory *memory, size_t begin_bytes, size_t end_bytes);
 
 /* The spare has no particular contents. */
-GLuint gl_memory_spare(const gl_device *self, gl_memory *memory);
+GLuint gl_memory_spare(gl_device *self, gl_memory *memory);
 void gl_memory_swap_spare(gl_memory *memory);
 
 /* From the memory's texture to another, which is left bound. */

@@ -99,13 +99,13 @@ static rn_status use_placer(gl_device *self, gl_placer wanted) {
 }
 
 /* A draw cannot read its own target. A dense output has gaps only in its first and last rows. */
-static GLuint copy_rows(const gl_device *self, const gl_placement *place, gl_span span,
+static GLuint copy_rows(gl_device *self, const gl_placement *place, gl_span span,
                         place_block *block) {
     const uint32_t width = (uint32_t)least(gl_memory_span(place->memory).end, self->row_texels);
     const uint32_t first = span.begin / self->row_texels, last = (span.end - 1) / self->row_texels;
     block->first_row = first;
     block->last_copied_row = place->axis_count ? last - first : last > first;
-    const GLuint copy = gl_new_texture(GL_RGBA32UI, width, block->last_copied_row + 1, 0);
+    const GLuint copy = gl_new_texture(self, GL_RGBA32UI, width, block->last_copied_row + 1, 0);
     gl_copy_rows(self, place->memory, first, block->last_copied_row, copy, 0);
     gl_copy_rows(self, place->memory, last, 1, copy, block->last_copied_row);
     return copy;
@@ -121,6 +121,8 @@ rn_status gl_place_records(gl_device *self, const gl_placement *place,
                          .first_plane = output->first_plane};
     memcpy(block.axes, place->axes, sizeof block.axes);
     const GLuint copy = has_gaps ? copy_rows(self, place, span, &block) : 0;
+    if (has_gaps && !copy)
+        return RN_OK; /* gl_run() reports OpenGL's error */
     gl_set_input(1, GL_TEXTURE_2D, copy);
     gl_set_input(0, GL_TEXTURE_2D_ARRAY, self->planes.texture);
     gl_set_targets(self, &(gl_target){.texture = place->memory->texture}, 1);

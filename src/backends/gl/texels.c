@@ -20,7 +20,8 @@ static bool next_rectangle(const gl_device *self, gl_span span, rectangle *part)
     return left != 0;
 }
 
-GLuint gl_new_texture(GLenum format, uint32_t width, uint32_t height, uint32_t layers) {
+GLuint gl_new_texture(gl_device *self, GLenum format, uint32_t width, uint32_t height,
+                      uint32_t layers) {
     const GLenum kind = layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
     GLuint texture = 0;
     gl.glGenTextures(1, &texture);
@@ -31,11 +32,14 @@ GLuint gl_new_texture(GLenum format, uint32_t width, uint32_t height, uint32_t l
         gl.glTexStorage2D(kind, 1, format, (GLsizei)width, (GLsizei)height);
     gl.glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    return texture;
+    if (gl_succeeded(self))
+        return texture;
+    gl.glDeleteTextures(1, &texture);
+    return 0;
 }
 
-GLuint gl_new_stream_texture(const gl_device *self, uint32_t texel_count) {
-    return gl_new_texture(GL_RGBA32UI, (uint32_t)least(texel_count, self->row_texels),
+GLuint gl_new_stream_texture(gl_device *self, uint32_t texel_count) {
+    return gl_new_texture(self, GL_RGBA32UI, (uint32_t)least(texel_count, self->row_texels),
                           (uint32_t)divide_up(texel_count, self->row_texels), 0);
 }
 

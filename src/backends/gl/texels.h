@@ -22,9 +22,11 @@ typedef struct gl_target {
     uint32_t layer;
 } gl_target;
 
-/* Both leave it bound to the active unit. Zero layers give a 2D texture. */
-GLuint gl_new_texture(GLenum format, uint32_t width, uint32_t height, uint32_t layers);
-GLuint gl_new_stream_texture(const gl_device *self, uint32_t texel_count);
+/* Both leave it bound to the active unit, and give zero once the job has failed. Zero layers give a
+ * 2D texture. */
+GLuint gl_new_texture(gl_device *self, GLenum format, uint32_t width, uint32_t height,
+                      uint32_t layers);
+GLuint gl_new_stream_texture(gl_device *self, uint32_t texel_count);
 
 /* `position` is the offset of the span's first texel in `buffer`. For an upload the buffer may be
  * zero, and the position the host's address. */
