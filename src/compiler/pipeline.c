@@ -156,9 +156,19 @@ static uint32_t usable_extras(const pipeline *p) {
     return has_room ? device->extras : device->extras & ~(uint32_t)DEVICE_FILTERS_TEXTURES;
 }
 
+/* A stream kernel stands for its plain entry. No texture is so large that it needs long numbers. */
+static uint32_t entry_for(compiler_unit *unit, uint32_t kernel, compiler_target target) {
+    const uint32_t entry = front_plain_entry(unit->front, kernel);
+    if (entry == kernel || target != COMPILER_FRAGMENT)
+        return entry;
+    stream_form form = *front_kernel_signature(unit->front, entry)->form;
+    form.is_narrow = true;
+    return front_stream_entry(unit->front, kernel, &form);
+}
+
 static ir_function *begin(pipeline *p, compiler_unit *unit, uint32_t kernel, compiler_target target,
                           const compiler_variant *variant, emitter *out) {
-    kernel = front_plain_entry(unit->front, kernel);
+    kernel = entry_for(unit, kernel, target);
     const kernel_signature *signature = front_kernel_signature(unit->front, kernel);
     const dialect *language = pipeline_dialect(target);
     *p = (pipeline){.rules = {.body_of = body_of,

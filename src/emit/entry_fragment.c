@@ -20,8 +20,8 @@ static void describe_targets(emitter *e, const fragment_layout *layout) {
             if (output->record_bytes == FRAGMENT_TEXEL_BYTES)
                 text_printf(out, " *   location %u: the stream %s\n", i, name);
             else
-                text_printf(out, " *   location %u: bytes %u to %u of its %u bytes of %s\n", i,
-                            first, end - 1, output->record_bytes, name);
+                text_printf(out, " *   location %u: bytes %u to %u of the fragment's part of %s\n",
+                            i, first, end - 1, name);
         }
     }
 }
@@ -29,10 +29,15 @@ static void describe_targets(emitter *e, const fragment_layout *layout) {
 static void describe(emitter *e, const emit_entry *entry) {
     text *out = &e->preface;
     shader_describe_kernel(e);
-    text_add(out,
-             " * A stream is an RGBA32UI texture with nearest filters, which holds its bytes in "
-             "order, in rows of\n * RN_ROW_TEXELS texels. Draw over the texels of the targets; "
-             "fragments are numbered in the same order.\n");
+    text_add(out, " * A stream is an RGBA32UI texture with nearest filters. It holds the bytes in "
+                  "order, in rows\n"
+                  " * of RN_ROW_TEXELS texels. Draw over the targets' texels, which are in the "
+                  "same order.\n");
+    const stream_form *form = entry->signature->form;
+    if (form->work == STREAM_FOLD_ITEMS)
+        text_printf(
+            out, " * Each element of the output folds %u of the input. Repeat until one is left.\n",
+            form->leaf_count);
     describe_targets(e, entry->fragments);
     shader_describe_block(e);
     text_add(out, " * An address is two words: a byte offset into the texture, which is a multiple "

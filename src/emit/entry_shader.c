@@ -30,8 +30,25 @@ static const char *describe_address(emitter *e, uint32_t buffer) {
                         binding);
 }
 
+static const char *describe_number(emitter *e, stream_number number) {
+    static const char *const meanings[STREAM_FIELD_COUNT] = {
+        [STREAM_EXTENT] = "the output's extent",
+        [STREAM_STEP_BYTES] = "the stream's bytes from one element to the next",
+        [STREAM_REPEAT] = "the instances that share an element",
+        [STREAM_SKIP] = "the elements that a step passes",
+        [STREAM_LAST] = "the stream's extent less one",
+        [STREAM_BLOCK_EXTENT] = "a block's extent",
+        [STREAM_BLOCK_STEP_BYTES] = "a block's bytes from one element to the next"};
+    if (number.field == STREAM_BLOCK_LENGTH)
+        return "the elements to fold";
+    return arena_printf(e->memory, "%s, on axis %u", meanings[number.field], number.axis);
+}
+
 static const char *describe_role(emitter *e, const kernel_param *param, uint32_t index) {
     const char *buffer = describe_address(e, index);
+    const kernel_signature *signature = e->entry->signature;
+    if (signature->form && index >= signature->param_count - signature->hidden_count)
+        return describe_number(e, param->number);
     switch (param->role) {
     case KERNEL_VALUE: return "the value";
     case KERNEL_LOCAL: return "a byte offset into RN_DYNAMIC_LOCAL_BYTES of shared memory";
@@ -46,7 +63,7 @@ static const char *describe_role(emitter *e, const kernel_param *param, uint32_t
 static void describe_launch(emitter *e, text *out, const emit_entry *entry) {
     static const struct {
         const char *name, *meaning, *for_fragments;
-    } fields[] = {{"global_size", "work-items in the launch", NULL},
+    } fields[] = {{"global_size", "work-items in the launch", "the output's extent"},
                   {"global_offset", "the first work-item's id; usually 0", NULL},
                   {"local_size", "work-items in a group", NULL},
                   {"group_count", "groups in the launch", NULL},
