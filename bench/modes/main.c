@@ -20,7 +20,7 @@ enum {
     MAX_ROUNDS = 101
 };
 
-static const double KERNEL_SECONDS = 0.8;
+static const double KERNEL_SECONDS = 0.4;
 
 typedef struct bench {
     rn_device *device;

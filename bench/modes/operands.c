@@ -6,7 +6,9 @@
 #include <string.h>
 
 enum {
-    TEXTURE_SIDE = 1024
+    TEXTURE_SIDE = 1024,
+    MADE_UP_BYTES = 1000000,
+    COMPARED_BYTES = 4 << 20 /* at a time */
 };
 
 /* Floats from 1 to 2, which serve as random bytes and integers too. The caller frees them. */
@@ -19,15 +21,22 @@ static uint32_t *made_up_words(size_t size_bytes, uint32_t seed) {
     return words;
 }
 
+/* The host makes up only its start, which the device repeats. */
 static rn_arg new_stream(rn_device *device, const rn_param_info *param, size_t side,
                          uint32_t seed) {
-    uint32_t *words = made_up_words(side * side * param->element_bytes, seed);
     const rn_buffer_desc desc = {param->scalar, param->components,
                                  param->scalar == RN_UNTYPED ? param->element_bytes : 0,
-                                 .extent = {side, side}, .data = words};
+                                 .extent = {side, side}};
     rn_buffer *buffer = NULL;
     check(rn_buffer_create(device, &desc, &buffer));
+    const size_t size_bytes = rn_buffer_describe(buffer)->size_bytes;
+    size_t done = size_bytes < MADE_UP_BYTES ? size_bytes : MADE_UP_BYTES;
+    uint32_t *words = made_up_words(done, seed);
+    check(rn_buffer_write(NULL, buffer, 0, done, words));
     free(words);
+    for (; done < size_bytes; done *= 2)
+        check(rn_buffer_copy(NULL, buffer, done, buffer, 0,
+                             2 * done < size_bytes ? done : size_bytes - done));
     return rn_arg_buffer(buffer);
 }
 
@@ -77,19 +86,24 @@ void operands_release(const operands *self) {
 }
 
 static bool buffers_agree(rn_buffer *a, rn_buffer *b) {
+    static unsigned char left[COMPARED_BYTES], right[COMPARED_BYTES];
     const size_t size_bytes = rn_buffer_describe(a)->size_bytes;
-    unsigned char *bytes = allocate(2, size_bytes);
-    check(rn_buffer_read(NULL, a, 0, size_bytes, bytes));
-    check(rn_buffer_read(NULL, b, 0, size_bytes, bytes + size_bytes));
-    const bool agrees = memcmp(bytes, bytes + size_bytes, size_bytes) == 0;
-    free(bytes);
-    return agrees;
+    for (size_t at = 0; at < size_bytes; at += COMPARED_BYTES) {
+        const size_t part = size_bytes - at < COMPARED_BYTES ? size_bytes - at : COMPARED_BYTES;
+        check(rn_buffer_read(NULL, a, at, part, left));
+        check(rn_buffer_read(NULL, b, at, part, right));
+        if (memcmp(left, right, part) != 0)
+            return false;
+    }
+    return true;
 }
 
 bool operands_agree(const operands *a, const operands *b) {
-    for (size_t i = 0; i < a->count; i++)
-        if (a->args[i].kind == RN_ARG_BUFFER &&
+    for (size_t i = 0; i < a->count; i++) {
+        const rn_param_kind kind = rn_kernel_param(a->kernel, i)->kind;
+        if ((kind == RN_PARAM_STREAM_OUT || kind == RN_PARAM_REDUCE) &&
             !buffers_agree(a->args[i].as.buffer, b->args[i].as.buffer))
             return false;
+    }
     return true;
 }

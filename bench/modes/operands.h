@@ -18,7 +18,7 @@ typedef struct operands {
 operands operands_create(rn_device *device, rn_kernel *kernel, size_t side);
 void operands_release(const operands *self);
 
-/* Whether all buffers of the two hold the same bytes. */
+/* Whether the outputs of the two hold the same bytes. */
 bool operands_agree(const operands *a, const operands *b);
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 /* Returns the status of a call that failed. */
 #define TRY(call)                                                                                  \
@@ -32,6 +33,12 @@ static inline uint64_t divide_up(uint64_t value, uint64_t divisor) {
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
     return divide_up(value, multiple) * multiple;
+}
+
+static inline double clock_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
 /* A range of a device's addresses. */

@@ -10,13 +10,6 @@
 #include "runtime/scratch.h"
 
 #include <pthread.h>
-#include <time.h>
-
-static inline double clock_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 /* Up to the last extent that is not zero, and at least 1. */
 static inline uint32_t default_rank(const size_t *extent, uint32_t max_rank) {

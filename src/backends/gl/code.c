@@ -100,7 +100,7 @@ static rn_status build(gl_device *self, gl_job *job) {
 rn_status gl_build(backend_device *device, const compiler_output *source, backend_choices choices,
                    backend_binary *binary) {
     (void)choices;
-    return gl_run(device, &(build_job){{build, "build a kernel"}, source, binary}.job);
+    return gl_run(device, &(build_job){{build, .action = "build a kernel"}, source, binary}.job);
 }
 
 /* A driver may refuse any binary, even one that it has just given. */
@@ -144,8 +144,10 @@ rn_status gl_load(backend_device *device, const backend_binary *binary, const ch
         memcpy(self->others + other_count, binary->bytes + sizeof header, header.source_bytes);
     self->base.max_group_items = device->info.max_group_items;
     const size_t start = sizeof header + header.source_bytes;
-    code_job job = {
-        {load, "load a compiled kernel"}, self, binary->bytes + start, binary->size_bytes - start};
+    code_job job = {{load, .action = "load a compiled kernel"},
+                    self,
+                    binary->bytes + start,
+                    binary->size_bytes - start};
     const rn_status status = gl_run(device, &job.job);
     if (status == RN_OK)
         *code = &self->base;
@@ -164,7 +166,8 @@ static rn_status unload(gl_device *self, gl_job *job) {
 }
 
 void gl_unload(backend_device *device, backend_code *code) {
-    gl_run(device, &(code_job){{unload, "delete a program"}, .code = (gl_code *)code}.job);
+    gl_run(device,
+           &(code_job){{unload, .action = "delete a program"}, .code = (gl_code *)code}.job);
     free(code);
 }
 

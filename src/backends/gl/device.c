@@ -39,7 +39,7 @@ static rn_status open_counting(uint32_t index, backend_device **device, uint32_t
         free(self);
         return status;
     }
-    open_job job = {{set_up, "open the device"}, index, 0};
+    open_job job = {{set_up, .action = "open the device"}, index, 0};
     status = gl_run(&self->base, &job.job);
     *count = job.count;
     if (status == RN_OK)

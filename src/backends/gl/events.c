@@ -2,7 +2,6 @@
 #include "backends/gl/gl.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     WAIT_NANOSECONDS = 1000000000
@@ -29,8 +28,10 @@ static rn_status finish(gl_device *self, gl_job *job) {
 
 rn_status gl_finish(backend_device *device, backend_queue *queue) {
     (void)queue;
-    return gl_is_idle(device) ? RN_OK
-                              : gl_run(device, &(gl_job){finish, "finish the queue's work"});
+    return gl_is_idle(device)
+               ? RN_OK
+               : gl_run(device, &(gl_job){finish, .action = "finish the queue's work",
+                                          .minds_bindings = true});
 }
 
 static rn_status record(gl_device *self, gl_job *job) {
@@ -39,10 +40,8 @@ static rn_status record(gl_device *self, gl_job *job) {
         gl.glGenQueries(1, &event->timestamp);
         gl.glQueryCounterEXT(event->timestamp, GL_TIMESTAMP_EXT);
     } else {
-        struct timespec now;
         gl.glFinish();
-        clock_gettime(CLOCK_MONOTONIC, &now);
-        event->nanoseconds = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+        event->nanoseconds = (uint64_t)clock_now_ns();
     }
     event->fence = gl.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.glFlush();
@@ -51,7 +50,7 @@ static rn_status record(gl_device *self, gl_job *job) {
 
 rn_status gl_record_event(backend_device *device, backend_queue *queue, backend_event **event) {
     (void)queue;
-    event_job job = {{record, "record an event"}, .event = calloc(1, sizeof(gl_event))};
+    event_job job = {{record, .action = "record an event"}, .event = calloc(1, sizeof(gl_event))};
     if (!job.event)
         return OUT_OF_HOST_MEMORY();
     const rn_status status = gl_run(device, &job.job);
@@ -80,7 +79,7 @@ static rn_status check(gl_device *self, gl_job *job) {
 }
 
 rn_status gl_check_event(backend_device *device, backend_event *event, bool blocks, bool *is_done) {
-    event_job job = {{check, "reach an event"}, (gl_event *)event, blocks, false};
+    event_job job = {{check, .action = "reach an event"}, (gl_event *)event, blocks, false};
     const rn_status status = gl_run(device, &job.job);
     *is_done = job.is_done;
     return status;
@@ -102,6 +101,7 @@ static rn_status destroy(gl_device *self, gl_job *job) {
 }
 
 void gl_destroy_event(backend_device *device, backend_event *event) {
-    gl_run(device, &(event_job){{destroy, "delete an event"}, .event = (gl_event *)event}.job);
+    gl_run(device,
+           &(event_job){{destroy, .action = "delete an event"}, .event = (gl_event *)event}.job);
     free(event);
 }

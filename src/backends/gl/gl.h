@@ -27,6 +27,21 @@ typedef struct gl_placer {
     GLuint program;
 } gl_placer;
 
+/* What a shader must know when it is compiled: a compute shader the first two, a fragment shader
+ * the last. */
+typedef struct gl_shape {
+    uint32_t group_size[3];
+    uint32_t dynamic_local_bytes;
+    uint32_t pass;
+} gl_shape;
+
+/* What the last dispatch left bound, so that one like it need not bind it again. */
+typedef struct gl_bindings {
+    const backend_code *code; /* null: nothing is known */
+    gl_shape shape;
+    GLuint buffers[KERNEL_MAX_BUFFERS];
+} gl_bindings;
+
 typedef struct gl_device {
     backend_device base;
     gl_thread *thread;
@@ -44,6 +59,7 @@ typedef struct gl_device {
     uint32_t max_texture_extent;
     uint32_t row_texels;   /* into which streams are folded */
     uint32_t target_count; /* that are attached */
+    gl_bindings bound;
     gl_scratch planes, statuses;
     gl_placer placers[GL_MAX_PLACERS];
     uint32_t placer_count;                        /* ever linked; the latest are kept */
@@ -76,7 +92,8 @@ static inline GLuint gl_buffer_at(uint64_t address) {
 /* Work for the device's thread. It is the first member of a struct with the operands. */
 typedef struct gl_job {
     rn_status (*run)(gl_device *self, struct gl_job *job);
-    const char *action; /* completes "OpenGL cannot ..." */
+    const char *action;  /* completes "OpenGL cannot ..." */
+    bool minds_bindings; /* it keeps gl_device.bound true; otherwise that is forgotten */
 } gl_job;
 
 rn_status gl_thread_start(gl_device *self);
@@ -114,14 +131,6 @@ GLuint gl_new_buffer(size_t size_bytes, const void *bytes, GLenum usage);
 void gl_read_words(GLuint buffer, uint32_t *words, size_t count);
 
 /* link.c */
-
-/* What a shader must know when it is compiled: a compute shader the first two, a fragment shader
- * the last. */
-typedef struct gl_shape {
-    uint32_t group_size[3];
-    uint32_t dynamic_local_bytes;
-    uint32_t pass;
-} gl_shape;
 
 rn_status gl_link_compute(const gl_device *self, const char *source, const gl_shape *shape,
                           GLuint *program);

@@ -73,7 +73,7 @@ static rn_status delete_image(gl_device *self, gl_job *job) {
 void gl_unbind_texture(backend_device *device, kernel_texture *texture) {
     gl_image *image = image_of(texture);
     if (image)
-        gl_run(device, &(image_job){{delete_image, "delete a texture"}, image}.job);
+        gl_run(device, &(image_job){{delete_image, .action = "delete a texture"}, image}.job);
     free(image);
 }
 

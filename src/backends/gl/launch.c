@@ -130,6 +130,23 @@ static rn_status check_status(const gl_device *self, const backend_launch *launc
                      launch->signature->name);
 }
 
+static rn_status bind(gl_device *self, backend_code *code, const gl_shape *shape,
+                      const backend_launch *launch) {
+    gl_bindings *bound = &self->bound;
+    const bool is_same = bound->code == code && memcmp(&bound->shape, shape, sizeof *shape) == 0;
+    if (!is_same)
+        TRY(gl_use_code(self, code, shape));
+    for (uint32_t i = 0; i < code->plan.block.buffer_count; i++) {
+        const GLuint buffer = buffer_of(self, launch, code->plan.block.buffers[i]);
+        if (!is_same || bound->buffers[i] != buffer)
+            gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
+        bound->buffers[i] = buffer;
+    }
+    bound->code = code;
+    bound->shape = *shape;
+    return RN_OK;
+}
+
 static rn_status dispatch(gl_device *self, backend_code *code, const backend_launch *launch) {
     claim_memories(self, &code->plan, launch);
     const kernel_block *block = &code->plan.block;
@@ -138,13 +155,9 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
     const gl_shape shape = {{grid.threads[0], grid.threads[1], grid.threads[2]},
                             (uint32_t)round_up(launch->dynamic_local_bytes, sizeof(uint32_t)),
                             0};
-    TRY(gl_use_code(self, code, &shape));
-    bool has_status = false;
-    for (uint32_t i = 0; i < block->buffer_count; i++) {
-        const GLuint buffer = buffer_of(self, launch, block->buffers[i]);
-        has_status = has_status || buffer == self->status_word;
-        gl.glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
-    }
+    TRY(bind(self, code, &shape, launch));
+    const bool has_status = /* which comes last */
+        block->buffer_count && self->bound.buffers[block->buffer_count - 1] == self->status_word;
     do {
         gl_send_block(self, &code->plan, &grid);
         gl.glDispatchCompute(grid.blocks[0], grid.blocks[1], grid.blocks[2]);
@@ -160,6 +173,8 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
 
 static rn_status draw_or_dispatch(gl_device *self, gl_job *job) {
     const launch_job *own = (launch_job *)job;
+    if (own->code->plan.filters_textures || own->code->plan.fragments.pass_count)
+        self->bound.code = NULL;
     if (own->code->plan.filters_textures)
         TRY(gl_bind_images(self, own->launch));
     if (!own->code->plan.fragments.pass_count)
@@ -172,5 +187,9 @@ static rn_status draw_or_dispatch(gl_device *self, gl_job *job) {
 rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,
                     const backend_launch *launch) {
     (void)queue;
-    return gl_run(device, &(launch_job){{draw_or_dispatch, "launch a kernel"}, code, launch}.job);
+    return gl_run(
+        device,
+        &(launch_job){
+            {draw_or_dispatch, .action = "launch a kernel", .minds_bindings = true}, code, launch}
+             .job);
 }

@@ -118,7 +118,7 @@ static rn_status fill(gl_device *self, gl_job *job) {
 rn_status gl_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                   size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes) {
     (void)queue;
-    fill_job job = {{fill, "fill a buffer"},
+    fill_job job = {{fill, .action = "fill a buffer"},
                     gl_memory_of(to->memory),
                     to->layout.offset_bytes,
                     size_bytes,
@@ -136,7 +136,7 @@ static rn_status allocate(gl_device *self, gl_job *job) {
 rn_status gl_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
                       backend_memory *memory) {
     (void)queue;
-    fill_job job = {{allocate, "allocate a buffer"},
+    fill_job job = {{allocate, .action = "allocate a buffer"},
                     calloc(1, sizeof(gl_memory)),
                     .size_bytes = round_up(size_bytes, WIDEST_ACCESS_BYTES),
                     .pattern = &(unsigned char){0},
@@ -162,7 +162,8 @@ static rn_status release(gl_device *self, gl_job *job) {
 }
 
 void gl_free(backend_device *device, backend_memory *memory) {
-    gl_run(device, &(fill_job){{release, "delete a buffer"}, .memory = gl_memory_of(memory)}.job);
+    gl_run(device,
+           &(fill_job){{release, .action = "delete a buffer"}, .memory = gl_memory_of(memory)}.job);
     free(memory->block);
 }
 
@@ -278,6 +279,6 @@ static rn_status write_box(gl_device *self, gl_job *job) {
 rn_status gl_copy(backend_device *device, backend_queue *queue, const backend_place *to,
                   const backend_place *from, const size_t size[3]) {
     (void)queue;
-    copy_job job = {{to->memory ? write_box : read_box, "copy"}, to, from, size};
+    copy_job job = {{to->memory ? write_box : read_box, .action = "copy"}, to, from, size};
     return gl_run(device, &job.job);
 }

@@ -17,8 +17,9 @@ static rn_status update_each_side(gl_device *self, gl_job *job) {
 }
 
 static rn_status move_both_ways(backend_device *device, const backend_memory *memory) {
-    return gl_run(device,
-                  &(move_job){{update_each_side, "move a stream"}, gl_memory_of(memory)}.job);
+    return gl_run(
+        device,
+        &(move_job){{update_each_side, .action = "move a stream"}, gl_memory_of(memory)}.job);
 }
 
 static rn_status keep_buffer(gl_device *self, gl_job *job) {
@@ -30,7 +31,8 @@ static rn_status keep_buffer(gl_device *self, gl_job *job) {
 }
 
 static rn_status drop_texture(backend_device *device, const backend_memory *memory) {
-    return gl_run(device, &(move_job){{keep_buffer, "move a stream"}, gl_memory_of(memory)}.job);
+    return gl_run(device,
+                  &(move_job){{keep_buffer, .action = "move a stream"}, gl_memory_of(memory)}.job);
 }
 
 static uint64_t bytes_to_move(const backend_memory *memory, rn_mode mode, bool is_output) {

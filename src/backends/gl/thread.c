@@ -13,7 +13,8 @@
 enum {
     STACK_BYTES = 64 << 20, /* shader compilers recurse along expressions */
     MESSAGE_BYTES = 2048,
-    POLLS = 1 << 14, /* for some tens of microseconds, which covers a short launch on a GPU */
+    POLL_NS = 100000, /* covers a short launch on a GPU */
+    POLLS_PER_CLOCK = 256,
 };
 
 struct gl_thread {
@@ -48,9 +49,11 @@ static bool should_poll(const backend_device *device) {
 
 /* Waking a thread takes longer than a launch, so each side polls for a moment first. */
 static void await(sem_t *signal, bool polls) {
-    for (int i = 0; polls && i < POLLS; i++)
-        if (sem_trywait(signal) == 0)
-            return;
+    const double end_ns = polls ? clock_now_ns() + POLL_NS : 0;
+    while (polls && clock_now_ns() < end_ns)
+        for (int i = 0; i < POLLS_PER_CLOCK; i++)
+            if (sem_trywait(signal) == 0)
+                return;
     while (sem_wait(signal) && errno == EINTR)
         continue;
 }
@@ -87,6 +90,8 @@ static void *serve(void *device) {
     for (await(&thread->has_job, false); thread->job;
          await(&thread->has_job, should_poll(&self->base))) {
         thread->is_idle = self->has_finished = false;
+        if (!thread->job->minds_bindings)
+            self->bound.code = NULL;
         const rn_status own = thread->job->run(self, thread->job);
         const rn_status raised = check_errors(self, thread->job->action);
         thread->status = raised != RN_OK ? raised : own;
