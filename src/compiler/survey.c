@@ -5,9 +5,10 @@
 #include <string.h>
 
 enum {
-    /* Larger ones are copied by loops, over which llvmpipe takes many minutes in a fragment shader.
+    /* A fold of larger ones has so many loops over arrays that llvmpipe takes many minutes in a
+     * fragment shader.
      */
-    MAX_FRAGMENT_ELEMENT_BYTES = 512
+    MAX_FRAGMENT_FOLD_BYTES = 512
 };
 
 static bool is_about_groups(ir_query what) {
@@ -60,9 +61,9 @@ static void note_compute_params(compiler_traits *traits, const kernel_signature 
                           : param->role == KERNEL_TEXTURE && !param->is_const ? "writing a texture"
                                                                               : NULL,
                           param->place);
-        if (param->role == KERNEL_STREAM_OUT &&
-            param->element.size_bytes > MAX_FRAGMENT_ELEMENT_BYTES)
-            note_compute_need(traits, "an output element of over 512 bytes", param->place);
+        if (signature->is_reduction && param->role == KERNEL_STREAM_OUT &&
+            param->element.size_bytes > MAX_FRAGMENT_FOLD_BYTES)
+            note_compute_need(traits, "reducing elements of over 512 bytes", param->place);
     }
     note_compute_need(traits,
                       !signature->is_stream ? "a kernel without streams"
