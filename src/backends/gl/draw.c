@@ -145,7 +145,8 @@ static rn_status draw_in_place(drawing *d) {
     for (fragment_pass pass = {0}; fragment_next_pass(d->layout, &pass);) {
         gl_target targets[FRAGMENT_MAX_TARGETS] = {0};
         for (uint32_t i = 0; i < pass.plane_count; i++) {
-            gl_memory *memory = d->places[pass.first_plane + i].memory;
+            gl_memory *memory =
+                gl_memory_of(d->launch->memories[d->layout->outputs[pass.first_plane + i].param]);
             targets[i].texture = d->is_read_too[pass.first_plane + i]
                                      ? gl_memory_spare(d->device, memory)
                                      : memory->texture;

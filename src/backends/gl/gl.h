@@ -48,7 +48,6 @@ typedef struct gl_device {
     gl_context context;
     bool has_timer, has_binaries;
     bool is_lost;
-    bool has_finished;   /* set by a job that leaves no command pending */
     GLuint arguments;    /* the uniform block */
     GLuint staging;      /* what the host reads passes through here */
     GLuint status_word;  /* see pass_loop_check() */
@@ -59,10 +58,11 @@ typedef struct gl_device {
     uint32_t max_texture_extent;
     uint32_t row_texels;   /* into which streams are folded */
     uint32_t target_count; /* that are attached */
-    gl_bindings bound;
     gl_scratch planes, statuses;
     gl_placer placers[GL_MAX_PLACERS];
-    uint32_t placer_count;                        /* ever linked; the latest are kept */
+    uint32_t placer_count; /* ever linked; the latest are kept */
+    bool has_finished;     /* set by a job that leaves no command pending */
+    gl_bindings bound;
     unsigned char argument_bytes[GL_BLOCK_BYTES]; /* what `arguments` holds */
     char model[256], vendor[128];
 } gl_device;

@@ -28,6 +28,8 @@ static gl_span covered_by(const gl_memory *memory, gl_use use) {
     return begin < end ? (gl_span){begin, end} : (gl_span){0};
 }
 
+/* On NVIDIA, a later glBufferSubData() can overtake a transfer of pixels that is still pending on
+ * the same bytes, so this waits. */
 static void refresh(gl_device *self, gl_memory *memory, gl_side side) {
     const gl_span span = memory->stale[side];
     const size_t offset_bytes = (size_t)span.begin * FRAGMENT_TEXEL_BYTES;
@@ -35,6 +37,7 @@ static void refresh(gl_device *self, gl_memory *memory, gl_side side) {
         gl_upload(self, memory->texture, span, memory->buffer, offset_bytes);
     else
         gl_download(self, memory->texture, span, memory->buffer, offset_bytes);
+    gl.glFinish();
     memory->stale[side] = (gl_span){0};
 }
 

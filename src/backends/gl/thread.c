@@ -6,26 +6,31 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     STACK_BYTES = 64 << 20, /* shader compilers recurse along expressions */
+    LINE_BYTES = 128,       /* a pair, which processors fetch together */
     MESSAGE_BYTES = 2048,
     POLL_NS = 100000, /* covers a short launch on a GPU */
     POLLS_PER_CLOCK = 256,
 };
 
+/* A cache line that is being polled holds only what goes along with its signal. */
 struct gl_thread {
     pthread_t handle;
     unsigned fork_count;
-    pthread_mutex_t turn;
-    sem_t has_job, is_done;
-    gl_job *job;        /* null ends the thread */
-    GLenum first_error; /* that gl_succeeded() has taken */
+    alignas(LINE_BYTES) pthread_mutex_t turn;
     _Atomic bool is_idle;
+    alignas(LINE_BYTES) sem_t has_job;
+    gl_job *job; /* null ends the thread */
+    alignas(LINE_BYTES) sem_t is_done;
     rn_status status;
+    bool has_finished;
+    alignas(LINE_BYTES) GLenum first_error; /* that gl_succeeded() has taken */
     char message[MESSAGE_BYTES];
 };
 
@@ -89,15 +94,17 @@ static void *serve(void *device) {
     float_mode_reset();
     for (await(&thread->has_job, false); thread->job;
          await(&thread->has_job, should_poll(&self->base))) {
-        thread->is_idle = self->has_finished = false;
-        if (!thread->job->minds_bindings)
+        gl_job *job = thread->job;
+        if (!job->minds_bindings)
             self->bound.code = NULL;
-        const rn_status own = thread->job->run(self, thread->job);
-        const rn_status raised = check_errors(self, thread->job->action);
-        thread->status = raised != RN_OK ? raised : own;
-        if (thread->status != RN_OK)
+        self->has_finished = false;
+        const rn_status own = job->run(self, job);
+        const rn_status raised = check_errors(self, job->action);
+        const rn_status status = raised != RN_OK ? raised : own;
+        if (status != RN_OK)
             snprintf(thread->message, sizeof thread->message, "%s", rn_error_message());
-        thread->is_idle = self->has_finished && thread->status == RN_OK;
+        thread->status = status;
+        thread->has_finished = self->has_finished;
         sem_post(&thread->is_done);
     }
     gl_context_close(&self->context);
@@ -119,9 +126,10 @@ static int create_thread(gl_device *self) {
 }
 
 rn_status gl_thread_start(gl_device *self) {
-    gl_thread *thread = self->thread = calloc(1, sizeof *thread);
+    gl_thread *thread = self->thread = aligned_alloc(alignof(gl_thread), sizeof *thread);
     if (!thread)
         return OUT_OF_HOST_MEMORY();
+    memset(thread, 0, sizeof *thread);
     pthread_once(&fork_watch_once, watch_forks);
     thread->fork_count = fork_count;
     pthread_mutex_init(&thread->turn, NULL);
@@ -156,10 +164,12 @@ rn_status gl_run(backend_device *device, gl_job *job) {
                          job->action);
     pthread_mutex_lock(&thread->turn);
     const bool polls = should_poll(device);
+    thread->is_idle = false;
     thread->job = job;
     sem_post(&thread->has_job);
     await(&thread->is_done, polls);
     const rn_status status = thread->status;
+    thread->is_idle = thread->has_finished && status == RN_OK;
     if (status != RN_OK)
         error_format("%s", thread->message);
     pthread_mutex_unlock(&thread->turn);
