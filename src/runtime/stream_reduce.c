@@ -8,19 +8,19 @@ enum {
     MANY_BLOCKS = 64,
     MIN_EVEN_COUNT = 4,
     MAX_LANE_BYTES = 32,
-    COLUMN_ROWS = 32,
     MIN_GROUP_ITEMS = 32,
     MAX_LEVEL_BYTES = 8192, /* the first level in local memory; the others add a third */
 };
 
 typedef struct reduce_tuning {
     uint32_t leaf_bytes, leaf_count; /* a row's leaf has at most both */
+    uint32_t column_rows;            /* in a column's leaf */
     uint32_t group_items;
     uint32_t lanes; /* items that are best all busy or all idle; 1 if idle ones cost as much as busy
                        ones */
 } reduce_tuning;
 
-static const reduce_tuning CPU_TUNING = {16, 8, 1024, 16}, GPU_TUNING = {64, 64, 256, 1};
+static const reduce_tuning CPU_TUNING = {16, 8, 16, 1024, 16}, GPU_TUNING = {64, 64, 32, 256, 1};
 
 typedef struct axis {
     uint64_t extent;
@@ -153,7 +153,7 @@ static stream_form special_form(const reduction *r) {
     const uint64_t width = r->within.items[0].extent;
     const uint8_t row_count = count_that_fits(r, r->tuning.leaf_count, r->tuning.leaf_bytes);
     const uint8_t column_count =
-        count_that_fits(r, least(COLUMN_ROWS * width, MAX_SMALL_COUNT), MAX_LEAF_BYTES);
+        count_that_fits(r, least(r->tuning.column_rows * width, MAX_SMALL_COUNT), MAX_LEAF_BYTES);
     stream_form form = {.part_axis = STREAM_UNKNOWN, .is_exact = true};
     if (r->has_many_blocks && r->within.count <= 2 && r->length <= MAX_SMALL_COUNT &&
         (r->length <= 2 || r->length * r->element_bytes <= MAX_LEAF_BYTES)) {
