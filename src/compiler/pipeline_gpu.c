@@ -165,7 +165,7 @@ static ir_function *with_sound_arithmetic(const pipeline *p, ir_function *functi
         function = pipeline_promote(
             memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
     if (lacks & COMPILER_LACKS_SOUND_UNIFORM_PATH)
-        function = RUN(uniform_path, memory, function);
+        function = RUN(swaps, memory, RUN(uniform_path, memory, function));
     if (emulated.has_only_words || lacks & COMPILER_LACKS_EXACT_ZEROS)
         function = RUN(opaque, memory, function, lacks & COMPILER_LACKS_PRECISE);
     return function;

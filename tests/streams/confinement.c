@@ -31,7 +31,7 @@ static void test_pointers_outside_any_object_read_zero(void **state) {
     uint32_t canary = 5;
     for (uint32_t i = 0; i < r->count; i++) {
         NTH(uint32_t, index, i) = i;
-        NTH(uint64_t, address, i) = i % 3 ? (uintptr_t)&canary : i;
+        NTH(uint64_t, address, i) = i % 3 ? (uintptr_t)&canary : (UINT64_C(0x123) << 48) + i;
         memcpy(sample_nth(r, i),
                (uint32_t[]){0, (i & 1 ? 3U : 4U) + (i & 2 ? 0U : 2U), 12 + i % 4, 12},
                r->element_bytes);

@@ -39,6 +39,8 @@ ir_function *pass_opaque(arena *memory, const ir_function *function, bool hides_
 ir_node *opaque_zero(ir_builder *b);
 /* Avoids what one driver gets wrong in values that a whole warp shares. */
 ir_function *pass_uniform_path(arena *memory, const ir_function *function);
+/* Hides exchanges of two bytes from the same compiler. */
+ir_function *pass_swaps(arena *memory, const ir_function *function);
 
 typedef struct array_rules {
     const kernel_signature *signature;

@@ -1,7 +1,6 @@
 /* Hopper has a separate data path for values that a whole warp shares. NVIDIA's Vulkan compiler
  * (driver 580) gets two things wrong on it: `x | y << 8` gives zero, and `a || b` beside `a && b`
- * gives false. It also loses a byte of any 16-bit `x >> 8 | x << 8`. All are right once they
- * involve a zero that it cannot know. */
+ * gives false. Both are right once they involve a zero that it cannot know. */
 #include "passes/rewrite.h"
 #include "passes/shader/shader.h"
 #include "passes/uniformity.h"
@@ -30,9 +29,8 @@ static ir_node *hidden_either(ir_builder *b, ir_node *x, ir_node *y) {
 
 static bool visit(rewriter *r, ir_node *old) {
     bool is_either = old->op == IR_OR && old->type.kind == IR_BOOL;
-    bool is_at_risk =
-        old->type.kind == IR_I16 || uniformity_is_uniform(&((avoider *)r)->shapes, old);
-    if (!(is_either || shifts_whole_bytes(old)) || !is_at_risk)
+    if (!(is_either || shifts_whole_bytes(old)) ||
+        !uniformity_is_uniform(&((avoider *)r)->shapes, old))
         return false;
     ir_node **x = rewrite_values(r, old->args).items;
     rewrite_bind(r, old, (is_either ? hidden_either : hidden_shift)(&r->b, x[0], x[1]));

@@ -153,5 +153,23 @@ kernel void byte_swaps(global ushort *out, global const ushort *in) {
     PUT((ushort)(in[i] >> 8 | (uchar)in[i] * 256));
     PUT(EITHER(rotate(in[i], (ushort)8), (ushort)(in[i] >> 8 | in[i] << 8)));
     PUT(EITHER(as_ushort(as_uchar2(in[i]).yx), (ushort)(in[i] >> 8 | in[i] << 8)));
+    PUT((ushort)(in[i] / 256 + in[i] * 256));
+    global const uchar *bytes = (global const uchar *)in;
+    PUT(bytes[2 * i] << 8 | bytes[2 * i + 1]);
 }
-CASE(byte_swaps, "1 33 257", OUT(ushort, 5 * n), IN(ushort, n))
+CASE(byte_swaps, "1 33 257", OUT(ushort, 7 * n), IN(ushort, n))
+
+kernel void byte_swaps_in_words(global uint *out, global const uint *in) {
+    int i = get_global_id(0);
+    PUT((in[i] & 0xff) << 8 | (in[i] >> 8 & 0xff));
+    PUT(in[i] >> 24 | (in[i] >> 8 & 0xff00));
+    PUT((in[i] & 0x00ff00ff) << 8 | (in[i] >> 8 & 0x00ff00ff));
+    PUT(in[i] >> 24 | (in[i] >> 8 & 0xff00) | (in[i] & 0xff00) << 8 | in[i] << 24);
+}
+CASE(byte_swaps_in_words, "1 33 257", OUT(uint, 4 * n), IN(uint, n))
+
+kernel void byte_swaps_alone(global ushort *out, global const ushort *in) {
+    int i = get_global_id(0);
+    out[i] = (ushort)(in[i] >> 8 | in[i] << 8);
+}
+CASE(byte_swaps_alone, "1 33 257", OUT(ushort, n), IN(ushort, n))
