@@ -125,13 +125,26 @@ static declaration_list scan_file(parser *p, const token *t) {
 }
 
 /* Kernels cannot call the host's functions, so one with a built-in's name is not meant. */
-static bool is_meant(parser *p, const token *name, const declaration *d) {
-    if (name[-1].kind == TOKEN_DOT || name[-1].kind == TOKEN_ARROW)
+static bool is_meant(parser *p, const token *name) {
+    if (!name->symbol->brook || name[-1].kind == TOKEN_DOT || name[-1].kind == TOKEN_ARROW)
         return false;
-    if (!d->function_name)
-        return true;
-    return name[1].kind == TOKEN_OPEN_PAREN &&
-           (d->is_kernel || (d->has_body && !brook_is_builtin(p, name)));
+    return !name->symbol->brook->declaration->function_name ||
+           (name[1].kind == TOKEN_OPEN_PAREN && !brook_is_builtin(p, name));
+}
+
+/* Nor is one with a kernel's name, or without a body. Each name is settled once. */
+static void need(parser *p, symbol *name, declaration_list *needed) {
+    bool is_defined = false, is_kernel = false;
+    for (const brook_meaning *m = name->brook; m; m = m->next) {
+        is_defined |= m->declaration->has_body || !m->declaration->function_name;
+        is_kernel |= m->declaration->is_kernel;
+    }
+    for (const brook_meaning *m = name->brook; m && is_defined && !is_kernel; m = m->next) {
+        if (!m->declaration->is_needed)
+            VEC_PUSH(p->memory, needed, m->declaration);
+        m->declaration->is_needed = true;
+    }
+    name->brook = NULL;
 }
 
 /* A type's name would be followed by a declarator. */
@@ -157,19 +170,11 @@ static void note_own_names(const declaration *user) {
 
 static void need_what_it_names(parser *p, const declaration *user, declaration_list *needed) {
     note_own_names(user);
-    for (const token *t = user->start; t < user->end; t++) {
-        if (t->kind != TOKEN_NAME || t->symbol->brook_owner == user->start)
-            continue;
-        for (brook_meaning **link = &t->symbol->brook; *link;) {
-            declaration *d = (*link)->declaration;
-            if (!d->is_needed && t != user->start && !is_meant(p, t, d))
-                break;
-            if (!d->is_needed)
-                VEC_PUSH(p->memory, needed, d);
-            d->is_needed = true;
-            *link = (*link)->next; /* so that each is visited once */
-        }
-    }
+    for (const token *t = user->start + 1; t < user->end; t++)
+        if (t->kind == TOKEN_NAME && t->symbol->brook_owner != user->start && is_meant(p, t))
+            need(p, t->symbol, needed);
+    if (user->start->kind == TOKEN_NAME) /* a type */
+        need(p, user->start->symbol, needed);
 }
 
 static const char *refusal_of(const token *t) {
