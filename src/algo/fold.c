@@ -9,6 +9,7 @@ enum {
     MOST_POSTED_BYTES = 32, /* a larger state is too slow to shuffle and to post */
     MOST_VECTOR_BYTES = 16, /* a larger state is faster in a CPU's scalar registers */
     MOST_RUN = 16,
+    MOST_LOCAL_BYTES = 48 << 10,
     SPARE_LOCAL_BYTES = 1024,
     MOST_ORDERED_SPANS = 1 << 16,
 };
@@ -111,27 +112,26 @@ static uint32_t choose_lanes(const algo_call *call, fold_state state) {
 }
 
 fold_layout fold_define_layout(algo_call *call, fold_state state, algo_shape shape,
-                               uint32_t element_bytes, uint32_t staged_bytes) {
+                               uint32_t element_bytes) {
     const algo_schedule schedule = fold_schedule(call, state);
     const uint32_t lanes = choose_lanes(call, state);
-    const uint64_t local_bytes = call->info->max_local_bytes - SPARE_LOCAL_BYTES;
+    const uint64_t local_bytes =
+        least(call->info->max_local_bytes, MOST_LOCAL_BYTES) - SPARE_LOCAL_BYTES;
     const uint32_t run = power_of_two_under(least(shape.run_bytes / element_bytes, MOST_RUN));
-    uint32_t rows = element_bytes > shape.run_bytes && schedule != ALGO_CHUNKS
-                        ? power_of_two_under(shape.rows * shape.run_bytes / element_bytes)
-                        : shape.rows;
+    const uint32_t rows = element_bytes > shape.run_bytes && schedule != ALGO_CHUNKS
+                              ? power_of_two_under(shape.rows * shape.run_bytes / element_bytes)
+                              : shape.rows;
     uint32_t items = power_of_two_under(least(least(shape.group_items, call->info->max_group_items),
                                               local_bytes / state.size_bytes * lanes));
     if (schedule == ALGO_CHUNKS)
         items = lanes;
-    while (rows > 1 && (uint64_t)items * run * rows * staged_bytes > local_bytes)
-        rows--;
     algo_define(call, "RN_GROUP", items);
     algo_define(call, "RN_LANES", lanes);
     algo_define(call, "RN_RUN", run);
     algo_define(call, "RN_ROWS", rows);
     algo_define(call, "RN_WALKS", schedule == ALGO_CHUNKS);
     algo_define(call, "RN_COMMUTES", state.commutes);
-    return (fold_layout){items, lanes, items * run * rows};
+    return (fold_layout){items, lanes, rows, items * run * rows};
 }
 
 fold_spans fold_divide(const algo_call *call, fold_state state, fold_layout layout,

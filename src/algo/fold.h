@@ -11,7 +11,7 @@ typedef struct fold_state {
 } fold_state;
 
 typedef struct fold_layout {
-    uint32_t group_items, lanes;
+    uint32_t group_items, lanes, rows;
     uint32_t step; /* the elements that a group takes at a time */
 } fold_layout;
 
@@ -32,10 +32,9 @@ uint32_t fold_state_bytes(const algo_call *call, uint32_t value_bytes, bool has_
 /* The call's schedule, unless the state is too large for it. */
 algo_schedule fold_schedule(const algo_call *call, fold_state state);
 
-/* `element_bytes` is the widest that is read or written; `staged_bytes` is the local memory that
- * each element takes. */
+/* `element_bytes` is the widest that is read or written. */
 fold_layout fold_define_layout(algo_call *call, fold_state state, algo_shape shape,
-                               uint32_t element_bytes, uint32_t staged_bytes);
+                               uint32_t element_bytes);
 
 fold_spans fold_divide(const algo_call *call, fold_state state, fold_layout layout, uint64_t count);
 

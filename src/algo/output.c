@@ -66,7 +66,8 @@ static void protect_inputs(algo_call *call, algo_target *target) {
                 protect(call, &chain->extras[i], target->buffer);
         for (size_t i = 0; chain->is_limited && i < 2; i++) {
             protect(call, &chain->limits[i], target->buffer);
-            protect(call, &chain->limits[i], target->count);
+            if (target->need.is_counted)
+                protect(call, &chain->limits[i], target->count);
         }
     }
 }

@@ -10,7 +10,7 @@ static void fold_all(algo_call *call, const char *file, const algo_chain *in, fo
         return;
     }
     const fold_layout layout =
-        fold_define_layout(call, state, call->tuning->fold, in->widest_bytes, 0);
+        fold_define_layout(call, state, call->tuning->fold, in->widest_bytes);
     const fold_spans spans = fold_divide(call, state, layout, in->bound);
     rn_buffer *states = spans.count > 1 ? algo_scratch(call, spans.count * state.size_bytes) : NULL;
     fold_launch(call, file, layout, spans, states, args, arg_count);

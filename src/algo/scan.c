@@ -7,12 +7,10 @@ static algo_need counted(const algo_chain *like) {
 }
 
 /* A tile that stops waiting may read another's input while that is being overwritten. Nothing comes
- * of it, but the caller's expressions must not see such values. It also takes a fence inside a
- * loop, which lavapipe 22 counts as a barrier. */
+ * of it, but the caller's expressions must not see such values. */
 static bool may_scan_in_place(const algo_call *call, const algo_chain *in) {
     return call->schedule == ALGO_CHUNKS || call->schedule == ALGO_TILES ||
-           (call->schedule == ALGO_LOOK_BACK && call->info->kind == RN_DEVICE_GPU &&
-            !in->has_maps && fold_has_built_in(call, in->type));
+           (call->schedule == ALGO_LOOK_BACK && !in->has_maps && fold_has_built_in(call, in->type));
 }
 
 static void scan(algo_call *call, const algo_chain *in, const algo_chain *keys,

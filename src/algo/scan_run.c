@@ -62,7 +62,7 @@ static rn_buffer *find_prefixes(algo_call *call, scan_plan *plan, const char *fi
 
 static void run_chunks(algo_call *call, scan_plan *plan) {
     static const char file[] = "algo/kernels/scan_chunks.cl";
-    const fold_layout layout = fold_define_layout(call, plan->state, call->tuning->fold, 1, 0);
+    const fold_layout layout = fold_define_layout(call, plan->state, call->tuning->fold, 1);
     const fold_spans spans = fold_divide(call, plan->state, layout, plan->job->in->bound);
     rn_buffer *states = spans.count > 1 || plan->appends_rest
                             ? find_prefixes(call, plan, file, layout, spans)
@@ -74,7 +74,7 @@ static fold_spans tiles_of(const scan_plan *plan, fold_layout layout) {
     return (fold_spans){layout.step, greatest(divide_up(plan->job->in->bound, layout.step), 1)};
 }
 
-/* A tile of states takes the registers that a shape gives to one word for each element. */
+/* A tile stays in registers. A shape's rows are for states no larger than their elements. */
 static algo_shape shape_for_states(const scan_plan *plan, algo_shape shape) {
     const uint64_t element_bytes = least(widest_bytes(plan->job), shape.run_bytes);
     shape.rows = (uint32_t)greatest(
@@ -85,10 +85,8 @@ static algo_shape shape_for_states(const scan_plan *plan, algo_shape shape) {
 static void run_tiles(algo_call *call, scan_plan *plan) {
     static const char file[] = "algo/kernels/scan_tiles.cl";
     const fold_layout layout = fold_define_layout(
-        call, plan->state, shape_for_states(plan, call->tuning->scan), widest_bytes(plan->job), 0);
+        call, plan->state, shape_for_states(plan, call->tuning->scan), widest_bytes(plan->job));
     const fold_spans tiles = tiles_of(plan, layout);
-    algo_define(call, "RN_LEAD", 0);
-    algo_define(call, "RN_TOUCH_BYTES", 64);
     rn_buffer *states = tiles.count > 1 || plan->appends_rest
                             ? find_prefixes(call, plan, file, layout, tiles)
                             : NULL;
@@ -117,13 +115,14 @@ static void run_look_back(algo_call *call, scan_plan *plan) {
     const char *file =
         is_staged(job) ? "algo/kernels/select_tiles.cl" : "algo/kernels/scan_tiles.cl";
     const fold_layout layout =
-        fold_define_layout(call, plan->state, look_back_shape(call, plan), widest_bytes(job),
-                           is_staged(job) ? job->to->type.size_bytes : 0);
+        fold_define_layout(call, plan->state, look_back_shape(call, plan), widest_bytes(job));
     algo_define(call, "RN_LEAD",
                 job->in->bound <= tuning->small_count
                     ? 0
                     : divide_up(tuning->lead_bytes, greatest(layout.step * read_bytes(job), 1)));
-    algo_define(call, "RN_TOUCH_BYTES", tuning->touch_bytes);
+    algo_define(call, "RN_BATCH",
+                tuning->batch_rows ? least(tuning->batch_rows, layout.rows) : layout.rows);
+    algo_define(call, "RN_AVOIDS_BRANCHES", tuning->avoids_branches);
     algo_define(call, "RN_IS_IN_PLACE", job->to->is_in_place);
     algo_define(call, "RN_WINDOWS", tuning->windows);
     algo_define(call, "RN_PATIENCE", tuning->patience);
@@ -133,10 +132,11 @@ static void run_look_back(algo_call *call, scan_plan *plan) {
         find_prefixes(call, plan, file, layout,
                       fold_divide(call, plan->state, layout, job->in->bound));
     const fold_spans tiles = tiles_of(plan, layout);
-    const uint64_t board_words = 1 + tiles.count * (plan->state.size_bytes / WORD_BYTES);
+    const uint64_t board_words =
+        1 + (tiles.count + tiles.count / layout.lanes) * (plan->state.size_bytes / WORD_BYTES);
     rn_buffer *board =
         tiles.count > 1 ? algo_zeroed_scratch(call, board_words * sizeof(uint64_t)) : NULL;
-    launch_scan(call, plan, file, board, (fold_spans){UINT32_MAX, tiles.count}, layout.group_items);
+    launch_scan(call, plan, file, board, tiles, layout.group_items);
 }
 
 static const algo_target *add_single(algo_call *call, const char *name, const rn_output *output,

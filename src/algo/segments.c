@@ -41,7 +41,7 @@ static void fold_segments(algo_call *call, const algo_chain *in, const algo_targ
         return;
     }
     const fold_layout layout =
-        fold_define_layout(call, state, call->tuning->fold, in->widest_bytes, 0);
+        fold_define_layout(call, state, call->tuning->fold, in->widest_bytes);
     const uint64_t average = in->bound / greatest(count, 1);
     const bool is_cpu = call->schedule == ALGO_CHUNKS;
     uint32_t width = 1;

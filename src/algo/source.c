@@ -138,10 +138,13 @@ static column_list add_params(writer *w, const algo_chain *chain) {
 
 static void write_readers(writer *w, const algo_chain *chain, column_list columns) {
     const char *name = chain->name;
-    text members = {.memory = &w->memory}, one = members, run = members;
+    text members = {.memory = &w->memory}, one = members, run = members, ahead = members;
     for (const column *c = columns.items; c < columns.items + columns.count; c++) {
         text_printf(&members, " %s %s;", c->type, c->name);
         if (c->param) {
+            text_printf(&ahead,
+                        " prefetch((global const uchar *)((c).%s + (i)), (count) * sizeof(%s));",
+                        c->param, c->type);
             text_printf(&one, "RN_ARRAY(c, %s)[i], ", c->param);
             text_printf(&run, "    RN_READ_RUN(%s, c.%s + i, e, .%s);\n", c->type, c->param,
                         c->name);
@@ -155,10 +158,7 @@ static void write_readers(writer *w, const algo_chain *chain, column_list column
     if (w->call->schedule != ALGO_GATHERS)
         WRITE("static void rn_%s_read_run(rn_inputs c, rn_index i, rn_%s_element *e) {\n%s}\n",
               name, name, run.bytes);
-    if (chain->buffer)
-        WRITE("#define rn_%s_data(c) (c).%s\n", name, columns.items[0].param);
-    else
-        WRITE("#define rn_%s_data(c) ((global const uchar *)0)\n", name);
+    WRITE("#define rn_%s_prefetch(c, i, count) ({%s })\n", name, text_string(&ahead));
     const char *length = FORMAT("(c).rn_%s_bound", name);
     for (int i = 0; i < 2; i++)
         if (chain->limits[i])

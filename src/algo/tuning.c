@@ -1,6 +1,10 @@
 /* The tuning of each schedule. The CPU's was measured on Zen 5, the others on an H200. */
 #include "algo/tuning.h"
 
+enum {
+    SCARCE_LOCAL_BYTES = 64 << 10
+};
+
 static const algo_tuning tunings[] = {
     [ALGO_CHUNKS] = {.fold = {32, 1, 4}, .span_count = 16384, .most_spans = 1024},
     [ALGO_TILES] = {.fold = {256, 16, 4},
@@ -8,16 +12,15 @@ static const algo_tuning tunings[] = {
                     .span_count = 4096,
                     .most_spans = 4096},
     [ALGO_LOOK_BACK] = {.fold = {512, 16, 4},
-                        .scan = {256, 16, 8},
-                        .select = {256, 16, 8},
+                        .scan = {128, 16, 16},
+                        .select = {256, 16, 11},
                         .select_bytes = {256, 16, 8},
                         .small = {256, 16, 2},
                         .small_count = 1 << 20,
                         .span_count = 4096,
                         .most_spans = 1024,
-                        .windows = 4,
+                        .windows = 1,
                         .lead_bytes = 4 << 20,
-                        .touch_bytes = 64,
                         .patience = 512},
     [ALGO_GATHERS] = {.span_count = 0}, /* it has nothing to tune */
 };
@@ -26,5 +29,10 @@ algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *in
     algo_tuning tuning = tunings[schedule];
     /* A CPU gives each thread a range of the groups. */
     tuning.claims_tiles = info->kind == RN_DEVICE_CPU;
+    if (info->max_local_bytes <= SCARCE_LOCAL_BYTES) {
+        tuning.select = tuning.select_bytes = (algo_shape){256, 16, 8};
+        tuning.batch_rows = 2;
+        tuning.avoids_branches = true;
+    }
     return tuning;
 }

@@ -18,7 +18,8 @@ typedef struct algo_tuning {
         most_spans;       /* a span has that many elements, if that is few enough spans */
     uint32_t windows;     /* subgroups' worth of tiles that a poll reads */
     uint32_t lead_bytes;  /* how far ahead of its own input a tile fetches into the cache */
-    uint32_t touch_bytes; /* what one access fetches there */
+    uint32_t batch_rows;  /* that a select stages at a time: 0 for all, or a power of two */
+    bool avoids_branches; /* for compilers that branch around each conditional store */
     uint32_t patience;    /* polls before a tile stops waiting */
     bool claims_tiles;    /* groups do not start in order */
     bool reverses_tiles;  /* for tests: the order in which waiting never ends */

@@ -1,6 +1,6 @@
 runnel_test_program(test_algo
                     SOURCES calls.c compact.c each.c faults.c fixture.c huge.c main.c reduce.c
-                            scan.c segments.c vectors.c
+                            scan.c segments.c types.c vectors.c
                     LIBRARIES test_device Threads::Threads)
 
 set(algorithms each reduce scan compact segments vectors faults)
@@ -10,7 +10,7 @@ foreach(device ${RUNNEL_TEST_DEVICES})
 endforeach()
 
 if(NOT RUNNEL_SANITIZE)
-  runnel_test_run(algo_huge COMMAND test_algo huge ENVIRONMENT RUNNEL_DEVICE=cpu)
+  runnel_test_run(algo_extremes COMMAND test_algo huge types ENVIRONMENT RUNNEL_DEVICE=cpu)
   runnel_test_run(algo_without_compute COMMAND test_algo ${algorithms}
                   ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.0)
   runnel_test_run(algo_without_progress COMMAND test_algo reversed large long scan compact

@@ -141,3 +141,9 @@ void assert_refused(rn_status status, rn_status expected, const char *message_pa
         test_fail("expected status %d and \"%s\", but got %d and \"%s\"", expected, message_part,
                   status, status ? rn_error_message() : "");
 }
+
+void assert_none(rn_input input, const char *condition) {
+    uint64_t count = 1;
+    ASSERT_OK(RN_COUNT(input, condition, &count));
+    assert_int_equal(count, 0);
+}

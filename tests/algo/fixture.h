@@ -64,6 +64,7 @@ array array_steps(size_t count);
 #define STEP_OPTIONS .source = step_source, .op = "then(a, b)"
 
 bool has_compute(void);
+void assert_none(rn_input input, const char *condition);
 void assert_refused(rn_status status, rn_status expected, const char *message_part);
 
 int run_each(void);
@@ -75,6 +76,7 @@ int run_vectors(void);
 int run_calls(void);
 int run_faults(void);
 int run_huge(void);
+int run_types(void);
 
 #define RUN_GROUP(name, tests) test_run_group(device, name, tests, sizeof(tests) / sizeof *(tests))
 

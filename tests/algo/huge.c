@@ -19,12 +19,6 @@ static void counts_and_positions_have_64_bits(void **state) {
     }
 }
 
-static void assert_none(rn_input input, const char *condition) {
-    uint64_t count = 1;
-    ASSERT_OK(RN_COUNT(input, condition, &count));
-    assert_int_equal(count, 0);
-}
-
 static void buffers_of_that_many_bytes(void **state) {
     (void)state;
     const rn_device_info *info = rn_device_describe(device);

@@ -27,7 +27,8 @@ static const struct {
     int (*run)(void);
 } groups[] = {{"each", run_each},       {"reduce", run_reduce},     {"scan", run_scan},
               {"compact", run_compact}, {"segments", run_segments}, {"vectors", run_vectors},
-              {"calls", run_calls},     {"faults", run_faults},     {"huge", run_huge}};
+              {"calls", run_calls},     {"faults", run_faults},     {"huge", run_huge},
+              {"types", run_types}};
 
 static int obey(const char *word) {
     for (size_t i = 0; i < COUNT_OF(groups); i++)

@@ -76,10 +76,39 @@ static void a_result_on_the_device_limits_an_input(void **state) {
     ASSERT_ARRAY(copy);
 }
 
+static void recorded_calls_follow_new_contents(void **state) {
+    (void)state;
+    const size_t n = 70001;
+    const array x = array_of(RN_U32, n), expected = array_of(RN_U32, n);
+    rn_vector *kept = new_vector(), *sums = new_vector();
+    rn_sequence *sequence = NULL;
+    ASSERT_OK(rn_sequence_create(device, &sequence));
+    rn_queue *queue = rn_sequence_queue(sequence);
+    ASSERT_OK(RN_COPY(x.buffer, kept, .queue = queue));
+    for (uint32_t bit = 1; bit <= 2; bit++)
+        ASSERT_OK(RN_SELECT(RN_LET(kept, "uint bit", bit), "x & bit", kept, .queue = queue));
+    ASSERT_OK(RN_SCAN(kept, sums, .queue = queue));
+    for (uint32_t run = 1; run <= 3; run++) {
+        uint32_t sum = 0, count = 0;
+        for (uint32_t i = 0; i < n; i++) {
+            x.u32[i] = i % (run + 3);
+            if (x.u32[i] == 3)
+                expected.u32[count++] = sum += 3;
+        }
+        array_upload(x);
+        ASSERT_OK(rn_sequence_run(NULL, sequence));
+        assert_holds(sums, expected.u32, count);
+    }
+    rn_sequence_release(sequence);
+    rn_vector_release(kept);
+    rn_vector_release(sums);
+}
+
 int run_vectors(void) {
     const struct CMUnitTest tests[] = {
         ALGO_TEST(grows_and_shrinks),
         ALGO_TEST(a_size_on_the_device_feeds_the_next_calls),
+        ALGO_TEST(recorded_calls_follow_new_contents),
         ALGO_TEST(a_result_on_the_device_limits_an_input),
     };
     return RUN_GROUP("vectors", tests);

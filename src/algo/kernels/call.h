@@ -6,7 +6,7 @@
  *
  * For each input, here named `in`:
  *     rn_in_length(c)
- *     rn_in_data(c)                the sequence itself; null for indices
+ *     rn_in_prefetch(c, i, count)
  *     rn_in_read(c, i)             an rn_in_element: what memory holds for position i
  *     rn_in_read_run(c, i, e)      RN_RUN of them, from a multiple of RN_RUN, in wide loads
  *     rn_in_apply(c, e, i, &v)     runs the steps to an rn_in_value; false if a filter drops it

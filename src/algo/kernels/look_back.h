@@ -1,10 +1,10 @@
 /* How a tile learns the state of all tiles before it, within one launch.
  *
- * Each tile posts its own total on a board, which starts as zeros. Tiles come in windows of
- * RN_LANES, and the last of each later posts its prefix: the state up to its end. A tile looks for
- * the nearest prefix and joins the windows after it from the left, each folded as one fixed tree.
- * That gives the same bits whichever prefix was found, so floats repeat.
- * Each word of a post carries its kind, which makes fences needless.
+ * Each tile posts its total on a board, which starts as zeros. Tiles come in windows of RN_LANES,
+ * whose total is one fixed tree of theirs. The last tile of each posts that, and later replaces it
+ * with a prefix: the state up to the window's end. A tile looks for the nearest prefix and joins
+ * the windows after it from the left. That gives the same bits whichever prefix was found, so
+ * floats repeat. Each word of a post carries its kind, which makes fences needless.
  *
  * A tile that has waited for RN_PATIENCE polls computes what is missing itself, with the function
  * below, so none depends on another one's progress. The file that includes this one defines it. */
@@ -18,9 +18,13 @@ static rn_state rn_recompute_tile(rn_inputs c, uint tile);
 #define RN_TOTAL 1
 #define RN_PREFIX 2
 
-/* The first word counts the groups that have started. */
-static global ulong *rn_place_on(global ulong *board, uint tile) {
-    return board + 1 + tile * RN_STATE_WORDS;
+/* The first word counts the groups that have started. The tiles' places follow, and then these. */
+static uint rn_place_of_window(uint window) {
+    return get_num_groups(0) + window;
+}
+
+static global ulong *rn_words_at(global ulong *board, uint place) {
+    return board + 1 + place * RN_STATE_WORDS;
 }
 
 /* Where groups do not start in order, tiles go to them as they start. Every item calls this. */
@@ -33,21 +37,22 @@ static uint rn_claim_tile(global ulong *board, local uint *claimed) {
     return *claimed;
 }
 
-static void rn_post(global ulong *board, uint tile, uint kind, rn_state state) {
+static void rn_post(global ulong *board, uint place, uint kind, rn_state state) {
     rn_state_words post;
     post.state = state;
     if (rn_lane() == 0)
         RN_EACH (k, RN_STATE_WORDS)
-            atomic_store_explicit(rn_place_on(board, tile) + k, upsample(kind, post.words[k]),
+            atomic_store_explicit(rn_words_at(board, place) + k, upsample(kind, post.words[k]),
                                   memory_order_relaxed);
 }
 
 /* Gives the kind. A post that is half replaced counts as none. */
-static uint rn_read_post(global ulong *board, uint tile, rn_state *state) {
+static uint rn_read_post(global ulong *board, uint place, rn_state *state) {
     rn_state_words post;
     uint kind = RN_TOTAL | RN_PREFIX;
     RN_EACH (k, RN_STATE_WORDS) {
-        const ulong word = atomic_load_explicit(rn_place_on(board, tile) + k, memory_order_relaxed);
+        const ulong word =
+            atomic_load_explicit(rn_words_at(board, place) + k, memory_order_relaxed);
         post.words[k] = (uint)word;
         kind &= (uint)(word >> 32);
     }
@@ -55,51 +60,75 @@ static uint rn_read_post(global ulong *board, uint tile, rn_state *state) {
     return kind;
 }
 
-static bool rn_ends_with_prefix(uint kind) {
-    return sub_group_any(kind == RN_PREFIX);
-}
-
-/* Reads this lane's post of a window. Those from `tile` on count as empty totals. */
-static uint rn_read_window(global ulong *board, uint window, uint tile, rn_state *state) {
+/* Reads this lane's tile of a window. Those before 0 and from `tile` on count as empty. */
+static uint rn_read_tiles(global ulong *board, int window, uint tile, rn_state *state) {
     *state = rn_none();
     const uint own = window * RN_LANES + rn_lane();
     return own < tile ? rn_read_post(board, own, state) : RN_TOTAL;
 }
 
-/* Reads RN_WINDOWS at once, up to this tile's own. False if they do not yet tell the state before
- * that window, which goes to `before`, and the totals in it. */
-static bool rn_poll(rn_inputs c, global ulong *board, uint tile, rn_state *before,
-                    rn_state *total) {
-    const int oldest = tile / RN_LANES - (RN_WINDOWS - 1);
-    rn_state states[RN_WINDOWS];
-    uint kinds[RN_WINDOWS];
-    RN_EACH (w, RN_WINDOWS)
-        kinds[w] = rn_read_window(board, oldest + w, oldest + (int)w < 0 ? 0 : tile, &states[w]);
-    bool is_known = oldest <= 0;
-    uint first = 0; /* the first window after a prefix */
-    RN_EACH (w, RN_WINDOWS) {
-        const bool has_prefix = rn_ends_with_prefix(kinds[w]);
-        is_known = has_prefix | (is_known & sub_group_all(kinds[w] != RN_UNPOSTED));
-        first = has_prefix ? w + 1 : first;
-    }
-    if (!is_known)
-        return false;
-    *before = rn_none();
-    RN_EACH (w, RN_WINDOWS - 1) {
-        if (w + 1 == first)
-            *before = rn_of_lane(states[w], RN_LANES - 1);
-        else if (w >= first)
-            *before = rn_join(c, *before, rn_fold_team(c, states[w]));
-    }
-    *total = states[RN_WINDOWS - 1];
-    return true;
+static uint rn_read_window(global ulong *board, int window, rn_state *state) {
+    *state = rn_none();
+    return window >= 0 ? rn_read_post(board, rn_place_of_window(window), state) : RN_PREFIX;
 }
 
-/* Computes the totals that a window lacks. A tile may have begun to overwrite its input meanwhile,
- * but not before it has posted; so the board has the last word. */
-static uint rn_complete_window(rn_inputs c, global ulong *board, uint window, uint tile,
-                               rn_state *state) {
-    uint kind = rn_read_window(board, window, tile, state);
+/* One more than the highest lane for which it holds, or 0. */
+static uint rn_lanes_through_last(bool holds) {
+    const uint4 bits = sub_group_ballot(holds);
+    return RN_LANES > 32 && bits.y ? 64 - clz(bits.y) : 32 - clz(bits.x);
+}
+
+/* What a tile has learnt. */
+typedef struct {
+    bool has_window, has_before;
+    rn_state in_window, of_window; /* of the tiles before it in its window, and of all up to it */
+    rn_state before;               /* of the earlier windows */
+} rn_findings;
+
+static void rn_scan_window(rn_inputs c, global ulong *board, uint tile, rn_state total,
+                           rn_state totals, rn_findings *found) {
+    const uint own_lane = tile % RN_LANES;
+    totals = rn_lane() == own_lane ? total : totals;
+    found->in_window = rn_of_lane(rn_scan_team(c, totals, &found->of_window), own_lane);
+    found->has_window = true;
+    if (own_lane == RN_LANES - 1)
+        rn_post(board, rn_place_of_window(tile / RN_LANES), RN_TOTAL, found->of_window);
+}
+
+/* Reads, all at once, the tiles of its own window and of RN_WINDOWS before it, and the posts of
+ * the windows before those. */
+static void rn_poll(rn_inputs c, global ulong *board, uint tile, rn_state total,
+                    rn_findings *found) {
+    const int first_near = tile / RN_LANES - RN_WINDOWS;
+    rn_state near[RN_WINDOWS + 1], far;
+    uint kinds[RN_WINDOWS + 1];
+    RN_EACH (w, RN_WINDOWS + 1)
+        kinds[w] = rn_read_tiles(board, first_near + w, tile, &near[w]);
+    const uint far_kind = rn_read_window(board, first_near - RN_LANES + rn_lane(), &far);
+    if (!found->has_window && sub_group_all(kinds[RN_WINDOWS] != RN_UNPOSTED))
+        rn_scan_window(c, board, tile, total, near[RN_WINDOWS], found);
+    bool are_near_posted = true;
+    RN_EACH (w, RN_WINDOWS)
+        are_near_posted &= kinds[w] != RN_UNPOSTED;
+    const uint past_prefix = rn_lanes_through_last(far_kind == RN_PREFIX);
+    if (!sub_group_all(are_near_posted) || found->has_before ||
+        past_prefix <= rn_lanes_through_last(far_kind == RN_UNPOSTED))
+        return;
+    found->before = rn_of_lane(far, past_prefix - 1);
+#pragma nounroll
+    for (uint lane = past_prefix; lane < RN_LANES; lane++)
+        found->before = rn_join(c, found->before, rn_of_lane(far, lane));
+    RN_EACH (w, RN_WINDOWS)
+        found->before = rn_join(c, found->before, rn_fold_team(c, near[w]));
+    found->has_before = true;
+}
+
+/* Gives each lane the total of its tile, and computes those that are not posted. A tile may have
+ * begun to overwrite its input meanwhile, but not before it has posted; so the board has the last
+ * word. */
+static rn_state rn_complete_window(rn_inputs c, global ulong *board, uint window, uint tile) {
+    rn_state totals;
+    const uint kind = rn_read_tiles(board, window, tile, &totals);
 #pragma nounroll
     for (uint lane = 0; lane < RN_LANES; lane++) {
         if (sub_group_shuffle(kind, lane) != RN_UNPOSTED)
@@ -107,29 +136,28 @@ static uint rn_complete_window(rn_inputs c, global ulong *board, uint window, ui
         const rn_state computed = rn_recompute_tile(c, window * RN_LANES + lane);
         if (RN_IS_IN_PLACE)
             mem_fence(CLK_GLOBAL_MEM_FENCE);
-        if (rn_lane() == lane) {
-            kind = rn_read_window(board, window, tile, state);
-            *state = kind == RN_UNPOSTED ? computed : *state;
-        }
+        if (rn_lane() == lane && rn_read_tiles(board, window, tile, &totals) == RN_UNPOSTED)
+            totals = computed;
     }
-    return kind;
+    return totals;
 }
 
-/* Gives what rn_poll() would, without waiting: it goes back to a prefix, and then forward. */
-static void rn_catch_up(rn_inputs c, global ulong *board, uint tile, rn_state *before,
-                        rn_state *total) {
-    uint window = tile / RN_LANES;
-    while (window && !rn_ends_with_prefix(rn_read_window(board, window - 1, tile, total)))
+/* Finds all that polls would, without waiting: it goes back to a prefix, and then forward. */
+static void rn_catch_up(rn_inputs c, global ulong *board, uint tile, rn_state total,
+                        rn_findings *found) {
+    int window = tile / RN_LANES;
+    rn_state posted;
+    while (sub_group_shuffle(rn_read_window(board, window - 1, &posted), 0) != RN_PREFIX)
         window--;
-    *before = window ? rn_of_lane(*total, RN_LANES - 1) : rn_none();
+    found->before = rn_of_lane(posted, 0);
 #pragma nounroll
     for (;; window++) {
-        const uint kind = rn_complete_window(c, board, window, tile, total);
+        posted = rn_complete_window(c, board, window, tile);
         if (window == tile / RN_LANES)
-            return;
-        *before = rn_ends_with_prefix(kind) ? rn_of_lane(*total, RN_LANES - 1)
-                                            : rn_join(c, *before, rn_fold_team(c, *total));
+            break;
+        found->before = rn_join(c, found->before, rn_fold_team(c, posted));
     }
+    rn_scan_window(c, board, tile, total, posted, found);
 }
 
 /* One whole team calls this. A lone tile may have a null board. With RN_IS_IN_PLACE the group
@@ -138,18 +166,16 @@ static rn_state rn_look_back(rn_inputs c, global ulong *board, uint tile, rn_sta
     if (get_num_groups(0) == 1)
         return rn_none();
     rn_post(board, tile, RN_TOTAL, total);
-    rn_state before, totals, of_window;
-    bool is_known = false;
+    rn_findings found = {false};
 #pragma nounroll
-    for (uint polls = 0; polls < RN_PATIENCE && !is_known; polls++)
-        is_known = rn_poll(c, board, tile, &before, &totals);
-    if (!is_known)
-        rn_catch_up(c, board, tile, &before, &totals);
-    const uint own_lane = tile % RN_LANES;
-    const rn_state in_window = rn_scan_team(c, rn_lane() == own_lane ? total : totals, &of_window);
-    if (own_lane == RN_LANES - 1)
-        rn_post(board, tile, RN_PREFIX, rn_join(c, before, of_window));
+    for (uint polls = 0; polls < RN_PATIENCE && !(found.has_window && found.has_before); polls++)
+        rn_poll(c, board, tile, total, &found);
+    if (!(found.has_window && found.has_before))
+        rn_catch_up(c, board, tile, total, &found);
+    if (tile % RN_LANES == RN_LANES - 1)
+        rn_post(board, rn_place_of_window(tile / RN_LANES), RN_PREFIX,
+                rn_join(c, found.before, found.of_window));
     if (RN_IS_IN_PLACE)
         mem_fence(CLK_GLOBAL_MEM_FENCE);
-    return rn_join(c, before, rn_of_lane(in_window, own_lane));
+    return rn_join(c, found.before, found.in_window);
 }

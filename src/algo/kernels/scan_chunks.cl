@@ -34,7 +34,7 @@ static rn_state rn_scan_row(rn_inputs c, rn_outputs out, rn_state carry, rn_inde
     rn_state through = carry;
 #if RN_FOLDS
     const rn_state own = is_there ? rn_lift(i, value, is_marked) : rn_none();
-    const rn_state in_row = rn_scan_lanes(c, own, RN_LANES);
+    const rn_state in_row = rn_scan_positions(c, own);
     through = rn_join(c, carry, rn_of_lane(in_row, RN_LANES - 1));
     const rn_state below = rn_of_lane(in_row, rn_lane() - 1);
     const rn_state before = rn_join(c, carry, rn_lane() ? below : rn_none());

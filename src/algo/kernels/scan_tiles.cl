@@ -1,8 +1,6 @@
 /* Scans on a GPU. A tile stays in registers from its loads to its stores. */
 #include "algo/kernels/tile.h"
 
-#include "algo/kernels/lead.h"
-
 static void rn_load_tile(rn_inputs c, rn_index first, bool is_whole, rn_state own[][RN_RUN]) {
     if (is_whole) {
         rn_raw_run raw[RN_ROWS];
@@ -20,11 +18,35 @@ static void rn_load_tile(rn_inputs c, rn_index first, bool is_whole, rn_state ow
         }
 }
 
+/* Leaves the compiler one register for 32 marks, which it would otherwise keep in one each.
+ * The shuffle moves nothing, but keeps it from seeing through. */
+static void rn_pack_marks(rn_state own[][RN_RUN]) {
+#if RN_COUNTS
+    uint bits[(RN_ROWS * RN_RUN + 31) / 32] = {0};
+    RN_EACH (k, RN_ROWS * RN_RUN)
+        bits[k / 32] |= (uint)own[k / RN_RUN][k % RN_RUN].count << k % 32;
+#if RN_LANES > 1
+    RN_EACH (k, sizeof bits / sizeof *bits)
+        bits[k] = sub_group_shuffle(bits[k], rn_lane());
+#endif
+    RN_EACH (k, RN_ROWS * RN_RUN)
+        own[k / RN_RUN][k % RN_RUN].count = bits[k / 32] >> k % 32 & 1;
+#endif
+}
+
 #if RN_COMPACTS
-static void rn_emit(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own) {
+/* What is stored but is no part of the states is read again, from the cache. */
+#ifdef RN_HAS_RUN_KEYS
+#define RN_EXTRA(part) RN_KEY(part)
+#else
+#define RN_EXTRA(part) rn_in_##part
+#endif
+
+static void rn_emit(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn_state own,
+                    RN_EXTRA(element) extra) {
 #if RN_SPLITS
-    if (!own.count)
-        out.second[i - before.count] = rn_in_at(c, i);
+    if (!own.count && i < rn_in_length(c))
+        out.second[i - before.count] = rn_in_value_of(c, extra, i);
 #endif
     if (!own.count)
         return;
@@ -32,25 +54,32 @@ static void rn_emit(rn_inputs c, rn_outputs out, rn_index i, rn_state before, rn
     if (i)
         out.to[before.count - 1] = rn_result(c, before);
 #ifdef RN_HAS_RUN_KEYS
-    out.second[before.count] = RN_KEY(at)(c, i);
+    out.second[before.count] = RN_KEY(value_of)(c, extra, i);
 #endif
 #elif RN_FOLDS
     out.to[before.count] = rn_scanned(c, before, own);
 #else
-    out.to[before.count] = rn_in_at(c, i);
+    out.to[before.count] = rn_in_value_of(c, extra, i);
 #endif
 }
-#endif
 
 static void rn_store_run(rn_inputs c, rn_outputs out, rn_index first, bool is_whole,
                          rn_state before, const rn_state *own) {
-#if RN_COMPACTS
+    RN_EXTRA(element) extras[RN_RUN];
+    if (is_whole)
+        RN_EXTRA(read_run)(c, first, extras);
+    else
+        RN_EACH (k, RN_RUN)
+            if (first + k < rn_in_length(c))
+                extras[k] = RN_EXTRA(read)(c, first + k);
     RN_EACH (k, RN_RUN) {
-        if (!RN_SPLITS || is_whole || first + k < rn_in_length(c))
-            rn_emit(c, out, first + k, before, own[k]);
+        rn_emit(c, out, first + k, before, own[k], extras[k]);
         before = rn_join(c, before, own[k]);
     }
+}
 #else
+static void rn_store_run(rn_inputs c, rn_outputs out, rn_index first, bool is_whole,
+                         rn_state before, const rn_state *own) {
     rn_to_type results[RN_RUN];
     RN_EACH (k, RN_RUN) {
         results[k] = rn_scanned(c, before, own[k]);
@@ -63,13 +92,13 @@ static void rn_store_run(rn_inputs c, rn_outputs out, rn_index first, bool is_wh
     RN_EACH (k, RN_RUN)
         if (first + k < rn_in_length(c))
             out.to[first + k] = results[k];
-#endif
 }
+#endif
 
 static void rn_scan_tile(rn_inputs c, rn_outputs out, global rn_board_type *board,
                          local rn_tile_memory *shared, uint tile) {
     const rn_index first = rn_first_of(tile, rn_team());
-    const bool is_whole = (rn_index)(tile + 1) * RN_TILE <= rn_in_length(c);
+    const bool is_whole = rn_is_whole(c, tile);
     rn_state own[RN_ROWS][RN_RUN], in_team[RN_ROWS], of_team = rn_none(), through;
     rn_load_tile(c, first, is_whole, own);
     RN_EACH (row, RN_ROWS) {
@@ -77,6 +106,7 @@ static void rn_scan_tile(rn_inputs c, rn_outputs out, global rn_board_type *boar
         in_team[row] = rn_join(c, of_team, rn_scan_team(c, rn_fold_run(c, own[row]), &of_row));
         of_team = rn_join(c, of_team, of_row);
     }
+    rn_pack_marks(own);
     const rn_state before = rn_scan_tiles(c, out, board, shared, tile, of_team, &through);
     if (!rn_fits(out, through, rn_end_of(c, tile)))
         return;
@@ -86,13 +116,12 @@ static void rn_scan_tile(rn_inputs c, rn_outputs out, global rn_board_type *boar
                      own[row]);
 }
 
-RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_never, RN_OUTPUT_PARAMS,
+RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_span, RN_OUTPUT_PARAMS,
                         RN_INPUT_PARAMS) {
     local rn_tile_memory rn_shared;
     const uint rn_tile = rn_claim_tile(rn_board, &rn_shared.tile);
-    const rn_touches rn_ahead = rn_fetch_ahead(RN_INPUTS, rn_tile);
+    rn_fetch_ahead(RN_INPUTS, rn_tile);
     /* Without subgroups an empty tile is cheaper than a way around the barriers. */
     if (RN_LANES == 1 || rn_is_needed(RN_INPUTS, rn_tile))
         rn_scan_tile(RN_INPUTS, RN_OUTPUTS, rn_board, &rn_shared, rn_tile);
-    rn_end_fetch(rn_ahead, rn_never, rn_board);
 }

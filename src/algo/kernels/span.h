@@ -33,8 +33,10 @@ static rn_state rn_fold_share(rn_inputs c, rn_index begin, rn_index span) {
     /* The group is one team, which takes a row at a time and leaves the total to its first lane. */
     const rn_index end = min(begin + span, length);
     rn_index at = begin;
-    for (; at + RN_LANES <= end; at += RN_LANES)
-        own = rn_join(c, own, rn_fold_team(c, rn_state_at(c, at + rn_lane())));
+    for (; at + RN_LANES <= end; at += RN_LANES) {
+        const rn_state in_row = rn_scan_positions(c, rn_state_at(c, at + rn_lane()));
+        own = rn_join(c, own, rn_of_lane(in_row, RN_LANES - 1));
+    }
     for (; at < end; at++)
         own = rn_join(c, own, rn_state_at(c, at));
     own = rn_lane() ? rn_none() : own;

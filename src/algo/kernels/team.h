@@ -45,6 +45,25 @@ static rn_state rn_scan_lanes(rn_inputs c, rn_state own, uint width) {
     return own;
 }
 
+/* The same for a whole team whose states are single positions. One ballot tells each lane how far
+ * back its run goes, so that only the values need to move. */
+static rn_state rn_scan_positions(rn_inputs c, rn_state own) {
+#if RN_RESTARTS && RN_LANES == 32
+    const uint marks = sub_group_ballot(own.count).x << (31 - rn_lane());
+    const uint reach = min(clz(marks), rn_lane());
+#pragma unroll
+    for (uint distance = 1; distance < RN_LANES; distance *= 2) {
+        const rn_state below = rn_of_lane(own, rn_lane() - distance);
+        if (reach >= distance)
+            own = rn_join_values(c, below, own);
+    }
+    own.count = popcount(marks);
+    return own;
+#else
+    return rn_scan_lanes(c, own, RN_LANES);
+#endif
+}
+
 static rn_state rn_fold_team(rn_inputs c, rn_state own) {
     return rn_of_lane(rn_scan_lanes(c, own, RN_LANES), RN_LANES - 1);
 }

@@ -21,6 +21,24 @@ static rn_index rn_end_of(rn_inputs c, uint tile) {
     return min((rn_index)(tile + 1) * RN_TILE, rn_in_length(c));
 }
 
+/* Asks for the input of a later tile. Memory then stays busy while tiles wait for each other, and
+ * each tile's own loads are quick, so that none keeps many others waiting. */
+static void rn_fetch_ahead(rn_inputs c, uint tile) {
+#if RN_LEAD
+    const rn_index first = (rn_index)(tile + RN_LEAD) * RN_TILE;
+    if (rn_item() || first + RN_TILE > rn_in_length(c))
+        return;
+    rn_in_prefetch(c, first, RN_TILE);
+#if RN_HAS_OWN_KEYS
+    rn_keys_prefetch(c, first, RN_TILE);
+#endif
+#endif
+}
+
+static bool rn_is_whole(rn_inputs c, uint tile) {
+    return (rn_index)(tile + 1) * RN_TILE <= rn_in_length(c);
+}
+
 #if RN_LANES > 1
 #include "algo/kernels/look_back.h"
 
