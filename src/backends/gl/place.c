@@ -31,7 +31,9 @@ gl_placement gl_placement_of(const backend_launch *launch, uint32_t param) {
     gl_placement place = {gl_memory_of(launch->memories[param]),
                           .run_bytes = about->element.size_bytes};
     memcpy(&place.start_bytes, launch->arguments + about->offset_bytes, sizeof place.start_bytes);
-    for (uint32_t axis = 0; axis < geometry->form.axis_count; axis++)
+    if (!geometry)
+        place.run_bytes *= (uint32_t)launch->item_count;
+    for (uint32_t axis = 0; geometry && axis < geometry->form.axis_count; axis++)
         if (geometry->extent[axis] > 1)
             add_axis(&place, (uint32_t)geometry->streams[about->number.stream].step_bytes[axis],
                      (uint32_t)geometry->extent[axis]);
