@@ -1,5 +1,7 @@
 #include "passes/gpu/leftovers.h"
 
+#include <assert.h>
+
 enum {
     QUEUED_THREADS = 16,
     QUEUED_BYTES = 32, /* a position */
@@ -8,6 +10,7 @@ enum {
 /* Moves from a thread's first item to the one that falls to this helper. */
 static leftovers with_item(ir_builder *b, leftovers left, ir_node *helper, uint32_t lanes) {
     ir_node **x = &left.shared.axes[0];
+    assert(*x);
     *x = ir_binary(
         b, IR_ADD, *x,
         ir_resize(b, (*x)->type.kind, ir_binary_const(b, IR_AND, helper, lanes - 1), false));
@@ -63,6 +66,7 @@ static ir_node *queued_axis(ir_builder *b, ir_node *queue, ir_node *index, uint3
 
 /* Threads queue in local memory, for as long as the block has enough helpers. */
 static leftovers share_in_block(ir_builder *b, uint32_t lanes, position own, ir_node *has_own) {
+    ir_kind kind = own.axes[0]->type.kind;
     ir_node *thread = ir_int(b, IR_I32, 0), *threads = ir_int(b, IR_I32, 1);
     for (uint32_t axis = 0; axis < 3 && own.axes[axis]; axis++) {
         thread = ir_binary(b, IR_ADD, thread,
@@ -73,7 +77,7 @@ static leftovers share_in_block(ir_builder *b, uint32_t lanes, position own, ir_
         ir_binary_const(b, IR_UMIN, ir_binary_const(b, IR_UDIV, threads, lanes), QUEUED_THREADS);
     ir_node *count = ir_slot(b, (ir_object){IR_LOCAL, 4, 4}, "edge_count");
     ir_node *queue = ir_slot(b, (ir_object){IR_LOCAL, QUEUED_THREADS * QUEUED_BYTES, 8}, "edges");
-    ir_kind kind = own.axes[0]->type.kind;
+    
     ir_access word = {.space = IR_LOCAL, .align_bytes = 4},
               field = {.space = IR_LOCAL, .align_bytes = ir_kind_bytes(kind)};
     ir_begin_if(b, ir_binary_const(b, IR_EQ, thread, 0));
@@ -106,6 +110,7 @@ static leftovers share_in_block(ir_builder *b, uint32_t lanes, position own, ir_
 }
 
 leftovers leftovers_share(ir_builder *b, const gpu_layout *layout, position own, ir_node *has_own) {
+    
     return (layout->subgroup_items >= 2 * layout->lanes ? share_in_subgroup : share_in_block)(
         b, layout->lanes, own, has_own);
 }

@@ -6,6 +6,7 @@
 #include "passes/gpu/gpu.h"
 #include "passes/rewrite.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -206,6 +207,7 @@ static ir_node *compute(packer *k, pack p, ir_node *x, ir_node *y) {
 }
 
 static ir_node *build(packer *k, pack p) {
+    assert(p.fields[0]);
     uint32_t id = p.fields[0]->id;
     if (!is_known(k, p) || !k->verdicts[id].is_computed)
         return bytes_join(&k->r.b, gathered(p, &k->r));
