@@ -61,7 +61,7 @@ static void structs_are_sorted_stably_and_padding_is_never_compared(void **state
 static void a_comparator_that_is_no_order_stays_in_bounds(void **state) {
     (void)state;
     enum {
-        COUNT = 20001
+        COUNT = 1200001
     };
     uint32_t *keys = new_memory(COUNT + 2, sizeof *keys);
     for (uint32_t i = 1; i <= COUNT; i++)

@@ -32,6 +32,22 @@ static void bounds_match_a_count(void **state) {
     }
 }
 
+/* Long enough to be sampled, with any cache of up to 256 MiB. */
+static void a_long_sequence_is_searched_to_both_ends(void **state) {
+    (void)state;
+    enum {
+        COUNT = (1 << 23) + 21,
+        NEEDLES = COUNT / 3 + 9
+    };
+    rn_buffer *sorted = new_buffer(RN_I64, COUNT, NULL), *at = new_buffer(RN_U32, NEEDLES, NULL);
+    uint32_t *expected = new_memory(NEEDLES, sizeof *expected);
+    for (uint32_t i = 0; i < NEEDLES; i++)
+        expected[i] = 3 * i < COUNT ? 3 * i : COUNT;
+    ASSERT_OK(RN_TRANSFORM(rn_input_indices(device, COUNT), "(uint)x / 3", sorted));
+    ASSERT_OK(RN_UPPER_BOUND(sorted, RN_MAP(rn_input_indices(device, NEEDLES), "(long)x - 1"), at));
+    expect_contents(at, expected, "upper bounds");
+}
+
 static void floats_are_found_in_the_order_of_a_sort(void **state) {
     (void)state;
     rn_buffer *sorted = new_buffer(RN_F32, 6, (float[]){-NAN, INFINITY, 2, -0.0F, -1, -INFINITY});
@@ -68,6 +84,7 @@ static void positions_have_64_bits(void **state) {
 int run_search_tests(void) {
     const struct CMUnitTest searches[] = {
         TEST(bounds_match_a_count),
+        TEST(a_long_sequence_is_searched_to_both_ends),
         TEST(floats_are_found_in_the_order_of_a_sort),
         TEST(needles_may_have_another_type),
         TEST(positions_have_64_bits),

@@ -2,6 +2,10 @@
  * runs are cut into tiles again, so every round has the same number of groups. */
 #include "algo/sort/job.h"
 
+enum {
+    MOST_SELF_SPLIT_TILES = 256 /* so few groups all search at once, sooner than a launch could */
+};
+
 /* Rows are tried in order. A group's items must be odd in number, to spread over the banks. */
 typedef struct merge_tuning {
     uint64_t most_count;
@@ -10,7 +14,7 @@ typedef struct merge_tuning {
 } merge_tuning;
 
 static const merge_tuning for_tiles[] = {
-    {1280, 16, 256, 5},       {UINT64_MAX, 4, 256, 15},         {UINT64_MAX, 8, 256, 11},
+    {1280, 16, 256, 5},       {UINT64_MAX, 4, 256, 17},         {UINT64_MAX, 8, 256, 11},
     {UINT64_MAX, 16, 256, 5}, {UINT64_MAX, UINT32_MAX, 128, 3},
 };
 
@@ -25,7 +29,8 @@ static merge_tuning choose_tuning(const sort_job *job) {
     merge_tuning tuning = *row;
     tuning.group_items = sort_group_items(job->call, tuning.group_items);
     const uint64_t item_bytes = tuning.item_keys * (job->key_bytes + sizeof(uint32_t));
-    while (tuning.group_items * item_bytes > sort_local_bytes(job->call) && tuning.group_items > 1)
+    while (tuning.group_items * item_bytes + 2 * sizeof(uint64_t) > sort_local_bytes(job->call) &&
+           tuning.group_items > 1)
         tuning.group_items /= 2;
     return tuning;
 }
@@ -40,7 +45,9 @@ void sort_by_merging(const sort_job *job) {
     uint32_t rounds = 0;
     while (UINT64_C(1) << rounds < tiles.count)
         rounds++;
-    rn_buffer *splits = rounds ? algo_scratch(call, tiles.count * sizeof(uint64_t)) : NULL;
+    const bool splits_first = call->schedule != ALGO_CHUNKS && tiles.count > MOST_SELF_SPLIT_TILES;
+    rn_buffer *splits =
+        splits_first ? algo_scratch(call, (tiles.count + 1) * sizeof(uint64_t)) : NULL;
     algo_define(call, "RN_GROUP", tuning.group_items);
     algo_define(call, "RN_ITEMS", tuning.item_keys);
 
@@ -49,8 +56,9 @@ void sort_by_merging(const sort_job *job) {
                           SORT_ARRAYS(sort_target(job, rounds + 1))));
     for (uint32_t round = 0; round < rounds; round++) {
         const sort_arrays from = sort_target(job, rounds - round);
-        algo_launch(call, file, "rn_split_runs", (algo_grid){tiles.count, 0},
-                    ALGO_ARGS(from.keys, splits, round));
+        if (splits_first)
+            algo_launch(call, file, "rn_split_runs", (algo_grid){tiles.count + 1, 0},
+                        ALGO_ARGS(from.keys, splits, round));
         algo_launch(call, file, "rn_merge_runs", tiles,
                     ALGO_ARGS(SORT_ARRAYS(from), SORT_ARRAYS(sort_target(job, rounds - round - 1)),
                               splits, round));

@@ -7,7 +7,8 @@ enum {
     MOST_MERGED_KEYS = 2816, /* one group sorts these sooner by merging */
     MOST_BOARD_KEYS = (1 << 30) - 1,
     MOST_UNORDERED_TILES = 1024, /* where groups do not start in order, one may count this many */
-    COUNTING_GROUPS = 264,
+    COUNTING_GROUPS = 528,
+    MOST_COUNTER_BYTES = 64 << 10,
     MOST_STRIPS = 1024,
     STARTS_GROUPS = 64,
 };
@@ -19,15 +20,17 @@ static const char file[] = "algo/sort/kernels/radix_tiles.cl";
 typedef struct radix_tuning {
     uint64_t most_count;
     uint32_t most_word_bytes; /* of a key or a value */
+    bool needs_bare_keys;
     uint32_t group_items, item_keys;
     uint32_t resident_groups;
     uint32_t polled_tiles;
 } radix_tuning;
 
 static const radix_tuning tunings[] = {
-    {1 << 19, 8, 512, 8, 1, 8},     {UINT64_MAX, 4, 512, 20, 2, 4}, {UINT64_MAX, 8, 512, 14, 2, 4},
-    {UINT64_MAX, 4, 384, 20, 2, 4}, {UINT64_MAX, 8, 256, 16, 2, 4}, {UINT64_MAX, 8, 256, 8, 2, 4},
-    {UINT64_MAX, 4, 256, 4, 2, 4},
+    {1 << 19, 8, false, 512, 8, 1, 8},     {UINT64_MAX, 4, true, 256, 28, 3, 4},
+    {UINT64_MAX, 4, false, 384, 28, 2, 4}, {UINT64_MAX, 8, false, 512, 14, 2, 4},
+    {UINT64_MAX, 4, false, 384, 22, 2, 4}, {UINT64_MAX, 8, false, 256, 16, 2, 4},
+    {UINT64_MAX, 8, false, 256, 8, 2, 4},
 };
 
 typedef struct passes {
@@ -35,6 +38,7 @@ typedef struct passes {
     uint32_t count;
     algo_grid tiles;
     uint64_t local_bytes;
+    bool is_declared; /* in the source, not passed */
     sort_arrays from; /* of the first */
 } passes;
 
@@ -44,15 +48,17 @@ static uint64_t word_bytes_of(const sort_job *job) {
 
 /* Beside the tile there are each team's counters, the targets, and room for a sum. */
 static uint64_t local_bytes_of(const sort_job *job, const radix_tuning *row) {
-    const uint64_t counters = row->group_items / TEAM_ITEMS * (SORT_DIGITS + TEAM_ITEMS);
+    const uint64_t counters = row->group_items / TEAM_ITEMS * SORT_DIGITS;
+    const uint64_t targets = algo_is_long(job->call) ? 2 * SORT_DIGITS : SORT_DIGITS;
     return row->group_items * row->item_keys * word_bytes_of(job) +
-           (counters + 3 * SORT_DIGITS + TEAM_ITEMS) * sizeof(uint32_t);
+           (counters + targets + SORT_DIGITS + TEAM_ITEMS) * sizeof(uint32_t);
 }
 
 static const radix_tuning *choose_tuning(const sort_job *job) {
     const rn_device_info *info = job->call->info;
     for (const radix_tuning *row = tunings; row < tunings + COUNT_OF(tunings); row++)
         if (job->count <= row->most_count && word_bytes_of(job) <= row->most_word_bytes &&
+            row->needs_bare_keys <= job->has_bare_keys &&
             row->group_items <= info->max_group_items &&
             local_bytes_of(job, row) <= info->max_local_bytes)
             return row;
@@ -77,10 +83,14 @@ static sort_arrays read_by(const passes *all, uint32_t pass) {
     return pass ? written_by(all, pass - 1) : all->from;
 }
 
+static rn_arg passed_local(const passes *all, uint64_t size_bytes) {
+    return rn_arg_local(all->is_declared ? 1 : size_bytes);
+}
+
 static void move_tiles(const passes *all, uint32_t pass, const rn_arg guide[3]) {
     algo_launch(all->job->call, file, "rn_move_tiles", all->tiles,
                 ALGO_ARGS(SORT_ARRAYS(read_by(all, pass)), SORT_ARRAYS(written_by(all, pass)),
-                          pass * SORT_DIGIT_BITS, rn_arg_local(all->local_bytes), guide[0],
+                          pass * SORT_DIGIT_BITS, passed_local(all, all->local_bytes), guide[0],
                           guide[1], guide[2]));
 }
 
@@ -108,10 +118,11 @@ static void sort_by_board(const passes *all) {
     const uint64_t count_words = all->count * SORT_DIGITS,
                    board_words = all->tiles.count * SORT_DIGITS;
     const uint64_t boards[2] = {count_words, count_words + board_words};
+    const uint64_t room_bytes = all->is_declared
+                                    ? least(all->local_bytes, MOST_COUNTER_BYTES / 2)
+                                    : least(MOST_COUNTER_BYTES, call->info->max_local_bytes / 2);
     uint64_t copies = TEAM_ITEMS;
-    while (copies > 1 &&
-           copies * count_words * sizeof(uint32_t) >
-               least(all->local_bytes + (8 << 10), call->info->max_local_bytes - (2 << 10)))
+    while (copies > 1 && copies * count_words * sizeof(uint32_t) > room_bytes)
         copies /= 2;
     algo_define(call, "RN_COPIES", copies);
     algo_define(call, "RN_PATIENCE", call->tuning->claims_tiles ? 1 : call->tuning->patience);
@@ -120,10 +131,10 @@ static void sort_by_board(const passes *all) {
     if (words)
         algo_try(call, rn_buffer_fill(call->queue, words, 0, boards[1] * sizeof(uint32_t),
                                       &(uint32_t){0}, sizeof(uint32_t)));
-    algo_launch(
-        call, file, "rn_count_digits",
-        (algo_grid){least(all->tiles.count, COUNTING_GROUPS), all->tiles.group_items},
-        ALGO_ARGS(all->from.keys, words, rn_arg_local(copies * count_words * sizeof(uint32_t))));
+    algo_launch(call, file, "rn_count_digits",
+                (algo_grid){least(all->tiles.count, COUNTING_GROUPS), all->tiles.group_items},
+                ALGO_ARGS(all->from.keys, words,
+                          passed_local(all, copies * count_words * sizeof(uint32_t))));
     for (uint32_t pass = 0; pass < all->count; pass++)
         move_tiles(all, pass, RN_ARGS(boards[pass % 2], boards[1 - pass % 2], words));
 }
@@ -140,6 +151,7 @@ void sort_digits_in_tiles(const sort_job *job) {
                   {divide_up(job->count, (uint64_t)tuning->group_items * tuning->item_keys),
                    tuning->group_items},
                   local_bytes_of(job, tuning),
+                  local_bytes_of(job, tuning) <= sort_local_bytes(call),
                   job->source};
     const sort_arrays first = written_by(&all, 0);
     all.from.keys = apart(job, all.from.keys, first.keys, job->spare.keys, job->key_bytes);
@@ -153,6 +165,7 @@ void sort_digits_in_tiles(const sort_job *job) {
     algo_define(call, "RN_RESIDENT_GROUPS", tuning->resident_groups);
     algo_define(call, "RN_POLLED", tuning->polled_tiles);
     algo_define(call, "RN_LOCAL_BYTES", all.local_bytes);
+    algo_define(call, "RN_DECLARES_LOCAL", all.is_declared);
     algo_define(call, "RN_HAS_WARPS", call->info->subgroup_items == TEAM_ITEMS);
     algo_define(call, "RN_HAS_BARE_KEYS", job->has_bare_keys);
     algo_define(call, "RN_LOOKS_BACK", looks_back);

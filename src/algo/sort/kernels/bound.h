@@ -21,18 +21,23 @@
 #define RN_IS_PASSED(c, element, needle) rn_is_below(c, element, needle)
 #endif
 
-/* The bound is one of `rn_choices` positions from `rn_first`. Every needle takes the same number of
- * steps, so neighbours share a vector or a warp to the end. The steps are a little under half,
- * because probes that are a power of two apart would compete for the same lines of a cache.
- * It is a macro because only a stream kernel's own body can read its gathers. */
-#define RN_FIND_BOUND(c, needle)                                                                   \
+/* The bound among `choices` positions from `first`, where `element` is the one at `rn_at`. Every
+ * needle takes the same number of steps, so neighbours share a vector or a warp to the end. The
+ * steps are a little under half, because probes that are a power of two apart would compete for the
+ * same lines of a cache. It is a macro because only a stream kernel's own body can read its
+ * gathers. */
+#define RN_NARROW(c, needle, first, choices, element)                                              \
     ({                                                                                             \
-        rn_index rn_first = 0;                                                                     \
-        for (rn_index rn_choices = rn_sorted_length(c) + 1; rn_choices > 1;) {                     \
+        rn_index rn_first = first;                                                                 \
+        for (rn_index rn_choices = choices; rn_choices > 1;) {                                     \
             const rn_index rn_step = rn_choices / 2 - rn_choices / 256;                            \
-            const rn_sorted_value rn_probe = rn_sorted_at(c, rn_first + rn_step - 1);              \
+            const rn_index rn_at = rn_first + rn_step - 1;                                         \
+            const rn_sorted_value rn_probe = element;                                              \
             rn_first += RN_IS_PASSED(c, rn_probe, needle) ? rn_step : 0;                           \
             rn_choices -= rn_step;                                                                 \
         }                                                                                          \
         rn_first;                                                                                  \
     })
+
+#define RN_FIND_BOUND(c, needle)                                                                   \
+    RN_NARROW(c, needle, 0, rn_sorted_length(c) + 1, rn_sorted_at(c, rn_at))

@@ -29,29 +29,22 @@ static rn_ranges rn_runs_of(rn_index tile, uint round, rn_index count) {
     return (rn_ranges){first, a_count, first + a_count, min(a_count, count - first - a_count)};
 }
 
-static void rn_split_run(rn_inputs c, global const rn_key *keys, global rn_index *splits,
-                         uint round) {
-    const rn_index tile = get_global_id(0), count = rn_in_length(c);
-    if (tile * RN_TILE >= count)
-        return;
-    const rn_ranges runs = rn_runs_of(tile, round, count);
-    splits[tile] = RN_SPLIT(c, rn_index, keys + runs.a, runs.a_count, keys + runs.b, runs.b_count,
-                            tile * RN_TILE - runs.a);
+/* Zero past the last tile. */
+static rn_index rn_split_of(rn_inputs c, global const rn_key *keys, rn_index tile, uint round) {
+    if (tile * RN_TILE >= rn_in_length(c))
+        return 0;
+    const rn_ranges runs = rn_runs_of(tile, round, rn_in_length(c));
+    return RN_SPLIT(c, rn_index, keys + runs.a, runs.a_count, keys + runs.b, runs.b_count,
+                    tile * RN_TILE - runs.a);
 }
 
-kernel void rn_split_runs(global const void *rn_keys, global rn_index *rn_splits, uint rn_round,
-                          RN_INPUT_PARAMS) {
-    rn_split_run(RN_INPUTS, (global const rn_key *)rn_keys, rn_splits, rn_round);
-}
-
-/* The parts of the two runs that make up a tile. A `less` that is no order gives splits that fall,
- * so the tile's length is enforced. */
-static rn_ranges rn_parts_of(rn_index tile, uint round, rn_index count,
-                             global const rn_index *splits) {
+/* The parts of the two runs that make up a tile, from its split and the next. A `less` that is no
+ * order gives splits that fall, so the tile's length is enforced. */
+static rn_ranges rn_parts_of(rn_index tile, uint round, rn_index count, rn_index split,
+                             rn_index next) {
     const rn_ranges runs = rn_runs_of(tile, round, count);
     const rn_index taken = tile * RN_TILE - runs.a, left = runs.a_count + runs.b_count - taken;
-    const rn_index length = min(left, (rn_index)RN_TILE), first = splits[tile];
-    const rn_index end =
-        clamp(left > RN_TILE ? splits[tile + 1] : runs.a_count, first, first + length);
-    return (rn_ranges){runs.a + first, end - first, runs.b + taken - first, length - (end - first)};
+    const rn_index length = min(left, (rn_index)RN_TILE);
+    const rn_index a_count = min(sub_sat(left > RN_TILE ? next : runs.a_count, split), length);
+    return (rn_ranges){runs.a + split, a_count, runs.b + taken - split, length - a_count};
 }

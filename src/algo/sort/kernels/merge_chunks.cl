@@ -110,11 +110,18 @@ kernel RN_GROUP_OF(1) void rn_sort_tiles(RN_READ_PARAMS(rn_from), RN_WRITE_PARAM
     rn_sort_tile(RN_INPUTS, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to), RN_ARRAYS(rn_spare));
 }
 
+static void rn_merge_tile(rn_inputs c, rn_arrays from, rn_arrays to, uint round) {
+    const rn_index tile = get_group_id(0);
+    if (tile * RN_TILE >= rn_in_length(c))
+        return;
+    const rn_ranges parts =
+        rn_parts_of(tile, round, rn_in_length(c), rn_split_of(c, from.keys, tile, round),
+                    rn_split_of(c, from.keys, tile + 1, round));
+    rn_merge(c, from, parts, rn_arrays_from(to, tile * RN_TILE));
+}
+
 kernel RN_GROUP_OF(1) void rn_merge_runs(RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to),
-                                         global const rn_index *rn_splits, uint rn_round,
+                                         global const void *rn_unused, uint rn_round,
                                          RN_INPUT_PARAMS) {
-    const rn_index rn_tile = get_group_id(0), rn_count = rn_in_length(RN_INPUTS);
-    if (rn_tile * RN_TILE < rn_count)
-        rn_merge(RN_INPUTS, RN_ARRAYS(rn_from), rn_parts_of(rn_tile, rn_round, rn_count, rn_splits),
-                 rn_arrays_from(RN_ARRAYS(rn_to), rn_tile * RN_TILE));
+    rn_merge_tile(RN_INPUTS, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to), rn_round);
 }

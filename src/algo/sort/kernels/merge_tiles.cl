@@ -6,6 +6,7 @@
 typedef struct {
     rn_key keys[RN_TILE];
     uint origins[RN_HAS_VALUES ? RN_TILE : 1];
+    rn_index splits[2];
 } rn_tile;
 
 typedef struct {
@@ -127,12 +128,19 @@ static void rn_sort_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_ar
     rn_store_tile(tile, from, all, count, rn_arrays_from(to, first), true);
 }
 
+/* Without `splits`, the group finds its own. */
 static void rn_merge_tile(rn_inputs c, local rn_tile *tile, rn_arrays from, rn_arrays to,
                           global const rn_index *splits, uint round) {
     const rn_index first = (rn_index)get_group_id(0) * RN_TILE;
     if (first >= rn_in_length(c))
         return;
-    const rn_ranges parts = rn_parts_of(get_group_id(0), round, rn_in_length(c), splits);
+    const rn_index own_tile = get_group_id(0);
+    for (uint i = get_local_id(0); i < 2; i += RN_GROUP)
+        tile->splits[i] =
+            splits ? splits[own_tile + i] : rn_split_of(c, from.keys, own_tile + i, round);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const rn_ranges parts =
+        rn_parts_of(own_tile, round, rn_in_length(c), tile->splits[0], tile->splits[1]);
     const uint count = parts.a_count + parts.b_count;
     rn_load_tile(tile, from, parts, count);
     const rn_share own =
@@ -145,6 +153,12 @@ kernel RN_GROUP_OF(RN_GROUP) void rn_sort_tiles(RN_READ_PARAMS(rn_from), RN_WRIT
                                                 RN_READ_PARAMS(rn_unused), RN_INPUT_PARAMS) {
     local rn_tile rn_own;
     rn_sort_tile(RN_INPUTS, &rn_own, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to));
+}
+
+kernel void rn_split_runs(global const void *rn_keys, global rn_index *rn_splits, uint rn_round,
+                          RN_INPUT_PARAMS) {
+    const rn_index rn_at = get_global_id(0);
+    rn_splits[rn_at] = rn_split_of(RN_INPUTS, (global const rn_key *)rn_keys, rn_at, rn_round);
 }
 
 kernel RN_GROUP_OF(RN_GROUP) void rn_merge_runs(RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to),

@@ -34,8 +34,9 @@ static void rn_count_all(global const rn_key *keys, rn_index count, global uint 
 }
 
 kernel RN_GROUP_OF(RN_GROUP) void rn_count_digits(global const void *rn_keys,
-                                                  global uint *rn_through, local uint *rn_counters,
+                                                  global uint *rn_through, local uint *rn_given,
                                                   RN_INPUT_PARAMS) {
+    RN_LOCAL_MEMORY(uint, rn_counters, RN_PASSES * RN_DIGITS * RN_COPIES, rn_given);
     local uint rn_room[RN_SUM_ROOM];
     rn_count_all((global const rn_key *)rn_keys, rn_in_length(RN_INPUTS), rn_through, rn_counters,
                  rn_room);

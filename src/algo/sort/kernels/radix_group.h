@@ -80,3 +80,10 @@ static void rn_count_keys(local uint *counters, global const rn_key *keys, uint 
 static uint rn_length_of(rn_index tile, rn_index count) {
     return min(count - tile * RN_TILE, (rn_index)RN_TILE);
 }
+
+/* Local memory that is declared is quicker in a shader, but more of it can be passed. */
+#if RN_DECLARES_LOCAL
+#define RN_LOCAL_MEMORY(T, name, count, given) local T name[count]
+#else
+#define RN_LOCAL_MEMORY(T, name, count, given) local T *name = given
+#endif

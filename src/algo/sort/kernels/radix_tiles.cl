@@ -11,14 +11,11 @@
 #include "algo/sort/kernels/radix_strips.h"
 #endif
 
-/* What lies past the end of the keys has a counter for each item. */
-#define RN_TEAM_COUNTERS (RN_DIGITS + RN_TEAM)
-
 typedef struct {
     rn_index targets[RN_DIGITS]; /* a key's place in the output, less its place in the tile */
     uint room[RN_SUM_ROOM];
     uint is_unstable, missing;
-    uint counters[RN_TEAMS * RN_TEAM_COUNTERS];
+    uint counters[RN_TEAMS * RN_DIGITS];
     uint words[RN_TILE * (sizeof(rn_key) > 4 || sizeof(rn_value) > 4 ? 2 : 1) + 1];
 } rn_tile;
 
@@ -48,6 +45,9 @@ typedef uint rn_entry;
 #define rn_digit_in(entry, shift) ((entry) >> 16)
 #endif
 
+/* Of all integers, the last. */
+#define RN_FILLING ((rn_key)~rn_rank_of(0))
+
 /* Where an item's key k comes from, and the place k that it stores. */
 #define RN_ORIGIN(k) (rn_item() / RN_TEAM * RN_TEAM * RN_ITEMS + rn_item() % RN_TEAM + (k)*RN_TEAM)
 #define RN_PLACE(k) (rn_item() + (k)*RN_GROUP)
@@ -64,7 +64,7 @@ typedef uint rn_entry;
     }
 
 static local uint *rn_team_counters(local rn_tile *tile) {
-    return tile->counters + rn_item() / RN_TEAM * RN_TEAM_COUNTERS;
+    return tile->counters + rn_item() / RN_TEAM * RN_DIGITS;
 }
 
 /* Turns digits into digit << 16 | rank within the team. Increments of one counter take turns, so a
@@ -81,10 +81,9 @@ static void rn_rank_digits(local uint *counters, uint *marks) {
         uint next = 0;
         RN_EACH (k, RN_ITEMS) {
             const uint votes = sub_group_ballot(marks[k] == common).x;
-            const uint other = atomic_inc(
-                &counters[marks[k] == common ? RN_DIGITS + rn_item() % RN_TEAM : marks[k]]);
-            marks[k] = marks[k] << 16 |
-                       (ushort)(marks[k] == common ? next + popcount(votes & lower_items) : other);
+            const uint rank = marks[k] == common ? next + popcount(votes & lower_items)
+                                                 : atomic_inc(&counters[marks[k]]);
+            marks[k] = marks[k] << 16 | rank;
             next += popcount(votes);
         }
         counters[common] = next;
@@ -92,39 +91,42 @@ static void rn_rank_digits(local uint *counters, uint *marks) {
     }
 #endif
     RN_EACH (k, RN_ITEMS)
-        marks[k] = marks[k] << 16 | (ushort)atomic_inc(&counters[marks[k]]);
+        marks[k] = marks[k] << 16 | atomic_inc(&counters[marks[k]]);
 }
 
 static uint rn_count_of_digit(local rn_tile *tile) {
     uint count = 0;
     if (rn_is_digit())
         RN_EACH (team, RN_TEAMS)
-            count += tile->counters[team * RN_TEAM_COUNTERS + rn_item()];
+            count += tile->counters[team * RN_DIGITS + rn_item()];
     return count;
 }
 
 /* Leaves in each counter the place of its team's first key with that digit. */
 static void rn_set_places(local rn_tile *tile, uint place) {
     RN_EACH (team, RN_TEAMS) {
-        const uint count = tile->counters[team * RN_TEAM_COUNTERS + rn_item()];
-        tile->counters[team * RN_TEAM_COUNTERS + rn_item()] = place;
+        const uint count = tile->counters[team * RN_DIGITS + rn_item()];
+        tile->counters[team * RN_DIGITS + rn_item()] = place;
         place += count;
     }
 }
 
-/* Sorts the tile's entries, and sets its targets. `keys` are all tiles'. */
+/* Sorts the tile's entries, and sets its targets. `keys` are all tiles'. The last tile is filled up
+ * with the last digit, so what it posts is too much, but nobody reads that. */
 static void rn_place_keys(local rn_tile *tile, rn_guide guide, global const rn_key *keys,
                           const rn_key *own, uint length, uint shift) {
     local uint *counters = rn_team_counters(tile);
     const rn_index start = rn_is_digit() ? rn_known_start(guide, shift) : 0;
-    RN_EACH (k, RN_TEAM_COUNTERS / RN_TEAM)
+    RN_EACH (k, RN_DIGITS / RN_TEAM)
         tile->counters[RN_PLACE(k)] = 0;
     tile->is_unstable = tile->missing = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     uint marks[RN_ITEMS];
     RN_EACH (k, RN_ITEMS)
-        marks[k] =
-            RN_ORIGIN(k) < length ? rn_digit_of(own[k], shift) : RN_DIGITS + rn_item() % RN_TEAM;
+        marks[k] = RN_HAS_BARE_KEYS ? rn_digit_of(own[k], shift) : RN_DIGITS - 1;
+#if !RN_HAS_BARE_KEYS
+    RN_WHERE_UNDER(length, k, RN_ORIGIN(k), marks[k] = rn_digit_of(own[k], shift))
+#endif
     rn_rank_digits(counters, marks);
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -141,8 +143,7 @@ static void rn_place_keys(local rn_tile *tile, rn_guide guide, global const rn_k
     barrier(CLK_LOCAL_MEM_FENCE);
     RN_EACH (k, RN_ITEMS) {
         const uint digit = marks[k] >> 16, ranked = counters[digit] + (ushort)marks[k];
-        RN_PUT(tile, digit < RN_DIGITS ? ranked : RN_ORIGIN(k),
-               rn_entry_of(own[k], digit, RN_ORIGIN(k)));
+        RN_PUT(tile, ranked, rn_entry_of(own[k], digit, RN_ORIGIN(k)));
     }
 
 #if RN_LOOKS_BACK
@@ -185,9 +186,12 @@ static void rn_take_entries(local rn_tile *tile, global const rn_key *keys, uint
     RN_EACH (k, RN_ITEMS) {
         const rn_entry next = RN_GET(rn_entry, tile, RN_PLACE(k) + 1);
         sorted[k] = RN_GET(rn_entry, tile, RN_PLACE(k));
-        is_unstable |=
-            (RN_PLACE(k) + 1 < length) & (rn_order_of(sorted[k], shift) > rn_order_of(next, shift));
+        is_unstable |= (k + 1 < RN_ITEMS || RN_PLACE(k) + 1 < RN_TILE) &
+                       (rn_order_of(sorted[k], shift) > rn_order_of(next, shift));
     }
+    /* A bare key may tie with the filling in its later digits. */
+    for (uint i = length + rn_item(); RN_HAS_BARE_KEYS && i < RN_TILE; i += RN_GROUP)
+        is_unstable |= RN_GET(rn_key, tile, i) != RN_FILLING;
     if (is_unstable)
         tile->is_unstable = true;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -206,8 +210,10 @@ static void rn_move_tile(local rn_tile *tile, rn_guide guide, rn_arrays all, rn_
         return;
     const rn_arrays from = rn_arrays_from(all, (rn_index)rn_own_tile() * RN_TILE);
     const uint length = rn_length_of(rn_own_tile(), count);
-    rn_key own[RN_ITEMS] = {0};
+    rn_key own[RN_ITEMS];
     rn_entry sorted[RN_ITEMS];
+    RN_EACH (k, RN_ITEMS)
+        own[k] = RN_FILLING;
     RN_WHERE_UNDER(length, k, RN_ORIGIN(k), own[k] = (from.keys + RN_ORIGIN(0))[k * RN_TEAM])
     rn_place_keys(tile, guide, all.keys, own, length, shift);
     rn_take_entries(tile, from.keys, length, shift, sorted);
@@ -238,8 +244,9 @@ static void rn_move_tile(local rn_tile *tile, rn_guide guide, rn_arrays all, rn_
 
 kernel RN_GROUP_OF(RN_GROUP)
     __attribute__((resident_groups_hint(RN_RESIDENT_GROUPS))) void rn_move_tiles(
-        RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to), uint rn_shift, local rn_tile *rn_own,
+        RN_READ_PARAMS(rn_from), RN_WRITE_PARAMS(rn_to), uint rn_shift, local rn_tile *rn_given,
         RN_GUIDE_PARAMS, RN_INPUT_PARAMS) {
+    RN_LOCAL_MEMORY(rn_tile, rn_own, 1, rn_given);
     rn_move_tile(rn_own, RN_GUIDE, RN_ARRAYS(rn_from), RN_ARRAYS(rn_to), rn_in_length(RN_INPUTS),
                  rn_shift);
 }
