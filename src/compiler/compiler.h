@@ -130,7 +130,7 @@ typedef struct compiler_plan {
     bool ignores_groups;     /* launch it as a kernel that does not use groups */
     bool is_skewed;          /* GPUs: a row's first thread may start up to lanes - 1 items early */
     bool wants_large_blocks; /* GPUs: its items share what they load */
-    bool wants_square_warps; /* GPUs: so do items above and below each other, as in a rotation */
+    bool wants_squares;      /* items above each other share texels as much as those side by side */
     uint64_t scratch_bytes;  /* CPU: a multiple of 64. Shaders: their own local memory */
     uint64_t item_cost;      /* rough instructions for one work-item; loops are guessed */
     kernel_block block;      /* this and the rest are for shaders */

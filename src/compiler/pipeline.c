@@ -211,6 +211,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                          (target == COMPILER_OPENCL ? COMPILER_LACKS_SUBGROUPS : 0U));
 
     compiler_plan plan = {0};
+    plan.wants_squares = gpu_gathers_texels(p.memory, function);
     function =
         (language->register_bytes ? pipeline_for_cpu : pipeline_for_gpu)(&p, function, &plan);
     emit_entry entry = {arena_printf(p.memory, COMPILER_ENTRY_PREFIX "%s", signature->name),

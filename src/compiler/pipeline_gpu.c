@@ -137,7 +137,6 @@ static ir_function *on_threads(const pipeline *p, ir_function *function, compile
 
 /* OpenCL C and GLSL ES have no packed arithmetic. */
 static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
-    plan->wants_square_warps = gpu_gathers_texels(p->memory, function);
     function = on_threads(p, function, plan);
     const bool is_cuda = p->language->entry == DIALECT_ENTRY_VALUES;
     if (!is_cuda && !p->language->has_addresses)

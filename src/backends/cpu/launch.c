@@ -22,6 +22,7 @@ typedef struct schedule {
     uint64_t step[3];  /* a unit's size, as `begin` and `end` count */
     uint64_t units[3]; /* along each axis */
     uint64_t unit_count;
+    uint64_t strip_items;             /* not zero: a box is run in upright strips this wide */
     uint64_t first_unit, chunk_units; /* what the pool runs */
 } schedule;
 
@@ -39,6 +40,8 @@ static schedule divide(const cpu_code *code, const backend_launch *launch) {
         self.step[plan->lane_axis] = plan->lanes;
         self.units[plan->lane_axis] = divide_up(self.units[plan->lane_axis], plan->lanes);
     }
+    if (!launch->uses_groups && plan->wants_squares)
+        self.strip_items = round_up(LINE_ITEMS, self.step[0]);
     self.unit_count = self.units[0] * self.units[1] * self.units[2];
     return self;
 }
@@ -71,7 +74,12 @@ static uint64_t run_box(const schedule *self, uint64_t first, uint64_t end,
         can_grow &= count == units;
         position /= units;
     }
-    enter(self, &box, scratch);
+    const uint64_t row_end = box.end[0],
+                   strip = box.end[1] - box.begin[1] > 1 ? self->strip_items : 0;
+    for (; box.begin[0] < row_end; box.begin[0] = box.end[0]) {
+        box.end[0] = strip ? least(box.begin[0] + strip, row_end) : row_end;
+        enter(self, &box, scratch);
+    }
     return box_units;
 }
 
