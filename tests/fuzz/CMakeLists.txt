@@ -34,7 +34,7 @@ target_link_options(fuzz_dds PRIVATE -fsanitize=fuzzer)
 
 # The run-length decoders, and the command's readers that use them; codec_seeds has files for those.
 add_executable(fuzz_run_lengths run_lengths.c)
-target_link_libraries(fuzz_run_lengths PRIVATE test_device)
+target_link_libraries(fuzz_run_lengths PRIVATE test_device PkgConfig::XXHASH)
 target_compile_options(fuzz_run_lengths PRIVATE -fsanitize=fuzzer)
 target_link_options(fuzz_run_lengths PRIVATE -fsanitize=fuzzer)
 file(GLOB readers CONFIGURE_DEPENDS ../../cli/files/*.c)
