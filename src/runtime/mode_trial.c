@@ -15,7 +15,8 @@ enum {
     ENOUGH_NS = 16000000,
     MIN_ROUNDS = 3,
     MAX_ROUNDS = 15,
-    ROUNDS_NS = 60000000,
+    ROUNDS_NS = 30000000,
+    CLOSE_ROUNDS_NS = 250000000,
     MAX_MOVED_BYTES = 16 << 20
 };
 
@@ -62,6 +63,14 @@ static void time_round(trial *t, uint64_t share, bool is_first) {
     time_mode(t, RN_MODE_COMPUTE, share, is_first, &t->timing->compute_ns);
 }
 
+/* Other programs can halve a machine's speed for a while, so a close race goes on for longer. */
+static bool wants_round(const rn_mode_timing *timing, uint32_t round, double spent_ns) {
+    const bool is_close = timing->compute_ns < 2 * timing->fragment_ns &&
+                          timing->fragment_ns < 2 * timing->compute_ns;
+    return round < MIN_ROUNDS ||
+           (round < MAX_ROUNDS && spent_ns < (is_close ? CLOSE_ROUNDS_NS : ROUNDS_NS));
+}
+
 /* The first round of a size may compile, and moves the inputs. */
 static void time_kernel(trial *t) {
     rn_mode_timing *timing = t->timing;
@@ -74,9 +83,8 @@ static void time_kernel(trial *t) {
         if (share == 1 || fmax(timing->compute_ns, timing->fragment_ns) >= ENOUGH_NS)
             break;
     }
-    const double end_ns = clock_now_ns() + ROUNDS_NS;
-    for (uint32_t round = 2; round < MAX_ROUNDS && (round < MIN_ROUNDS || clock_now_ns() < end_ns);
-         round++)
+    const double start_ns = clock_now_ns();
+    for (uint32_t round = 2; wants_round(timing, round, clock_now_ns() - start_ns); round++)
         time_round(t, share, false);
     timing->elements /= share;
 }

@@ -89,6 +89,16 @@ static void measuring_repeats_no_effect_and_is_remembered(void **state) {
     assert_in_range(100, later[0].min_elements, later[0].max_elements);
 }
 
+static void modes_may_alternate(void **state) {
+    (void)state;
+    rn_buffer *counters = new_counters(5000);
+    for (uint32_t i = 0; i < 9; i++)
+        ASSERT_OK(
+            RN_LAUNCH(increment, &(rn_launch_desc){.mode = (rn_mode)(i % 3)}, counters, counters));
+    expect_counters(counters, 9);
+    rn_buffer_release(counters);
+}
+
 static void a_reduction_is_measured_as_a_whole(void **state) {
     (void)state;
     rn_kernel *sum = NULL;
@@ -148,6 +158,7 @@ int run_choice_tests(void) {
     const struct CMUnitTest choice[] = {
         cmocka_unit_test_setup_teardown(measuring_repeats_no_effect_and_is_remembered, open_device,
                                         close_device),
+        cmocka_unit_test_setup_teardown(modes_may_alternate, open_device, close_device),
         cmocka_unit_test_setup_teardown(a_reduction_is_measured_as_a_whole, open_device,
                                         close_device),
         cmocka_unit_test_setup_teardown(nothing_runs_before_its_time, open_device, close_device),
