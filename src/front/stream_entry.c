@@ -81,7 +81,10 @@ static ir_node *step_count(stream_entry *e, uint32_t param, uint32_t axis, uint3
         ir_node *x = ir_binary_const(b, IR_MUL, e->index[0], run % known.period);
         return ir_binary_const(b, IR_UREM, ir_binary_const(b, IR_ADD, x, in_run), known.period);
     }
-    uint32_t exact = run % repeat ? 1 : repeat;
+    /* What divides both can be taken out of the division. */
+    uint32_t exact = repeat == STREAM_UNKNOWN ? 1 : run;
+    while (run % exact || repeat % exact)
+        exact--;
     ir_node *count =
         ir_binary_const(b, IR_ADD, ir_binary_const(b, IR_MUL, e->index[axis], run / exact),
                         axis ? 0 : in_run / exact);

@@ -22,6 +22,7 @@ enum {
     STREAM_MAX_AXES = 5, /* a pass of a reduction has one more, for the parts of each block */
     STREAM_MAX_RESIZED = 8,
     STREAM_MAX_CHANNELS = 4,
+    STREAM_MAX_KNOWN = 16, /* larger steps and repeats gain little from being constants */
     STREAM_UNKNOWN = 0xff,
 };
 

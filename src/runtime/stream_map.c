@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum {
+    NARROW_BYTES = 2,
+    MAX_NARROW_RUN = 8,
     SMALL_POSITION_BITS = 20,
     EXACT_POSITION_BITS = 23,
     MAX_RUN = 4 /* instances that one work-item takes, to read repeated elements at fixed places */
@@ -184,6 +186,19 @@ static uint8_t position_bits(const stream_launch *self, const stream_view *domai
                                              : 0;
 }
 
+/* Narrow elements are slow to gather, so there a run may also take part of a longer repeat. */
+static uint64_t best_run(const stream_launch *self, const stream_layout *layout) {
+    uint64_t repeat = layout->repeat[0] * greatest(layout->period, 1);
+    if (repeat <= MAX_RUN)
+        return repeat;
+    uint64_t run = repeat <= STREAM_MAX_KNOWN ? MAX_NARROW_RUN : 1;
+    for (uint32_t i = 0; i < self->view_count; i++)
+        run = self->views[i].param->element.size_bytes > NARROW_BYTES ? 1 : run;
+    while (repeat % run)
+        run--;
+    return run;
+}
+
 static void plan_special(stream_launch *self, const stream_view *domain) {
     stream_form *form = &self->geometry.form;
     const bool uses_position = self->kernel->signature->uses_position;
@@ -199,9 +214,8 @@ static void plan_special(stream_launch *self, const stream_view *domain) {
             continue;
         settle_layout(&self->geometry, layout);
         streams_note_layout(self, &self->views[i]);
-        if (layout->repeat[0] <= MAX_RUN && self->call->mode != RN_MODE_FRAGMENT)
-            form->run =
-                (uint8_t)greatest(form->run, layout->repeat[0] * greatest(layout->period, 1));
+        if (self->call->mode != RN_MODE_FRAGMENT)
+            form->run = (uint8_t)greatest(form->run, best_run(self, layout));
     }
     form->is_narrow = (has_numbers || form->resized_count) && self->facts.is_small;
 }

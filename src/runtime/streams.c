@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    MAX_KNOWN_STEP = 16, /* larger ones gain nothing from being constants */
     WIDE_ACCESS_BYTES = 16
 };
 
@@ -22,11 +21,11 @@ void streams_note_layout(stream_launch *self, const stream_view *view) {
     stream_form *form = &self->geometry.form;
     const stream_layout *layout = &self->geometry.streams[view->param->number.stream];
     const uint64_t most_step =
-        greatest(MAX_KNOWN_STEP, (uint64_t)form->leaf_width * form->channels);
+        greatest(STREAM_MAX_KNOWN, (uint64_t)form->leaf_width * form->channels);
     stream_resized known = {
         view->param->number.stream,
         known_if_small(layout->step_bytes[0] / view->param->element.size_bytes, most_step),
-        known_if_small(layout->repeat[0], MAX_KNOWN_STEP), (uint8_t)layout->period, false};
+        known_if_small(layout->repeat[0], STREAM_MAX_KNOWN), (uint8_t)layout->period, false};
     for (uint32_t axis = 1; axis < form->axis_count; axis++)
         known.resizes_rows |= layout->repeat[axis] != 1 ||
                               (self->kernel->signature->uses_position && layout->skip[axis] != 1);

@@ -50,6 +50,7 @@ static void test_inputs_repeat_and_skip(void **state) {
     check_blend(RN_U32, "70", "9x1", "9x70"); /* a row and a column */
     check_blend(RN_U32, "2x6x1x35", "4x1x10x1", "4x3x5x7");
     check_blend(RN_U8, "11x50x3", "11x50x1", "11x50x3");
+    check_blend(RN_U8, "2x15", "4x80", "4x240");
     check_blend(RN_U8, "11x50x3", "3", "11x50x3");
     check_blend(RN_U8, "512x1040", "2048x4160", "1024x2080"); /* large enough for a GPU to widen */
 }
