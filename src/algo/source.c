@@ -142,9 +142,7 @@ static void write_readers(writer *w, const algo_chain *chain, column_list column
     for (const column *c = columns.items; c < columns.items + columns.count; c++) {
         text_printf(&members, " %s %s;", c->type, c->name);
         if (c->param) {
-            text_printf(&ahead,
-                        " prefetch((global const uchar *)((c).%s + (i)), (count) * sizeof(%s));",
-                        c->param, c->type);
+            text_printf(&ahead, " RN_PREFETCH((c).%s + (i), count);", c->param);
             text_printf(&one, "RN_ARRAY(c, %s)[i], ", c->param);
             text_printf(&run, "    RN_READ_RUN(%s, c.%s + i, e, .%s);\n", c->type, c->param,
                         c->name);

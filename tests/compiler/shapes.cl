@@ -146,3 +146,21 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1), resident_groups_hint(3))) 
 resident(global int *to) {
     to[get_local_id(0)] = 1;
 }
+
+kernel void swap_lanes(global int *x) {
+    x[get_global_id(0)] = sub_group_shuffle_xor(x[get_global_id(0)], 17);
+}
+
+/* A typeof at file scope may have statements. */
+typedef __typeof__(({
+    uchar factor;
+    factor * 2;
+})) product;
+
+kernel void keep_odd(global product *to, global const int *from) {
+    const int x = from[get_global_id(0)];
+    const uint slot = sub_group_ballot_exclusive_scan(sub_group_ballot(x & 1));
+    prefetch(from, 1024);
+    if (x & 1)
+        to[slot] = x;
+}

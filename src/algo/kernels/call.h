@@ -6,7 +6,7 @@
  *
  * For each input, here named `in`:
  *     rn_in_length(c)
- *     rn_in_prefetch(c, i, count)
+ *     rn_in_prefetch(c, i, count)  by a group of RN_GROUP items together
  *     rn_in_read(c, i)             an rn_in_element: what memory holds for position i
  *     rn_in_read_run(c, i, e)      RN_RUN of them, from a multiple of RN_RUN, in wide loads
  *     rn_in_apply(c, e, i, &v)     runs the steps to an rn_in_value; false if a filter drops it
@@ -50,6 +50,14 @@ typedef uint rn_index;
         rn_##name##_value value;                                                                   \
         rn_##name##_apply(c, e, i, &value);                                                        \
         return value;                                                                              \
+    }
+
+#define RN_LINE_BYTES 128
+#define RN_PREFETCH(first, count)                                                                  \
+    RN_EACH (rn_k, ((count) * sizeof *(first)-1) / (RN_GROUP * RN_LINE_BYTES) + 1) {               \
+        const uint rn_at = (rn_k * RN_GROUP + get_local_id(0)) * RN_LINE_BYTES;                    \
+        if (rn_at < (count) * sizeof *(first))                                                     \
+            prefetch((global const uchar *)(first) + rn_at, 1);                                    \
     }
 
 /* The widest unit of 16, 8 or 4 bytes that a run is made of, or 0 to move single elements. */

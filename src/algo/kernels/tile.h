@@ -26,7 +26,7 @@ static rn_index rn_end_of(rn_inputs c, uint tile) {
 static void rn_fetch_ahead(rn_inputs c, uint tile) {
 #if RN_LEAD
     const rn_index first = (rn_index)(tile + RN_LEAD) * RN_TILE;
-    if (rn_item() || first + RN_TILE > rn_in_length(c))
+    if (first + RN_TILE > rn_in_length(c))
         return;
     rn_in_prefetch(c, first, RN_TILE);
 #if RN_HAS_OWN_KEYS

@@ -10,15 +10,7 @@ extern __shared__ u8 $NAME[] RN_ALIGN(128);
 
 //@ prefetch_bytes
 RN_INLINE void $NAME(u64 address, u64 size) {
-    u64 end = address + size;
-#if __CUDA_ARCH__ >= 900
-    if (size >= 1024 && size < 1 << 20) {
-        address = (address + 15) & -16ull;
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(address), "r"((u32)(end - address) & -16u));
-        return;
-    }
-#endif
-    for (; address < end; address = (address | 127) + 1)
+    for (u64 end = address + size; address < end; address = (address | 127) + 1)
         asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 

@@ -1,4 +1,5 @@
-/* Subgroups: consecutive items of a group, as many as the device says or what is left at its end. */
+/* Subgroups: consecutive items of a group, as many as the device says or what is left at its end.
+ */
 #include "twin.h"
 
 #ifdef PLAIN_C
@@ -34,8 +35,11 @@
 #define sub_group_shuffle_xor(a, mask) sub_group_shuffle(a, get_sub_group_local_id() ^ (mask))
 #define sub_group_broadcast sub_group_shuffle
 #define sub_group_any(a) FOLD(a, WIDTH, 0, sum || next)
-#define sub_group_all(a) FOLD(a, WIDTH, 1, sum && next)
-#define sub_group_ballot(a) ((uint4){FOLD((ulong)(a), WIDTH, 0, sum | (ulong)!!next << k)})
+#define sub_group_all(a) FOLD(a, WIDTH, 1, sum &&next)
+#define sub_group_ballot(a) ((uint4){FOLD((ulong)(a), WIDTH, 0, sum | (ulong) !!next << k)})
+#define sub_group_ballot_exclusive_scan(bits)                                                      \
+    __builtin_popcount(PART(bits, 0) & ((1U << get_sub_group_local_id()) - 1))
+#define prefetch(p, count) (void)0
 #define sub_group_barrier(flags) FOLD(0, 0, 0, 0)
 #endif
 
@@ -71,3 +75,18 @@ kernel void divergent_subgroups(global uint *out, global const uint *in) {
     PUT(votes), PUT(rounds), PUT(a), PUT(tile[mine ^ (get_max_sub_group_size() - 1)]);
 }
 CASE(divergent_subgroups, "384/128", OUT(uint, 4 * n), IN(uint, n))
+
+/* The last store has a ballot's ranks, but not its items. */
+kernel void packed_stores(global uint *words, global uchar *bytes, global long *longs,
+                          global const uint *in) {
+    int i = get_global_id(0), first = i - get_sub_group_local_id();
+    prefetch(in, i);
+    uint a = in[i], slot = sub_group_ballot_exclusive_scan(sub_group_ballot(a % 3));
+    if (a % 3) {
+        (words + first)[slot] = a;
+        (bytes + first)[slot] = a;
+        if (a & 4)
+            (longs + first)[slot] = a * -5L;
+    }
+}
+CASE(packed_stores, "192/64 135/45", OUT(uint, n), OUT(uchar, n), OUT(long, n), IN(uint, n))
