@@ -64,11 +64,22 @@ array array_with_last_extent(const array *from, size_t extent, const void *paddi
 }
 
 array array_as_rgba(const array *image) {
-    static const uint16_t opaque = UINT16_MAX;
+    /* What a texture of each type reads as 1, in the low bytes. */
+    static const uint64_t opaque[] = {[RN_I8] = INT8_MAX,
+                                      [RN_U8] = UINT8_MAX,
+                                      [RN_I16] = INT16_MAX,
+                                      [RN_U16] = UINT16_MAX,
+                                      [RN_I32] = 1,
+                                      [RN_U32] = 1,
+                                      [RN_I64] = 1,
+                                      [RN_U64] = 1,
+                                      [RN_F16] = 0x3c00,
+                                      [RN_F32] = 0x3f800000,
+                                      [RN_F64] = 0x3ff0000000000000};
     array with_channels = *image;
     if (image->shape.rank == 2)
         with_channels.shape = shape_append(image->shape, 1);
-    array rgba = array_with_last_extent(&with_channels, 4, &opaque);
+    array rgba = array_with_last_extent(&with_channels, 4, &opaque[image->scalar]);
     size_t channels = shape_last(&with_channels.shape), step = rn_scalar_bytes(image->scalar);
     for (size_t at = 0; channels < 3 && at < rgba.size_bytes; at += 4 * step) {
         unsigned char *pixel = rgba.bytes + at;

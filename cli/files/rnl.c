@@ -36,7 +36,8 @@ static void write_rnl(file_job *job, const array *image) {
     const rn_rnl_header header = {(uint32_t)extent[1], (uint32_t)extent[0], image->scalar,
                                   .channels = (uint32_t)channels};
     size_t size_bytes = rn_rnl_bound(&header);
-    if (!size_bytes || image->shape.rank > 3 || (extent[0] | extent[1] | channels) > INT32_MAX)
+    if (!size_bytes || image->shape.rank < 2 || image->shape.rank > 3 ||
+        (extent[0] | extent[1] | channels) > INT32_MAX)
         fail("%s: an .rnl image is ROWSxCOLUMNS with up to 16 bytes a pixel, but this is %s of %s",
              job->path, shape_format(&image->shape).text, rn_scalar_name(image->scalar));
     unsigned char *bytes = allocate(size_bytes, 1);

@@ -18,7 +18,7 @@ typedef struct rn_rnl_header {
     uint32_t channels;      /* a pixel is that many scalars, without padding, in at most 16 bytes */
     /* A power of two; a block has 4,096 pixels. Encoding chooses it if it is zero. */
     uint32_t block_width;
-    uint64_t file_bytes; /* encoding ignores it */
+    uint64_t file_bytes; /* encoding ignores it; for decoding, zero is all of the buffer */
     uint64_t reserved[4];
 } rn_rnl_header;
 

@@ -1,7 +1,7 @@
 # sample.rnl is of version 1, and every release must open it: never write it again.
 pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4)
 runnel_test_program(test_rle
-                    SOURCES fixture.c masks.c packets.c rnl.c rnl_model.c runs.c tiff.c
+                    SOURCES fixture.c huge.c masks.c packets.c rnl.c rnl_model.c runs.c tiff.c
                     LIBRARIES test_device PkgConfig::TIFF
                     EMBED sample.rnl)
 target_compile_definitions(test_rle PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")

@@ -144,11 +144,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         int (*run)(void);
-    } groups[] = {{"runs", test_runs},
-                  {"masks", test_masks},
-                  {"packets", test_packets},
-                  {"tiff", test_tiff},
-                  {"rnl", test_rnl}};
+    } groups[] = {{"runs", test_runs}, {"masks", test_masks}, {"packets", test_packets},
+                  {"tiff", test_tiff}, {"rnl", test_rnl},     {"huge", test_huge}};
     is_wide = argc > 1 && strcmp(argv[1], "wide") == 0;
     device = test_open_device();
     int failures = 0;

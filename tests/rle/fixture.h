@@ -53,5 +53,6 @@ int test_masks(void);
 int test_packets(void);
 int test_tiff(void);
 int test_rnl(void);
+int test_huge(void);
 
 #endif

@@ -140,6 +140,16 @@ class Files(Converting):
         self.refused(self.saved("bad.rnl", whole[:-1] + bytes([whole[-1] ^ 1])), "checksum")
         self.refused(self.saved("in.npy", picture(5, 9, 17)), "up to 16 bytes", "refused.rnl")
 
+    def test_a_float_rnl_is_an_opaque_texture(self):
+        pixels = picture(4, 5, 3).astype(np.float32)
+        path = self.convert(self.saved("in.npy", pixels), "in.rnl")
+        source = self.saved("copy.cl", b"""kernel void copy(read_only image2d_t from, write_only image2d_t to) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imagef(to, at, read_imagef(from, at));
+        }""")
+        subprocess.run([RUNNEL, "run", source, "copy", f"from={path}", "--out", f"to={self.folder}/to.npy"], check=True)
+        self.same(np.load(self.folder / "to.npy"), np.dstack([pixels, np.ones((4, 5))]))
+
     def test_masks_come_back(self):
         masks = some_masks()
         for stored in masks, masks * 255.0, np.asfortranarray(masks):

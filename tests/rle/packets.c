@@ -159,6 +159,9 @@ static void encoding_meets_its_bound_and_finds_runs(void **state) {
     desc.packets = array_of(RN_U8, 47, NULL);
     assert_refused(rn_packets_encode(&desc, NULL), RN_ERROR_ARGUMENT, "a size of 48 is enough");
     assert_unwritten_from(desc.packets, 0);
+    ASSERT_OK(rn_buffer_create(device, &(rn_buffer_desc){.rank = 1}, &desc.packets));
+    assert_refused(rn_packets_encode(&desc, NULL), RN_ERROR_ARGUMENT, "a size of 48 is enough");
+    rn_buffer_release(desc.packets);
 }
 
 static void rows_with_sizes_lie_anywhere(void **state) {

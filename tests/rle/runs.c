@@ -274,32 +274,6 @@ static void a_forced_mode_runs_or_is_refused(void **state) {
     }
 }
 
-static void totals_pass_32_bits(void **state) {
-    (void)state;
-    require_encoding();
-    const uint64_t counts[] = {3, (UINT64_C(1) << 32) + 70000, 1, 20000};
-    const uint64_t total = counts[0] + counts[1] + counts[2] + counts[3];
-    const rn_device_info *info = rn_device_describe(device);
-    if (info->max_buffer_bytes < total || getenv("RUNNEL_SCHEDULE") ||
-        (!is_wide && info->kind != RN_DEVICE_GPU))
-        test_skip("a buffer of 4 GiB needs a GPU that has them, or the argument `wide`");
-    rn_runs_desc desc = {.values = array_of(RN_U8, 4, "abcd"),
-                         .counts = array_of(RN_U64, 4, counts)};
-    ASSERT_OK(
-        rn_buffer_create(device, &(rn_buffer_desc){RN_U8, .extent = {total}}, &desc.elements));
-    ASSERT_OK(rn_runs_decode(&desc, NULL));
-    char around[3];
-    ASSERT_OK(rn_buffer_read(NULL, desc.elements, total - 20002, 3, around));
-    assert_memory_equal(around, "bcd", 3);
-    desc.values = array_of(RN_U8, 4, NULL);
-    desc.counts = array_of(RN_U64, 4, NULL);
-    ASSERT_OK(rn_runs_encode(&desc, NULL));
-    assert_starts_with(desc.values, "abcd", 4);
-    assert_starts_with(desc.counts, counts, sizeof counts);
-    rn_buffer_release(desc.elements);
-}
-
-/* Over a thousand tiles, so that their offsets take more than one section. */
 static void one_huge_run_among_tiny_ones(void **state) {
     (void)state;
     require_encoding();
@@ -332,7 +306,6 @@ int test_runs(void) {
         RLE_TEST(bad_descriptors_are_refused),
         RLE_TEST(textures_work_on_a_queue_without_waiting),
         RLE_TEST(a_forced_mode_runs_or_is_refused),
-        RLE_TEST(totals_pass_32_bits),
         RLE_TEST(one_huge_run_among_tiny_ones),
     };
     return test_run_group(device, "runs", tests, COUNT_OF(tests));

@@ -53,6 +53,8 @@ static bool begin(masks_call *call, const char *name, const rn_masks_desc *desc,
     call->bands = divide_up(call->height, BAND_ROWS);
     call->column_cells = divide_up(call->bands, CELL_BANDS);
     call->capacity = rle_size_bytes(desc->runs) / unit_bytes;
+    if (is_encoding) /* each unit of room needs a word of scratch */
+        call->capacity = least(call->capacity, base->info->max_buffer_bytes / sizeof(uint32_t));
     call->runs = rle_table(base, "runs", desc->runs, of_runs, 0, unit_bytes);
     call->offsets = rle_table(base, "offsets", desc->runs ? desc->offsets : NULL, of_runs,
                               call->count + 1, sizeof(uint64_t));
