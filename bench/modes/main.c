@@ -16,7 +16,7 @@
 enum {
     MODE_COUNT = RN_MODE_FRAGMENT + 1,
     DEFAULT_SIDE = 2048,
-    MIN_ROUNDS = 5,
+    MIN_ROUNDS = 13,
     MAX_ROUNDS = 101
 };
 
@@ -40,7 +40,8 @@ static double time_launch(const bench *self, const operands *given, rn_mode mode
 }
 
 /* Each mode has its own buffers, and they take turns. A launch is timed after one like it, so that
- * each finds the caches and clocks as its own mode leaves them. */
+ * each finds the caches and clocks as its own mode leaves them. The figure is the lower quartile,
+ * since a shared machine is slow for much of the time. */
 static void time_modes(const bench *self, const operands sets[MODE_COUNT], double ms[MODE_COUNT]) {
     double seconds[MODE_COUNT][MAX_ROUNDS], end = 0;
     size_t rounds = 0;
@@ -51,8 +52,10 @@ static void time_modes(const bench *self, const operands sets[MODE_COUNT], doubl
         }
         end = rounds ? end : now_seconds() + KERNEL_SECONDS;
     }
-    for (rn_mode mode = 0; mode <= RN_MODE_FRAGMENT; mode++)
-        ms[mode] = 1e3 * median(seconds[mode], rounds);
+    for (rn_mode mode = 0; mode <= RN_MODE_FRAGMENT; mode++) {
+        median(seconds[mode], rounds); /* sorts them */
+        ms[mode] = 1e3 * seconds[mode][rounds / 4];
+    }
 }
 
 static bool report(const bench *self, rn_kernel *kernel) {

@@ -166,5 +166,6 @@ int run_choice_tests(void) {
                                         close_device),
     };
     unsetenv("RUNNEL_MODE");
+    unsetenv("RUNNEL_CACHE_MIB");
     return cmocka_run_group_tests(choice, NULL, NULL);
 }
