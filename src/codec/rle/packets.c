@@ -108,8 +108,31 @@ static rn_launch_desc walkers(const packets_call *call, uint64_t count) {
     return RLE_ITEMS(round_up(count, call->walkers));
 }
 
+static rn_launch_desc teams(const packets_call *call, uint64_t count) {
+    return RLE_ITEMS(divide_up(count, call->group_pieces) * call->lanes, call->group_pieces);
+}
+
 static rn_arg rows_of(const packets_call *call) {
     return rn_arg_bytes(&call->rows, sizeof call->rows);
+}
+
+/* Pieces are about equal, and of whole packets, so that cutting a literal costs no header. */
+static void encode(packets_call *call, rn_buffer *elements, rn_buffer *offsets) {
+    rle_call *base = &call->base;
+    const uint64_t row = call->rows.row_elements;
+    const uint64_t even_elements = divide_up(row, divide_up(row, ENCODED_PIECE_ELEMENTS));
+    cut_rows(call, least(round_up(even_elements, PACKET_ELEMENTS), row));
+    const uint64_t pieces = call->rows.row_count * call->rows.row_pieces;
+    const uint64_t slot_bytes = rn_packets_bound(&(rn_packets_desc){
+        .element_bytes = call->element_bytes, .element_count = call->rows.piece_elements});
+    rn_buffer *slots = rle_scratch(base, pieces * slot_bytes), *starts = rle_sizes(base, pieces);
+    define_packets(call);
+    RLE_LAUNCH(base, RLE_KERNELS "packets_encode.cl", "pack_pieces", walkers(call, pieces),
+               elements, rows_of(call), slot_bytes, slots, starts);
+    rle_place(base, starts, pieces);
+    RLE_LAUNCH(base, RLE_KERNELS "packets_encode.cl", "join_pieces", teams(call, pieces + 1), slots,
+               slot_bytes, rows_of(call), starts, call->packets != NULL, call->packets, offsets,
+               base->report);
 }
 
 rn_status rn_packets_encode(const rn_packets_desc *desc, size_t *size_bytes) {
@@ -123,15 +146,7 @@ rn_status rn_packets_encode(const rn_packets_desc *desc, size_t *size_bytes) {
     rn_buffer *offsets = rle_table(base, "offsets", desc->offsets, RLE_WRITE,
                                    call.rows.row_count + 1, sizeof(uint64_t));
     rn_buffer *elements = elements_of(&call, RLE_READ);
-    cut_rows(&call, ENCODED_PIECE_ELEMENTS);
-    const uint64_t pieces = call.rows.row_count * call.rows.row_pieces;
-    rn_buffer *starts = rle_sizes(base, pieces);
-    define_packets(&call);
-    RLE_LAUNCH(base, RLE_KERNELS "packets_encode.cl", "measure_pieces", walkers(&call, pieces),
-               elements, rows_of(&call), starts);
-    rle_place(base, starts, pieces);
-    RLE_LAUNCH(base, RLE_KERNELS "packets_encode.cl", "write_pieces", walkers(&call, pieces + 1),
-               elements, rows_of(&call), starts, call.packets, offsets, base->report);
+    encode(&call, elements, offsets);
     return rle_end(base, size_bytes);
 }
 
@@ -221,9 +236,8 @@ static void decode(packets_call *call, rn_buffer *output) {
         piece_skips = rle_scratch(base, rows->row_count * rows->row_pieces);
         mark_pieces(call, piece_offsets, piece_skips);
     }
-    const uint64_t groups = divide_up(rows->row_count * rows->row_pieces, call->group_pieces);
     RLE_LAUNCH(base, RLE_KERNELS "packets_decode.cl", "unpack_pieces",
-               RLE_ITEMS(groups * call->lanes, call->group_pieces), call->packets, rows_of(call),
+               teams(call, rows->row_count * rows->row_pieces), call->packets, rows_of(call),
                call->offsets, call->sizes, call->skips, piece_offsets, piece_skips, output,
                base->report);
 }

@@ -81,7 +81,7 @@ static void encode(rle_call *call, const rn_rnl_desc *desc, const rn_rnl_header 
     rle_place(call, offsets, view.block_count);
     RLE_LAUNCH(call, RLE_KERNELS "rnl_encode.cl", "write_blocks", blocks, pixels,
                rn_arg_bytes(&view, sizeof view), rn_arg_bytes(&words, sizeof words), bitmaps,
-               offsets, file, call->report);
+               offsets, file != NULL, file, call->report);
 }
 
 rn_status rn_rnl_encode(const rn_rnl_desc *desc, size_t *file_bytes) {

@@ -126,11 +126,8 @@ static uint digits_of(int number) {
 /* `starts` has where each cell's output starts. False if `size` is more than there is room for. */
 static bool publish(global const ulong *starts, ulong size, ulong capacity, global ulong *offsets,
                     global rle_report *report) {
-    if (get_global_id(0) == 0 && get_global_id(1) == 0) {
-        report_clear(report);
-        report->size = size;
-        report->first[RLE_FAULT_NO_ROOM] = size > capacity && offsets ? ~0u : 0;
-    }
+    if (get_global_id(0) == 0 && get_global_id(1) == 0)
+        report_size(report, size, offsets && size > capacity);
     if (size > capacity)
         return false;
     if (get_global_id(0) == 0) {

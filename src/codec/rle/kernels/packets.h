@@ -2,8 +2,8 @@
  * cut into pieces, so that a long one gives work to many items. */
 #pragma once
 #define IS_LOOSE
-#include "codec/rle/kernels/element.h"
 #include "codec/rle/kernels/report.h"
+#include "codec/rle/kernels/serial.h"
 
 #define PACKET_ELEMENTS 128
 #define MAX_PACKET_BYTES (1 + PACKET_ELEMENTS * ELEMENT_BYTES)
@@ -37,4 +37,20 @@ static ulong elements_of_row(packet_rows rows, ulong row) {
 
 static ulong own_walker(void) {
     return get_group_id(0) * WALKERS + (WALKERS > 1 ? get_local_id(0) : 0);
+}
+
+/* In other kernels the LANES items along x share a piece. A CPU takes one. */
+#define PIECE_KERNEL kernel __attribute__((reqd_work_group_size(LANES, GROUP_PIECES, 1)))
+
+static ulong own_piece(void) {
+    return get_group_id(0) * GROUP_PIECES + get_local_id(1);
+}
+
+/* As copy(), for those items. */
+static void copy_together(global const uchar *from, uint bytes, uint limit, global uchar *to) {
+    if (LANES == 1)
+        copy(from, bytes, limit, to);
+    else
+        for (uint at = get_local_id(0); at < bytes; at += LANES)
+            to[at] = from[at];
 }

@@ -5,7 +5,6 @@
  * `link_chunks` follows the true way through those results, and `mark_pieces` walks each chunk
  * again from its true start. */
 #include "codec/rle/kernels/packet_table.h"
-#include "codec/rle/kernels/serial.h"
 
 /* The input's table, any part of which may be null. */
 typedef struct row_table {
@@ -89,55 +88,73 @@ WALKER_KERNEL void mark_pieces(global const uchar *packets, packet_rows rows,
     }
 }
 
+/* A distance within a piece. Only a CPU's pieces are whole rows, of any length. */
+#if LANES == 1
+typedef ulong span;
+#else
+typedef uint span;
+#endif
+
 /* Writes `count` of a packet's elements. One item alone may go on up to `limit` elements, and read
  * as many bytes as `data_bytes`. */
-static void unpack(global const uchar *data, ulong data_bytes, bool is_run, uint count, ulong limit,
+static void unpack(global const uchar *data, span data_bytes, bool is_run, uint count, span limit,
                    global uchar *output) {
-    uint bytes = count * ELEMENT_BYTES, near = min(limit, 2ul * PACKET_ELEMENTS);
-    if (LANES == 1 && is_run)
+    uint bytes = count * ELEMENT_BYTES, near = min(limit, (span)2 * PACKET_ELEMENTS);
+    if (LANES > 1)
+        _Pragma("nounroll") for (uint at = get_local_id(0); at < bytes; at += LANES) output[at] =
+            data[is_run ? at % ELEMENT_BYTES : at];
+    else if (is_run)
         fill(output, 0, count, near, load_element(data, 0));
-    else if (LANES == 1)
-        copy(data, bytes, min(data_bytes, (ulong)near * ELEMENT_BYTES), output);
     else
-        for (uint at = get_local_id(0); at < bytes; at += LANES)
-            output[at] = data[is_run ? at % ELEMENT_BYTES : at];
+        copy(data, bytes, min(data_bytes, (span)near * ELEMENT_BYTES), output);
 }
 
-/* The items along x walk one piece's headers together, and share out each packet. Without
- * `piece_offsets` a row is one piece; with them, `mark_pieces` has checked the rows. */
-kernel __attribute__((reqd_work_group_size(LANES, GROUP_PIECES, 1))) void
-unpack_pieces(global const uchar *packets, packet_rows rows, global const ulong *offsets,
-              global const ulong *sizes, global const uchar *skips,
-              global const ulong *piece_offsets, global const uchar *piece_skips,
-              global uchar *output, global rle_report *report) {
-    ulong piece = get_group_id(0) * GROUP_PIECES + get_local_id(1), index = piece / rows.row_pieces;
+typedef struct outcome {
+    span done;    /* elements */
+    uint surplus; /* of the last packet */
+} outcome;
+
+/* The items walk the headers together, and share out each packet. */
+static outcome unpack_piece(global const uchar *packets, span size, uint skip, span wanted,
+                            global uchar *output) {
+    outcome so_far = {0};
+    for (span at = 0; so_far.done < wanted && at < size;) {
+        packet p = packet_of(packets[at]);
+        if (p.bytes > size - at)
+            break;
+        span left = wanted - so_far.done;
+        uint skipped = min(skip, p.elements), count = min((span)(p.elements - skipped), left);
+        span data = at + 1 + (p.is_run ? 0 : skipped * ELEMENT_BYTES);
+        unpack(packets + data, size - data, p.is_run, count, left,
+               output + so_far.done * ELEMENT_BYTES);
+        so_far = (outcome){so_far.done + count, p.elements - skipped - count};
+        skip -= skipped;
+        at += p.bytes;
+    }
+    return so_far;
+}
+
+/* Without `piece_offsets` a row is one piece; with them, `mark_pieces` has checked the rows. */
+PIECE_KERNEL void unpack_pieces(global const uchar *packets, packet_rows rows,
+                                global const ulong *offsets, global const ulong *sizes,
+                                global const uchar *skips, global const ulong *piece_offsets,
+                                global const uchar *piece_skips, global uchar *output,
+                                global rle_report *report) {
+    ulong piece = own_piece(), index = piece / rows.row_pieces;
     if (index >= rows.row_count || (piece_offsets && report_has_fault(report)))
         return;
     row_bytes row = find_row((row_table){offsets, sizes, skips}, rows, index);
-    ulong first = piece % rows.row_pieces * rows.piece_elements, at = row.begin;
-    ulong left = min(sub_sat(elements_of_row(rows, index), first), rows.piece_elements);
-    uint skip = row.skip, surplus = 0;
-    if (piece_offsets && left) {
-        at = piece_offsets[piece];
-        skip = piece_skips[piece];
-    }
-    ulong done = index * rows.row_elements + first;
-    while (left && at < row.end) {
-        packet p = packet_of(packets[at]);
-        if (at + p.bytes > row.end)
-            break;
-        uint skipped = min(skip, p.elements), count = min((ulong)(p.elements - skipped), left);
-        ulong data = at + 1 + (p.is_run ? 0 : skipped * ELEMENT_BYTES);
-        unpack(packets + data, row.end - data, p.is_run, count, left,
-               output + done * ELEMENT_BYTES);
-        surplus = p.elements - skipped - count;
-        skip -= skipped;
-        at += p.bytes;
-        done += count;
-        left -= count;
-    }
-    bool is_at_fault = left || (surplus && !row.may_overrun);
-    if (is_at_fault && !piece_offsets)
-        report_fault(report, left ? row.shortage : RLE_FAULT_OVERRUN,
-                     offsets ? index : (done - !left) / rows.blame_elements);
+    ulong first = piece % rows.row_pieces * rows.piece_elements;
+    span wanted = min(sub_sat(elements_of_row(rows, index), first), rows.piece_elements);
+    if (wanted == 0)
+        return;
+    ulong begin = piece_offsets ? piece_offsets[piece] : row.begin;
+    first += index * rows.row_elements;
+    outcome got = unpack_piece(packets + begin, min(row.end - begin, (ulong)(span)-1),
+                               piece_offsets ? piece_skips[piece] : row.skip, wanted,
+                               output + first * ELEMENT_BYTES);
+    bool is_short = got.done < wanted;
+    if (is_short || (got.surplus && !row.may_overrun && !piece_offsets))
+        report_fault(report, is_short ? row.shortage : RLE_FAULT_OVERRUN,
+                     offsets ? index : (first + got.done - !is_short) / rows.blame_elements);
 }

@@ -59,6 +59,13 @@ static void report_clear(global rle_report *report) {
     for (int fault = 0; fault < RLE_FAULT_KINDS; fault++)
         report->first[fault] = 0;
 }
+
+/* Writes the whole report of a call whose only possible fault is a small output. */
+static void report_size(global rle_report *report, ulong size, bool lacks_room) {
+    report_clear(report);
+    report->size = size;
+    report->first[RLE_FAULT_NO_ROOM] = lacks_room ? ~0u : 0;
+}
 #endif
 
 #endif

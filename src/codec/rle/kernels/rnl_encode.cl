@@ -110,15 +110,13 @@ static void write_header(rnl_header_words header, ulong file_bytes, global uint 
 /* `view.file_bytes` is the room in `file`. */
 GROUP_KERNEL void write_blocks(global const unit *pixels, rnl_view view, rnl_header_words header,
                                global const uint *bitmaps, global const ulong *offsets,
-                               global uint *file, global rle_report *report) {
+                               uint has_output, global uint *file, global rle_report *report) {
     local ushort starts[RNL_BLOCK_PIXELS];
     local uint rooms[2][SCAN_ROOM];
     ulong table_end = rnl_table_end(view.block_count),
           total = table_end + offsets[view.block_count];
     if (get_global_id(0) == 0) {
-        report_clear(report);
-        report->size = total;
-        report->first[RLE_FAULT_NO_ROOM] = total > view.file_bytes && file ? ~0u : 0;
+        report_size(report, total, has_output && total > view.file_bytes);
         if (total <= view.file_bytes)
             write_header(header, total, file);
     }

@@ -28,12 +28,9 @@ kernel void plan_segments(global const COUNT *counts, ulong run_count,
     ulong id = get_global_id(0) / 2, total = block_offsets[block_count(index)];
     bool is_end = get_global_id(0) % 2;
     if (get_global_id(0) == 0) {
-        report_clear(report);
-        report->size = total;
+        report_size(report, total, total < MAX_TOTAL && total > capacity);
         if (total >= MAX_TOTAL)
             report_bad_run(report, index, counts);
-        else if (total > capacity)
-            report->first[RLE_FAULT_NO_ROOM] = ~0u;
     }
 
     ulong begin = id * TILE_ELEMENTS;
