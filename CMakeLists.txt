@@ -1,17 +1,25 @@
-cmake_minimum_required(VERSION 3.20)
-project(runnel VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.21)
+project(runnel LANGUAGES C)
+# As arguments of project(), these would become the CMAKE_PROJECT_VERSION of a parent without one.
+set(PROJECT_VERSION 0.1.0)
+set(PROJECT_DESCRIPTION "One data-parallel kernel source for GPUs and the CPU's vector units")
 
-option(RUNNEL_TESTS "Build the tests and the benchmark" ON)
+option(RUNNEL_INSTALL "Have `cmake --install` install Runnel" ${PROJECT_IS_TOP_LEVEL})
 option(RUNNEL_WERROR "Treat warnings as errors" OFF)
 option(RUNNEL_SANITIZE "Build with ASan and UBSan, and validate the IR after every pass" OFF)
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g") # assertions stay on
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+  add_compile_options($<$<CONFIG:>:-O2>) # a parent that chooses nothing still gets a fast library
 endif()
-set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g") # assertions stay on
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON) # the build folder can be moved
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes
@@ -25,12 +33,8 @@ if(RUNNEL_SANITIZE)
   add_compile_definitions(RUNNEL_VALIDATE_IR)
 endif()
 
-include(GNUInstallDirs)
-add_custom_target(product) # what plain `make` builds and `make install` installs
-
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+include(cmake/parts.cmake)
+include(cmake/RunnelKernels.cmake)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
      src/builtins/*.cl src/builtins/*.h src/builtins/fits/*.h src/emit/preludes/*.h
@@ -55,21 +59,39 @@ target_include_directories(runnel_compiler PUBLIC include src)
 target_link_libraries(runnel_compiler PUBLIC PkgConfig::XXHASH Threads::Threads m)
 
 add_subdirectory(src/runtime)
-add_subdirectory(cli)
-include(cmake/RunnelKernels.cmake)
-add_subdirectory(examples)
+if(RUNNEL_HAS_COMMAND)
+  add_subdirectory(cli)
+endif()
+if(RUNNEL_HAS_ICD)
+  add_subdirectory(src/icd)
+endif()
+if(RUNNEL_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
-file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
-     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/runnel.pc.in runnel.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/runnel.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-install(DIRECTORY include/runnel TYPE INCLUDE)
-install(TARGETS runnel LIBRARY)
-add_subdirectory(src/icd)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
 
-if(RUNNEL_TESTS)
+add_custom_target(product) # what plain `make` builds and `make install` installs
+foreach(target runnel runnel_archive runnel_cli runnel_icd runnel_manual)
+  if(TARGET ${target})
+    add_dependencies(product ${target})
+  endif()
+endforeach()
+
+if(RUNNEL_HAS_COMMAND)
+  add_library(stopwatch ALIAS runnel_stopwatch)
+  add_library(array_files ALIAS runnel_array_files)
+  add_subdirectory(examples)
+endif()
+if(RUNNEL_HAS_TESTS)
   enable_testing()
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-  add_subdirectory(bench)
+  if(RUNNEL_HAS_EVERY_API)
+    add_subdirectory(bench)
+  else()
+    message(STATUS "Runnel leaves out the benchmarks and the tests of single APIs, as it lacks an API")
+  endif()
   add_subdirectory(tests)
 endif()

@@ -5,7 +5,9 @@
 #   make test [ARGS=...]      the tests; ARGS go to ctest
 #   make bench [ARGS=...]     Runnel against its peers; ARGS=--help lists the options
 #   make conformance          piglit's OpenCL tests, on Runnel and on PoCL
-#   make install [PREFIX=DIR]
+#   make test-aarch64         the tests of the CPU device, cross-built and under qemu-user
+#   make install [PREFIX=DIR] [DESTDIR=DIR]
+#   make deb                  build/runnel_VERSION_ARCH.deb
 #
 # BUILD names the build folder, and CMAKE_FLAGS go to CMake when that folder is first made.
 
@@ -20,7 +22,9 @@ define build
 @cmake --build $(BUILD) --parallel $(JOBS) --target $(2)
 endef
 
-.PHONY: all demo test bench conformance install clean
+run_tests = cd $(BUILD) && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(ARGS)
+
+.PHONY: all demo test test-aarch64 bench conformance install deb clean
 .NOTPARALLEL:
 
 all:
@@ -31,8 +35,15 @@ demo:
 	$(BUILD)/examples/runnel-demo $(BUILD)/demo.png $(if $(IMAGE),"$$IMAGE")
 
 test:
-	$(call build,test,all)
-	cd $(BUILD) && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(ARGS)
+	$(call build,test deb,all)
+	$(run_tests)
+
+test-aarch64: override BUILD := $(BUILD)-aarch64
+test-aarch64: override CMAKE_FLAGS += --toolchain $(CURDIR)/cmake/aarch64.cmake
+test-aarch64:
+	@test -f $(BUILD)/build.ninja || scripts/unpack-aarch64-libraries $(BUILD)/root
+	$(call build,aarch64,all)
+	$(run_tests)
 
 bench:
 	$(call build,bench,bench)
@@ -42,7 +53,11 @@ conformance:
 	$(call build,conformance,conformance)
 
 install: all
-	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	cmake --install $(BUILD) --strip --prefix "$(PREFIX)"
+
+deb:
+	$(call build,deb,product)
+	cd $(BUILD) && cpack
 
 clean:
 	rm -rf $(BUILD)

@@ -1,7 +1,13 @@
 # runnel_add_kernels(TARGET file... [DEFINES NAME[=VALUE]...] [INCLUDE_DIRECTORIES folder...])
 # Compiles each kernel file ahead of time into the target, which can then include "NAME.h", NAME being
 # the file's name up to its last dot. The target still has to link the library.
+cmake_policy(VERSION 3.21)
 function(runnel_add_kernels target)
+  if(NOT TARGET runnel::command)
+    message(FATAL_ERROR "runnel_add_kernels() needs the command, and this Runnel was built without it")
+  elseif(NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "runnel_add_kernels() makes C files, so add C to the project's languages")
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEFINES;INCLUDE_DIRECTORIES")
   list(TRANSFORM arg_DEFINES PREPEND -D)
   foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)

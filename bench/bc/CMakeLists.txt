@@ -1,5 +1,10 @@
 # The block codec beside stb_dxt and libsquish. Only the target `bench` builds it.
 find_library(SQUISH squish)
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+  set(SQUISH "")
+endif()
 if(SQUISH)
   enable_language(CXX)
   add_library(bench_bc_peers STATIC EXCLUDE_FROM_ALL peers.cpp)

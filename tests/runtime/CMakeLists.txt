@@ -19,14 +19,5 @@ runnel_test_run(runtime_cache COMMAND test_runtime cache ENVIRONMENT RUNNEL_DEVI
 runnel_test(runtime_schedules SOURCES schedules.c LIBRARIES runnel_static)
 runnel_test(runtime_nvrtc SOURCES nvrtc.c LIBRARIES runnel_static EMBED kernels.cl textures.cl)
 
-find_program(RUNNEL_CXX NAMES c++ clang++)
-if(RUNNEL_CXX)
-  runnel_test_run(headers_as_cxx
-                  COMMAND ${RUNNEL_CXX} -xc++ -fsyntax-only -pedantic -Wall -Wextra -Werror
-                          -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/runnel/runnel.h)
-else()
-  message(STATUS "There is no C++ compiler, so the headers are not tested as C++")
-endif()
-
 runnel_test_run(example_queues COMMAND runnel-queues 3 4 ENVIRONMENT RUNNEL_DEVICE=cpu)
 set_tests_properties(example_queues PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -4,17 +4,16 @@ add_library(runnel_glslang MODULE glslang/module.c)
 target_include_directories(runnel_glslang PRIVATE ${PROJECT_SOURCE_DIR}/src ${GLSLANG_INCLUDE_DIRS})
 target_link_directories(runnel_glslang PRIVATE ${GLSLANG_LIBRARY_DIRS})
 target_link_libraries(runnel_glslang PRIVATE -Wl,--start-group ${GLSLANG_LIBRARIES}
-                      glslang-default-resource-limits -Wl,--end-group stdc++ m)
+                      glslang-default-resource-limits -Wl,--end-group -l:libstdc++.so.6 m)
 target_link_options(runnel_glslang PRIVATE LINKER:--exclude-libs,ALL,--gc-sections)
 set_target_properties(runnel_glslang PROPERTIES OUTPUT_NAME runnel-glslang
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(runnel runnel_glslang)
-install(TARGETS runnel_glslang LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
 foreach(name copy matrix_probe)
   add_custom_command(
     OUTPUT vulkan_${name}_spirv.h
-    COMMAND glslangValidator --quiet --target-env vulkan1.2 --vn ${name}_spirv
+    COMMAND ${RUNNEL_glslangValidator} --quiet --target-env vulkan1.2 --vn ${name}_spirv
             -o vulkan_${name}_spirv.h ${CMAKE_CURRENT_SOURCE_DIR}/${name}.comp
     DEPENDS ${name}.comp
     VERBATIM)

@@ -4,11 +4,13 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     HEADER_WORDS = 5,
@@ -19,17 +21,34 @@ static char module_path[PATH_MAX];
 static glslang_module_entry *compile;
 static char absence[PATH_MAX + 256];
 
-/* At load, because a relative path would change its meaning with the working directory. */
+/* Beside the file that holds this code, which is the program if the library is static. At load,
+ * because a relative path would change its meaning with the working directory. */
 __attribute__((constructor)) static void locate_module(void) {
     Dl_info own;
+    struct link_map *file = NULL;
     char path[PATH_MAX];
-    if (dladdr(module_path, &own) && realpath(own.dli_fname, path))
+    if (dladdr1(module_path, &own, (void **)&file, RTLD_DL_LINKMAP) &&
+        realpath(*file->l_name ? file->l_name : "/proc/self/exe", path))
         snprintf(module_path, sizeof module_path, "%.*s/%s", (int)(strrchr(path, '/') - path), path,
                  GLSLANG_MODULE_FILE);
 }
 
+/* Failing that, where the system keeps libraries. Only loading it tells where that is. */
+static void search_for_module(void) {
+    void *module = access(module_path, F_OK) == 0 ? NULL : dlopen(GLSLANG_MODULE_FILE, RTLD_NOW);
+    struct link_map *file = NULL;
+    if (module && dlinfo(module, RTLD_DI_LINKMAP, &file) == 0)
+        snprintf(module_path, sizeof module_path, "%s", file->l_name);
+}
+
+static const char *find_module(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, search_for_module);
+    return module_path;
+}
+
 static void load_module(void) {
-    void *module = dlopen(module_path, RTLD_NOW | RTLD_LOCAL);
+    void *module = dlopen(find_module(), RTLD_NOW | RTLD_LOCAL);
     void *symbol = module ? dlsym(module, "runnel_glslang_compile") : NULL;
     memcpy(&compile, &symbol, sizeof compile);
     if (!symbol)
@@ -37,7 +56,7 @@ static void load_module(void) {
 }
 
 rn_status spirv_identify(file_identity *identity) {
-    *identity = file_identify(module_path);
+    *identity = file_identify(find_module());
     return identity->size_bytes
                ? RN_OK
                : ERROR_SET(RN_ERROR_NO_DEVICE, "Runnel's SPIR-V compiler, %s, is missing",

@@ -1,0 +1,45 @@
+# Sourced by the scripts beside it: moves to an empty folder outside the checkout.
+set -euo pipefail
+here=$(dirname "$(realpath "$0")")
+checkout=$(realpath "$here/../..")
+folder=$(realpath "$(mktemp -d)")
+trap 'rm -rf "$folder"' EXIT
+trap 'echo "$0:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+set -E
+cd "$folder"
+export RUNNEL_CACHE_DIR=$folder/cache
+unset RUNNEL_DEVICE
+
+# The Nth CMake example of docs/installing.md.
+documented() {
+    awk -v wanted="$1" '/^```/ { inside = $0 == "```cmake" && ++seen == wanted; next } inside' \
+        "$checkout/docs/installing.md"
+}
+
+# Makes the project user/, with what comes in as the part that gets Runnel and builds `app`.
+make_project() {
+    cp -r "$here/user" "$checkout/examples/brighten.cl" .
+    mv brighten.cl user
+    cat >user/documented.cmake
+}
+
+# brightens COMMAND...: a build of user/main.c gives the right pixels.
+brightens() {
+    [ "$("$@")" = "40 140 240 255" ]
+}
+
+# refuses STATUS TEXT COMMAND...
+refuses() {
+    local status=0
+    "${@:3}" >refusal 2>&1 || status=$?
+    [ "$status" = "$1" ] && grep -qF "$2" refusal && return
+    echo "expected status $1 and '$2', but got $status and: $(cat refusal)" >&2
+    return 1
+}
+
+# lacks PATTERN FILE...
+lacks() {
+    local status=0
+    grep -E "$@" || status=$?
+    [ "$status" = 1 ] # not 2, an error
+}

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Makes the Debian package, unpacks it, and uses each thing in it. Usage: deb.sh BUILD_FOLDER
+. "$(dirname "$0")/common.sh"
+build=$1
+command -v dpkg-deb >/dev/null || { echo "Skipped: there is no dpkg-deb"; exit 77; }
+
+cpack --config "$build/CPackConfig.cmake" -B "$folder"
+dpkg-deb --raw-extract runnel_*.deb root
+usr=$folder/root/usr
+lib=$(dirname "$(find "$usr" -name librunnel.a)")
+runnel=$usr/bin/runnel
+version=$(dpkg-deb --field runnel_*.deb Version)
+[ "$("$runnel" --version)" = "runnel $version" ]
+lacks -rlI -e "$checkout" -e "$build" root
+
+echo "== Dependencies: every linked library's package is named, and this machine satisfies them"
+depends=$(dpkg-deb --field runnel_*.deb Depends)
+for needed in $(objdump -p "$runnel" "$lib"/*.so | awk '$1 == "NEEDED" { print $2 }' | sort -u); do
+    case $needed in librunnel.so.* | libgcc_s.so.*) continue ;; esac # libc6 depends on libgcc
+    grep -qwFf <(dpkg-query --search "*/$needed" | cut -d: -f1) <<<"$depends"
+done
+printf 'Source: user\nBuild-Depends: %s\n\nPackage: user\nArchitecture: any\n' "$depends" >control
+dpkg-checkbuilddeps -I control
+lacks 'NEEDED.*lib(stdc|vulkan|EGL|GLES|OpenCL|cuda|png|jpeg)' <(objdump -p "$lib/librunnel.so")
+
+echo "== Libraries: the version, the names and the size"
+soname=$(objdump -p "$lib/librunnel.so" | awk '$1 == "SONAME" { print $2 }')
+[ "$soname" = "librunnel.so.${version%%.*}" ]
+[ "$(readlink "$lib/$soname")" = "librunnel.so.$version" ]
+nm --dynamic --defined-only --just-symbols "$lib/librunnel.so" | sort >shared_names
+nm --extern-only --defined-only --just-symbols "$lib/librunnel.a" | sort >static_names
+grep -qx rn_device_open shared_names
+lacks -v '^rn_' shared_names
+diff shared_names static_names
+stat -L --format '%s %n' "$lib"/librunnel{.so,.a,-icd.so,-glslang.so} "$runnel"
+[ "$(cat "$lib"/librunnel{.so,-icd.so} | wc -c)" -lt 5000000 ]
+[ "$(wc -c <"$lib/librunnel.a")" -lt 5000000 ]
+
+echo "== Documents"
+cmp "$checkout/LICENSE" "$usr/share/doc/runnel/LICENSE"
+cmp "$checkout/CHANGELOG.md" "$usr/share/doc/runnel/CHANGELOG.md"
+LC_ALL=C MANWIDTH=400 man -M "$usr/share/man" runnel >manual
+for option in $("$runnel" --help | grep -oE -- '--[a-z][a-z0-9-]*' | sort -u); do
+    grep -qF -- "$option" manual || { echo "The man page lacks $option"; exit 1; }
+done
+
+echo "== find_package()"
+documented 1 | make_project
+cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH="$usr"
+cmake --build user/build
+for app in app app_static; do
+    brightens env RUNNEL_CC=/nonexistent "user/build/$app" cpu
+done
+lacks librunnel <(objdump -p user/build/app_static)
+brightens user/build/app vulkan
+brightens env LD_LIBRARY_PATH="$lib" RUNNEL_CACHE_DIR="$folder/path" user/build/app_static vulkan
+cp "$lib/librunnel-glslang.so" user/build
+brightens env PATH="$folder/user/build:$PATH" RUNNEL_CACHE_DIR="$folder/beside" app_static vulkan
+
+echo "== pkg-config, from C and from C++"
+export PKG_CONFIG_PATH=$lib/pkgconfig
+[ "$(pkg-config --modversion runnel)" = "$version" ]
+"$runnel" compile user/brighten.cl -o brighten.c
+cc -c brighten.c $(pkg-config --cflags runnel)
+c++ -xc++ user/main.c -xnone brighten.o -I. -o shared $(pkg-config --cflags --libs runnel) -Wl,-rpath,"$lib"
+cc user/main.c brighten.o -I. -o static $(pkg-config --static --cflags --libs runnel |
+    sed 's/-lrunnel/-l:librunnel.a/')
+brightens ./shared cpu
+brightens ./static cpu
+
+echo "== The OpenCL driver"
+vendors=root/etc/OpenCL/vendors
+grep -qx "/${vendors#root/}/runnel.icd" root/DEBIAN/conffiles
+[ "$folder/root$(cat $vendors/runnel.icd)" = "$lib/librunnel-icd.so" ]
+cmake --install "$build" --prefix "my prefix" >/dev/null
+OCL_ICD_VENDORS="$folder/my prefix/etc/OpenCL/vendors" clinfo --list | grep 'Platform #0: Runnel'
