@@ -132,7 +132,9 @@ static rn_status read_output(const workplace *place, size_t size_bytes, backend_
 
 static rn_status compile(const cpu_device *device, const workplace *place, backend_binary *binary) {
     pid_t child = 0;
-    const int error = spawn(device, place, &child);
+    /* posix_spawn() need not report a missing program, and under qemu-user it does not. */
+    const int error =
+        access(device->compiler_path, X_OK) == 0 ? spawn(device, place, &child) : errno;
     if (error)
         return ERROR_SET(RN_ERROR_NO_DEVICE,
                          "cannot run the C compiler %s: %s; install gcc or clang, or set RUNNEL_CC",
