@@ -9,3 +9,11 @@ target_link_libraries(runnel-algorithms PRIVATE runnel)
 
 add_executable(runnel-streams streams.c)
 target_link_libraries(runnel-streams PRIVATE runnel array_files)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(MPI QUIET IMPORTED_TARGET mpich)
+endif()
+if(MPI_FOUND)
+  add_executable(runnel-mpi mpi.c)
+  target_link_libraries(runnel-mpi PRIVATE runnel PkgConfig::MPI)
+endif()
