@@ -131,8 +131,11 @@ static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, bac
     const cache_key key = kernel_cache_key(kernel, variant);
     compiler_plan plan = {0};
     backend_binary binary = {0};
-    if (ahead_find(kernel, &variant->facts, &plan, &binary))
-        return load(kernel, key, &plan, &binary, code);
+    /* Code that was built on another architecture does not load. */
+    if (ahead_find(kernel, &variant->facts, &plan, &binary) &&
+        load(kernel, key, &plan, &binary, code) == RN_OK)
+        return RN_OK;
+    binary = (backend_binary){0};
     const bool is_cached = !setting_text("RUNNEL_DUMP_DIR") &&
                            cache_load(cache, key, &plan, &binary) &&
                            load(kernel, key, &plan, &binary, code) == RN_OK;

@@ -68,6 +68,14 @@ cc user/main.c brighten.o -I. -o static $(pkg-config --static --cflags --libs ru
 brightens ./shared cpu
 brightens ./static cpu
 
+echo "== Code for another architecture gives way to the source"
+tr -d ' \n' < <(sed -n '/rn_code\[\] = {/,/}/p' brighten.c) |
+    sed -E 's/(127,69,76,70,([0-9]+,){14})[0-9]+/\12/g; s/.*=/static const unsigned char rn_code[]=/' >code
+sed -i -e '/rn_code\[\] = {/r code' -e '/rn_code\[\] = {/,/}/d' brighten.c # now for SPARC
+cc user/main.c brighten.c -I. -o foreign $(pkg-config --cflags --libs runnel) -Wl,-rpath,"$lib"
+refuses 1 "C compiler" env RUNNEL_CC=/nonexistent ./foreign cpu
+brightens ./foreign cpu
+
 echo "== The OpenCL driver"
 vendors=root/etc/OpenCL/vendors
 grep -qx "/${vendors#root/}/runnel.icd" root/DEBIAN/conffiles
