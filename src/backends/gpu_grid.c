@@ -4,6 +4,7 @@
 
 enum {
     WARP_THREADS = 32,
+    SQUARE_ROW_THREADS = 8,
     MAX_SKEW = 64,
 };
 
@@ -49,9 +50,7 @@ static void fit_block(const backend_device *device, const backend_code *code, ba
     uint64_t total = tuned.threads ? tuned.threads : (doubles ? 2 : 1) * device->best_group_items;
     while (total > code->max_group_items && total > 1)
         total /= 2;
-    const uint64_t usual_row = !code->plan.wants_squares ? WARP_THREADS
-                               : code->plan.lanes > 1    ? 4
-                                                         : 8;
+    const uint64_t usual_row = code->plan.wants_squares ? SQUARE_ROW_THREADS : WARP_THREADS;
     const uint64_t row =
         power_of_two_for(wanted[0], least(total, greatest(tuned.row_threads, usual_row)));
     threads[1] = power_of_two_for(wanted[1], total / row);
