@@ -26,6 +26,7 @@ typedef struct trial {
     rn_device *device;
     rn_mode_timing *timing;
     bool lasts;
+    double sorted_ns[RN_MODE_FRAGMENT + 1][MAX_ROUNDS]; /* by mode */
     struct {
         const rn_buffer *own;
         rn_buffer *stand_in;
@@ -50,17 +51,26 @@ static double time_since(trial *t, double start_ns, rn_status status) {
     return status == RN_OK ? clock_now_ns() - start_ns : INFINITY;
 }
 
-static void time_mode(trial *t, rn_mode mode, uint64_t share, bool is_first, double *best_ns) {
-    if (isinf(*best_ns))
-        return;
+/* Gives the lower quartile so far. On a busy device, the least time would be one mode's luck. */
+static double time_mode(trial *t, rn_mode mode, uint64_t share, uint32_t round) {
+    double *sorted_ns = t->sorted_ns[mode];
+    if (isinf(sorted_ns[0]))
+        return INFINITY;
     const double start_ns = clock_now_ns();
     const double ns = time_since(t, start_ns, modes_run_as(t->launch, t->domain, mode, share));
-    *best_ns = is_first || isinf(ns) ? ns : fmin(ns, *best_ns);
+    if (isinf(ns))
+        return sorted_ns[0] = ns;
+    uint32_t at = round;
+    for (; at && sorted_ns[at - 1] > ns; at--)
+        sorted_ns[at] = sorted_ns[at - 1];
+    sorted_ns[at] = ns;
+    return sorted_ns[round / 4];
 }
 
-static void time_round(trial *t, uint64_t share, bool is_first) {
-    time_mode(t, RN_MODE_FRAGMENT, share, is_first, &t->timing->fragment_ns);
-    time_mode(t, RN_MODE_COMPUTE, share, is_first, &t->timing->compute_ns);
+/* Round 0 forgets the earlier ones. */
+static void time_round(trial *t, uint64_t share, uint32_t round) {
+    t->timing->fragment_ns = time_mode(t, RN_MODE_FRAGMENT, share, round);
+    t->timing->compute_ns = time_mode(t, RN_MODE_COMPUTE, share, round);
 }
 
 /* Other programs can halve a machine's speed for a while, so a close race goes on for longer. */
@@ -78,14 +88,14 @@ static void time_kernel(trial *t) {
     while (timing->elements / share > FIRST_ELEMENTS)
         share *= GROWTH;
     for (;; share /= GROWTH) {
-        time_round(t, share, true);
-        time_round(t, share, false);
+        time_round(t, share, 0);
+        time_round(t, share, 1);
         if (share == 1 || fmax(timing->compute_ns, timing->fragment_ns) >= ENOUGH_NS)
             break;
     }
     const double start_ns = clock_now_ns();
     for (uint32_t round = 2; wants_round(timing, round, clock_now_ns() - start_ns); round++)
-        time_round(t, share, false);
+        time_round(t, share, round);
     timing->elements /= share;
 }
 
@@ -161,7 +171,7 @@ bool mode_trial_run(stream_launch *self, const stream_view *domain, rn_mode_timi
     }
     release_stand_ins(&t);
     streams_place_views(self);
-    timing->faster = timing->fragment_ns < timing->compute_ns ? RN_MODE_FRAGMENT : RN_MODE_COMPUTE;
+    timing->faster = modes_pick(timing->compute_ns, timing->fragment_ns);
     if (timing->faster == RN_MODE_COMPUTE)
         drop_textures(&t);
     return t.lasts;

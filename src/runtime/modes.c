@@ -174,9 +174,10 @@ rn_status modes_run_faster(stream_launch *self, const stream_view *domain) {
     }
     if (should_measure(self, record, class.elements))
         measure(self, domain, record, class.elements);
-    const bool prefers_fragment =
-        record->is_measured &&
-        expected_ns(self, &record->timing, class.elements, RN_MODE_FRAGMENT) <
-            expected_ns(self, &record->timing, class.elements, RN_MODE_COMPUTE);
-    return run_either(self, domain, prefers_fragment ? RN_MODE_FRAGMENT : RN_MODE_COMPUTE);
+    if (!record->is_measured)
+        return run_either(self, domain, RN_MODE_COMPUTE);
+    return run_either(
+        self, domain,
+        modes_pick(expected_ns(self, &record->timing, class.elements, RN_MODE_COMPUTE),
+                   expected_ns(self, &record->timing, class.elements, RN_MODE_FRAGMENT)));
 }

@@ -4,6 +4,11 @@
 
 #include "runtime/streams.h"
 
+/* A tie, within the noise, goes to compute, which needs no second copy of the streams. */
+static inline rn_mode modes_pick(double compute_ns, double fragment_ns) {
+    return fragment_ns < 0.96 * compute_ns ? RN_MODE_FRAGMENT : RN_MODE_COMPUTE;
+}
+
 /* modes.c */
 
 /* Reads RUNNEL_MODE. */
