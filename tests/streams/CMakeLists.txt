@@ -15,3 +15,6 @@ if(gl IN_LIST RUNNEL_TEST_DEVICES)
   runnel_test_run(streams_es30 COMMAND test_streams
                   ENVIRONMENT RUNNEL_DEVICE=gl MESA_GLES_VERSION_OVERRIDE=3.0)
 endif()
+
+runnel_test_run(example_streams COMMAND runnel_cli translate
+                ${PROJECT_SOURCE_DIR}/examples/streams.cl --to c)
