@@ -9,6 +9,7 @@ enum {
     BLOCK_CHUNKS = 256,
     SPAN_BLOCKS = 16,
     LONGEST_PACKED_MEAN = 64,
+    OWN_BLOCKS = 3072, /* 24 KiB of local memory */
 };
 
 typedef struct runs_call {
@@ -138,15 +139,15 @@ rn_status rn_runs_encode(const rn_runs_desc *desc, size_t *run_count) {
 
 typedef struct decoder {
     const char *file;
-    uint32_t tile_elements, group_items;
+    uint32_t tile_elements, plan_items, group_items;
     bool packs; /* most lengths should fit in a byte, and are read again as such */
 } decoder;
 
 static decoder decoder_for(const runs_call *call, uint64_t run_count, uint64_t room) {
     const uint32_t cell_bytes = call->element_bytes <= 2 ? call->element_bytes : 4;
     if (call->base.is_serial)
-        return (decoder){RLE_KERNELS "runs_decode_serial.cl", 65536 / cell_bytes, 1, false};
-    return (decoder){RLE_KERNELS "runs_decode.cl", 16384 / cell_bytes, 128,
+        return (decoder){RLE_KERNELS "runs_decode_serial.cl", 65536 / cell_bytes, 32, 1, false};
+    return (decoder){RLE_KERNELS "runs_decode.cl", 16384 / cell_bytes, 256, 128,
                      room && room / run_count <= LONGEST_PACKED_MEAN};
 }
 
@@ -158,36 +159,64 @@ static void define_index(runs_call *call, uint32_t group_items) {
     rle_define(&call->base, "SPAN_BLOCKS", SPAN_BLOCKS);
 }
 
+/* The scratch memory of one decoding; kernels/runs_index.h explains it. */
+typedef struct run_index {
+    uint64_t run_count, block_count, segment_count;
+    rn_buffer *packed, *chunk_offsets, *blocks, *segments;
+} run_index;
+
+static run_index measure(runs_call *call, const decoder *d, uint64_t run_count) {
+    rle_call *base = &call->base;
+    const uint64_t blocks = divide_up(run_count, (uint64_t)CHUNK_RUNS * BLOCK_CHUNKS);
+    run_index index = {.run_count = run_count, .block_count = blocks};
+    index.packed = d->packs ? rle_scratch(base, blocks * BLOCK_CHUNKS * CHUNK_RUNS) : NULL;
+    index.chunk_offsets = rle_sizes(base, blocks * BLOCK_CHUNKS);
+    index.blocks = rle_sizes(base, blocks);
+    define_index(call, BLOCK_CHUNKS);
+    rle_define(base, "PACKS", d->packs);
+    RLE_LAUNCH(base, RLE_KERNELS "runs_index.cl", "measure_blocks",
+               RLE_GROUPS(blocks, BLOCK_CHUNKS), call->counts, run_count, index.packed,
+               index.chunk_offsets, index.blocks);
+    return index;
+}
+
+/* Turns the blocks' sizes into offsets, and adds the segments. */
+static void plan(runs_call *call, const decoder *d, uint64_t room, run_index *index) {
+    rle_call *base = &call->base;
+    const uint64_t tiles = divide_up(room, d->tile_elements);
+    const bool has_few_blocks = !base->is_serial && index->block_count < OWN_BLOCKS;
+    rn_buffer *stored_offsets = has_few_blocks ? rle_sizes(base, index->block_count) : NULL;
+    if (!has_few_blocks)
+        rle_place(base, index->blocks, index->block_count);
+    index->segment_count = room ? tiles + divide_up(index->block_count, SPAN_BLOCKS) : 1;
+    index->segments = rle_scratch(base, index->segment_count * SEGMENT_BYTES);
+    define_index(call, d->plan_items);
+    rle_define(base, "TILE_ELEMENTS", d->tile_elements);
+    rle_define(base, "OWN_BLOCKS", has_few_blocks ? OWN_BLOCKS : 0);
+    RLE_LAUNCH(base, RLE_KERNELS "runs_plan.cl", "plan_segments",
+               RLE_ITEMS(round_up(2 * index->segment_count, d->plan_items)), call->counts,
+               index->run_count, index->blocks, stored_offsets, index->chunk_offsets,
+               call->elements ? room : UINT64_MAX, tiles, index->segment_count, index->segments,
+               base->report);
+    if (has_few_blocks)
+        index->blocks = stored_offsets;
+}
+
 static void decode(runs_call *call, uint64_t run_count) {
     rle_call *base = &call->base;
     const uint64_t room = rle_decoded_bytes(base) / call->element_bytes;
     const decoder d = decoder_for(call, run_count, room);
-    const uint64_t blocks = divide_up(run_count, (uint64_t)CHUNK_RUNS * BLOCK_CHUNKS);
-    rn_buffer *chunk_offsets = rle_sizes(base, blocks * BLOCK_CHUNKS);
-    rn_buffer *packed = d.packs ? rle_scratch(base, blocks * BLOCK_CHUNKS * CHUNK_RUNS) : NULL;
-    rn_buffer *block_offsets = rle_sizes(base, blocks);
-    define_index(call, BLOCK_CHUNKS);
-    rle_define(base, "PACKS", d.packs);
-    RLE_LAUNCH(base, RLE_KERNELS "runs_index.cl", "measure_blocks",
-               RLE_GROUPS(blocks, BLOCK_CHUNKS), call->counts, run_count, packed, chunk_offsets,
-               block_offsets);
-    rle_place(base, block_offsets, blocks);
-
-    const uint64_t tiles = divide_up(room, d.tile_elements);
-    const uint64_t segment_count = room ? tiles + divide_up(blocks, SPAN_BLOCKS) : 1;
-    rn_buffer *segments = rle_scratch(base, segment_count * SEGMENT_BYTES);
-    define_index(call, d.group_items);
-    rle_define(base, "TILE_ELEMENTS", d.tile_elements);
-    RLE_LAUNCH(base, RLE_KERNELS "runs_plan.cl", "plan_segments", RLE_ITEMS(2 * segment_count),
-               call->counts, run_count, block_offsets, chunk_offsets,
-               call->elements ? room : UINT64_MAX, tiles, segments, base->report);
+    run_index index = measure(call, &d, run_count);
+    plan(call, &d, room, &index);
     if (!room)
         return;
+    define_index(call, d.group_items);
+    rle_define(base, "TILE_ELEMENTS", d.tile_elements);
     rle_define(base, "PACKS", d.packs);
     rle_define(base, "ELEMENT_BYTES", call->element_bytes);
-    RLE_LAUNCH(base, d.file, "expand_segments", RLE_GROUPS(segment_count, d.group_items),
-               call->values, call->counts, packed, run_count, block_offsets, chunk_offsets,
-               segments, call->elements);
+    RLE_LAUNCH(base, d.file, "expand_segments", RLE_GROUPS(index.segment_count, d.group_items),
+               call->values, call->counts, index.packed, run_count, index.blocks,
+               index.chunk_offsets, index.segments, call->elements);
 }
 
 static void decode_by_gathers(runs_call *call, uint64_t run_count) {

@@ -160,6 +160,7 @@ static void store_segment(local uint4 *tile, global const unit *values, segment 
     }
     uint begin = s.begin % TILE_ELEMENTS * ELEMENT_UNITS, end = begin + size_of(s) * ELEMENT_UNITS;
     uint first = (begin + PIECE_UNITS - 1) / PIECE_UNITS, after = max(end / PIECE_UNITS, first);
+#pragma unroll 2
     for (uint piece = first + own_item(); piece < after; piece += GROUP_ITEMS)
         store_piece(output, tile_piece + piece, decoded_piece(tile, values, piece));
     uint head = begin + own_item(), tail = after * PIECE_UNITS + own_item();

@@ -7,8 +7,13 @@
 /* Where runs are short, a chunk's lengths are also kept as bytes, or else as this. */
 #define NOT_PACKED ((uint4)UINT_MAX)
 
+#ifndef BLOCK_SPACE
+#define BLOCK_SPACE global
+#endif
+
 typedef struct run_index {
-    global const ulong *block_offsets, *chunk_offsets;
+    BLOCK_SPACE const ulong *block_offsets;
+    global const ulong *chunk_offsets;
     ulong run_count;
 } run_index;
 
