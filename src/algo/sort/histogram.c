@@ -22,12 +22,13 @@ typedef struct histogram_tuning {
     uint32_t copied_counters; /* the most that all copies may have together */
     uint32_t most_counters;   /* of a single copy */
     uint32_t least_group_elements;
-    uint32_t groups_per_unit, least_groups; /* for a large input */
+    uint32_t groups_per_unit;
+    uint32_t groups_if_unknown; /* for a device that tells of only one unit */
 } histogram_tuning;
 
 static const histogram_tuning for_tiles[] = {
     {1 << 20, false, 512, 16, 1, 4, 8192, 12288, 8192, 4, 512},
-    {UINT64_MAX, false, 1024, 16, 2, 32, 8192, 12288, 8192, 2, 264},
+    {UINT64_MAX, false, 1024, 16, 2, 32, 8192, 12288, 8192, 2, 2112},
 };
 
 static const histogram_tuning for_chunks[] = {
@@ -103,8 +104,9 @@ static void count_bins(algo_call *call, const algo_chain *in, const algo_target 
         return;
     const uint32_t group_items = sort_group_items(call, tuning->group_items);
     const bool is_local = define_counters(call, tuning, bins);
-    const uint64_t wanted =
-        greatest(tuning->least_groups, tuning->groups_per_unit * call->info->compute_units);
+    const uint64_t wanted = call->info->compute_units > 1
+                                ? tuning->groups_per_unit * call->info->compute_units
+                                : tuning->groups_if_unknown;
     const uint64_t least_elements = greatest(tuning->least_group_elements, is_local ? 4 * bins : 1);
     const uint64_t groups =
         greatest(least(wanted, power_of_two_from(in->bound / least_elements + 1) / 2),

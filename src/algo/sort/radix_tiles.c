@@ -7,7 +7,7 @@ enum {
     MOST_MERGED_KEYS = 2816, /* one group sorts these sooner by merging */
     MOST_BOARD_KEYS = (1 << 30) - 1,
     MOST_UNORDERED_TILES = 1024, /* where groups do not start in order, one may count this many */
-    COUNTING_GROUPS = 528,
+    COUNTING_GROUPS = 1056,
     MOST_COUNTER_BYTES = 64 << 10,
     MOST_STRIPS = 1024,
     STARTS_GROUPS = 64,
@@ -20,17 +20,17 @@ static const char file[] = "algo/sort/kernels/radix_tiles.cl";
 typedef struct radix_tuning {
     uint64_t most_count;
     uint32_t most_word_bytes; /* of a key or a value */
-    bool needs_bare_keys;
+    bool takes_values;
     uint32_t group_items, item_keys;
     uint32_t resident_groups;
     uint32_t polled_tiles;
 } radix_tuning;
 
 static const radix_tuning tunings[] = {
-    {1 << 19, 8, false, 512, 8, 1, 8},     {UINT64_MAX, 4, true, 256, 28, 3, 4},
-    {UINT64_MAX, 4, false, 384, 28, 2, 4}, {UINT64_MAX, 8, false, 512, 14, 2, 4},
-    {UINT64_MAX, 4, false, 384, 22, 2, 4}, {UINT64_MAX, 8, false, 256, 16, 2, 4},
-    {UINT64_MAX, 8, false, 256, 8, 2, 4},
+    {1 << 19, 8, true, 512, 8, 1, 8},     {UINT64_MAX, 4, false, 256, 32, 3, 4},
+    {UINT64_MAX, 4, true, 384, 32, 2, 4}, {UINT64_MAX, 8, true, 512, 14, 2, 4},
+    {UINT64_MAX, 4, true, 384, 22, 2, 4}, {UINT64_MAX, 8, true, 256, 16, 2, 4},
+    {UINT64_MAX, 8, true, 256, 8, 2, 4},
 };
 
 typedef struct passes {
@@ -58,8 +58,7 @@ static const radix_tuning *choose_tuning(const sort_job *job) {
     const rn_device_info *info = job->call->info;
     for (const radix_tuning *row = tunings; row < tunings + COUNT_OF(tunings); row++)
         if (job->count <= row->most_count && word_bytes_of(job) <= row->most_word_bytes &&
-            row->needs_bare_keys <= job->has_bare_keys &&
-            row->group_items <= info->max_group_items &&
+            (row->takes_values || !job->value_bytes) && row->group_items <= info->max_group_items &&
             local_bytes_of(job, row) <= info->max_local_bytes)
             return row;
     return NULL;

@@ -69,7 +69,9 @@ static local uint *rn_team_counters(local rn_tile *tile) {
 
 /* Turns digits into digit << 16 | rank within the team. Increments of one counter take turns, so a
  * digit that looks common is counted by votes. */
-static void rn_rank_digits(local uint *counters, uint *marks) {
+static void rn_rank_digits(local uint *counters, uint *marks, uint shift) {
+    /* Around a sum of a constant, NVIDIA's shader compiler puts a slow test for equal addresses. */
+    const uint one = 1 + (rn_item() & shift >> 8);
 #if RN_HAS_WARPS
     uint best = 0;
     RN_EACH (k, 3) {
@@ -82,7 +84,7 @@ static void rn_rank_digits(local uint *counters, uint *marks) {
         RN_EACH (k, RN_ITEMS) {
             const uint votes = sub_group_ballot(marks[k] == common).x;
             const uint rank = marks[k] == common ? next + popcount(votes & lower_items)
-                                                 : atomic_inc(&counters[marks[k]]);
+                                                 : atomic_add(&counters[marks[k]], one);
             marks[k] = marks[k] << 16 | rank;
             next += popcount(votes);
         }
@@ -91,7 +93,7 @@ static void rn_rank_digits(local uint *counters, uint *marks) {
     }
 #endif
     RN_EACH (k, RN_ITEMS)
-        marks[k] = marks[k] << 16 | atomic_inc(&counters[marks[k]]);
+        marks[k] = marks[k] << 16 | atomic_add(&counters[marks[k]], one);
 }
 
 static uint rn_count_of_digit(local rn_tile *tile) {
@@ -127,7 +129,7 @@ static void rn_place_keys(local rn_tile *tile, rn_guide guide, global const rn_k
 #if !RN_HAS_BARE_KEYS
     RN_WHERE_UNDER(length, k, RN_ORIGIN(k), marks[k] = rn_digit_of(own[k], shift))
 #endif
-    rn_rank_digits(counters, marks);
+    rn_rank_digits(counters, marks, shift);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint count = rn_count_of_digit(tile);
