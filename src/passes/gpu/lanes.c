@@ -10,7 +10,6 @@ enum {
     MAX_LANE_BRANCHES = 128, /* drivers take long over more */
     MIN_GROUP_THREADS = 64,  /* a multiprocessor holds only so many groups */
     MAX_LOCAL_BYTES = 16 * 1024,
-    MAX_ADDRESS_DEPTH = 8,
 };
 
 static bool is_irregular(const uniformity *shapes, const ir_node *access) {
@@ -25,41 +24,12 @@ static bool is_masked(const uniformity *shapes, const ir_node *node) {
     return node != NULL;
 }
 
-/* Whether a value is computed from the loop's counters. A deep or a loaded one is taken to be. */
-static bool moves_with(const ir_node *value, const ir_node *loop, uint32_t depth) {
-    if (value->op == IR_PARAM) {
-        const ir_node *owner = value->part.owner;
-        return owner && (owner == loop || !depth ||
-                         moves_with(ir_arg(owner, value->part.index), loop, depth - 1));
-    }
-    bool moves = value->op == IR_RESULT || (value->args.count && !depth);
-    for (uint32_t i = 0; !moves && i < value->args.count; i++)
-        moves = moves_with(ir_arg(value, i), loop, depth - 1);
-    return moves;
-}
-
-/* Whether each trip runs an inner loop over the same memory of the item's own. */
-static bool reads_again(const uniformity *shapes, const ir_node *loop) {
-    IR_EACH (inner, loop->blocks) {
-        if (inner->op != IR_LOOP)
-            continue;
-        IR_EACH_NESTED (node, inner->blocks)
-            if (node->op == IR_LOAD && node->access.space == IR_GLOBAL &&
-                uniformity_of_address(shapes, node).stride &&
-                !moves_with(ir_arg(node, IR_OFFSET), loop, MAX_ADDRESS_DEPTH))
-                return true;
-    }
-    return false;
-}
-
 static const char *obstacle(const uniformity *shapes, const gpu_layout *layout,
                             const ir_node *node) {
     if (node->op == IR_LOOP && uniformity_diverges(shapes, node) && !widen_edge_of(shapes, node))
         return "neighbouring items leave this loop at different times";
     if (node->op == IR_LOOP && uniformity_walks(shapes, node, true))
         return "each item walks along a row of its own";
-    if (node->op == IR_LOOP && reads_again(shapes, node))
-        return "this loop reads the same memory again, and more would not stay in the cache";
     if (node->op == IR_FENCE || (ir_is_access(node) && node->access.is_volatile))
         return "items may wait for each other here";
     if (layout->has_only_words && node->type.kind == IR_I64 &&
