@@ -64,7 +64,7 @@ rn_program *algo_program_find(rn_device *device, algo_key key) {
     const stored_program *entry = store ? store->programs[key.words[0] % STORE_BUCKETS] : NULL;
     while (entry && memcmp(&entry->key, &key, sizeof key) != 0)
         entry = entry->next;
-    return entry ? entry->program : NULL;
+    return entry && !program_is_starved(entry->program) ? entry->program : NULL;
 }
 
 static rn_status create(rn_device *device, rn_source source, rn_program **program) {

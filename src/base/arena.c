@@ -36,6 +36,7 @@ static arena_chunk *new_chunk(arena *memory, size_t least_bytes) {
     bytes = (bytes < least_bytes ? least_bytes : bytes) + sizeof(arena_chunk);
     bytes = (bytes + align - 1) / align * align;
     arena_chunk *chunk = aligned_alloc(align, bytes);
+    memory->is_starved = !chunk;
     if (!chunk)
         arena_fail(memory, RN_ERROR_MEMORY, "out of memory while compiling");
     if (align == HUGE_PAGE_BYTES)

@@ -12,6 +12,7 @@
 #include "base/error.h"
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,7 @@ typedef struct arena {
     size_t total_bytes;
     jmp_buf *trap;    /* where arena_fail() lands; set before the first allocation */
     rn_status status; /* what arena_fail() was given */
+    bool is_starved;  /* the system has refused it memory */
 } arena;
 
 /* Zeroed memory, aligned for any scalar. Fails through the trap, so it never returns null. */

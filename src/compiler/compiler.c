@@ -24,6 +24,7 @@ typedef struct request {
 static rn_status status_of(compiler_unit *unit) {
     if (!unit->memory.status)
         return unit->scratch.status ? unit->scratch.status : unit->passes.status;
+    unit->is_starved = unit->memory.is_starved;
     if (!unit->failure)
         unit->failure = strdup(rn_error_message());
     return ERROR_SET(unit->memory.status, "%s",
@@ -72,6 +73,10 @@ void compiler_free(compiler_unit *unit) {
     arena_free(&unit->memory);
     free(unit->failure);
     free(unit);
+}
+
+bool compiler_is_starved(const compiler_unit *unit) {
+    return unit->is_starved;
 }
 
 const front_unit *compiler_front(const compiler_unit *unit) {

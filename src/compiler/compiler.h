@@ -154,6 +154,9 @@ typedef struct compiler_output {
 rn_status compiler_parse(const front_source *sources, uint32_t source_count, compiler_unit **unit);
 void compiler_free(compiler_unit *unit);
 
+/* Whether it ran out of memory for good, so that only parsing again can help. */
+bool compiler_is_starved(const compiler_unit *unit);
+
 /* For signatures, the digest and printf formats, which never change. */
 const front_unit *compiler_front(const compiler_unit *unit);
 

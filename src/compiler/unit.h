@@ -21,8 +21,9 @@ struct compiler_unit {
     arena passes;  /* one kernel's, likewise */
     front_unit *front;
     VEC(library_part) library;
-    text *notes;   /* null unless the call is to explain */
-    char *failure; /* the message, once `memory` has failed */
+    text *notes;             /* null unless the call is to explain */
+    char *failure;           /* the message, once `memory` has failed */
+    _Atomic bool is_starved; /* as `memory`, for readers without the lock */
 };
 
 /* The built-in library's function, lowered. */

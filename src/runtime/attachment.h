@@ -2,7 +2,7 @@
 #ifndef RUNNEL_RUNTIME_ATTACHMENT_H
 #define RUNNEL_RUNTIME_ATTACHMENT_H
 
-#include <runnel/device.h>
+#include <runnel/program.h>
 
 /* The client's state starts with this. */
 typedef struct device_attachment {
@@ -20,5 +20,8 @@ bool device_attach(rn_device *device, device_attachment *attachment);
  * forgotten once the object is made, and remembered just before the object is released. */
 void device_forget_reference(rn_device *device);
 void device_remember_reference(rn_device *device);
+
+/* Whether a program ran out of memory for good, and must be made again. */
+bool program_is_starved(const rn_program *program);
 
 #endif

@@ -230,6 +230,10 @@ const rn_header *rn_program_included_files(const rn_program *program, size_t *co
     return program ? program->included : NULL;
 }
 
+bool program_is_starved(const rn_program *program) {
+    return compiler_is_starved(program->unit);
+}
+
 size_t rn_program_kernel_count(const rn_program *program) {
     return program ? program->kernel_count : 0;
 }

@@ -14,6 +14,7 @@ typedef struct opencl_device {
     bool divides_exactly, limits_registers; /* it takes the build options for these */
     /* OpenCL 1.2 tells no addresses, so each buffer gets a range of numbers of its own. */
     _Atomic uint64_t next_address;
+    _Atomic uint32_t launch_count;
     char model[256], vendor[256];
 } opencl_device;
 
