@@ -18,4 +18,5 @@ set(ENV{PKG_CONFIG_LIBDIR} ${RUNNEL_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig
 file(MAKE_DIRECTORY ${RUNNEL_SYSROOT}/cross)
 file(CREATE_LINK ${CMAKE_C_COMPILER} ${RUNNEL_SYSROOT}/cross/cc SYMBOLIC)
 set(CMAKE_CROSSCOMPILING_EMULATOR
-    qemu-aarch64 -cpu neoverse-n1 -L ${RUNNEL_SYSROOT} -E PATH=${RUNNEL_SYSROOT}/cross:/usr/bin:/bin)
+    qemu-aarch64 -cpu neoverse-n1 -L ${RUNNEL_SYSROOT} -E PATH=${RUNNEL_SYSROOT}/cross:/usr/bin:/bin
+    -E RUNNEL_TEST_IN_QEMU=1)

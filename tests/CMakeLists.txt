@@ -33,9 +33,11 @@ function(runnel_test_run name)
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" SKIP_RETURN_CODE 77
                                           TIMEOUT 900)
-  # An emulator runs the test's own program, and none that a script starts.
+  # An emulator runs the test's own program, but none that this starts. Only `cpu` is there, with the
+  # cross compiler and one instruction set.
   list(GET arg_COMMAND 0 program)
-  if(CMAKE_CROSSCOMPILING AND NOT program MATCHES "^(test_|runnel-)")
+  if(CMAKE_CROSSCOMPILING AND (NOT program MATCHES "^(test_|runnel-)" OR program STREQUAL test_cli
+                               OR arg_ENVIRONMENT MATCHES "DEVICE=(cuda|gl|opencl|vulkan)|ISA=avx|RUNNEL_CC="))
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
 endfunction()

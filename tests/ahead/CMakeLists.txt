@@ -1,4 +1,4 @@
-runnel_test_program(test_ahead SOURCES launches.c LIBRARIES runnel)
+runnel_test_program(test_ahead SOURCES launches.c LIBRARIES test_device)
 runnel_add_kernels(test_ahead shipped.cl DEFINES EXTRA=100 INCLUDE_DIRECTORIES include)
 foreach(isa avx2 generic)
   runnel_test_run(ahead_${isa} COMMAND test_ahead ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})

@@ -2,6 +2,7 @@
  */
 #include "base/arena.h"
 #include "shipped.h"
+#include "support/device.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static int set_up(void **state) {
     (void)state;
     setenv("RUNNEL_CC", "/no/such/compiler", true);
     setenv("RUNNEL_CACHE_MIB", "0", true);
-    ASSERT_OK(rn_device_open(NULL, &device));
+    device = test_open_device();
     ASSERT_OK(shipped_load(device, &program));
     return 0;
 }

@@ -2,6 +2,7 @@
 #include "runtime/fixture.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 enum {
     CALLERS = 6,
@@ -86,6 +87,8 @@ static bool churns_and_releases(void) {
 static void the_device_survives_fork(void **state) {
     (void)state;
     fixture_require_cpu();
+    if (getenv("RUNNEL_TEST_IN_QEMU"))
+        test_skip("qemu-user aborts when the child of a program with threads starts one");
     assert_true(churns_rightly());
     fixture_expect_success(fixture_fork(churns_and_releases));
     fixture_expect_success(fixture_fork(only_releases));
