@@ -52,7 +52,7 @@ def call(function, masks, runs, offsets, *rest):
 
 
 def encode(masks):
-    runs = numpy.empty(masks.size // 16 + 4096, numpy.uint8)
+    runs = numpy.empty(masks.size + 4096, numpy.uint8)
     offsets = numpy.empty(len(masks) + 1, numpy.uint64)
     call(runnel.rn_masks_encode, masks, runs, offsets, None)
     ends = offsets.tolist()
@@ -87,6 +87,13 @@ def compare(name, batches):
           f"decode {ms[2]:.2f} / {ms[3]:.2f} ms = {ms[2] / ms[3]:.1f}x")
 
 
+def blobs(count, side, grain):
+    """One batch of random masks whose squares of `grain` pixels are set or not."""
+    coarse = numpy.random.default_rng(1).random((side // grain, side // grain, count)) < 0.5
+    masks = coarse.repeat(grain, 0).repeat(grain, 1).astype(numpy.uint8)
+    return [pycocotools.mask.encode(numpy.asfortranarray(masks))]
+
+
 def main():
     check(runnel.rn_device_open(b"cpu", c.byref(device)))
     by_image, by_size = collections.defaultdict(list), collections.defaultdict(list)
@@ -98,6 +105,9 @@ def main():
     compare("a call for each image", list(by_image.values()))
     compare("a call for each size", list(by_size.values()))
     compare("a call for each mask", [[rle] for rles in by_image.values() for rle in rles])
+    compare("4,000 masks of 28 x 28", blobs(4000, 28, 14))
+    compare("16 masks of 512 x 512, runs of 32", blobs(16, 512, 16))
+    compare("4 masks of 512 x 512, noise", blobs(4, 512, 1))
 
 
 main()

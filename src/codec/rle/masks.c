@@ -8,6 +8,8 @@ enum {
     CELL_BANDS = 32,
     STRIP_COLUMNS = 4096,
     STRIP_ITEMS = 64,
+    READING_ITEMS = 256,
+    SERIAL_PART_CELLS = 1024,
 };
 
 typedef struct masks_call {
@@ -66,10 +68,11 @@ static void define_masks(masks_call *call, uint32_t group_items) {
     rle_start_defines(&call->base, group_items);
     rle_define(&call->base, "CELL_BANDS", CELL_BANDS);
     rle_define(&call->base, "STRIP_COLUMNS", STRIP_COLUMNS);
+    rle_define(&call->base, "IS_SERIAL", call->base.is_serial);
 }
 
-static rn_buffer *new_bitmap(masks_call *call) {
-    return rle_scratch(&call->base, call->width * call->bands * call->count * sizeof(uint32_t));
+static uint64_t bitmap_bytes(const masks_call *call) {
+    return call->width * call->bands * call->count * sizeof(uint32_t);
 }
 
 static rn_launch_desc each_word(const masks_call *call) {
@@ -80,12 +83,31 @@ static rn_launch_desc each_cell(const masks_call *call) {
     return RLE_ITEMS(call->width, call->column_cells, call->count);
 }
 
+static void write_runs(masks_call *call, rn_buffer *ends, rn_buffer *first_runs) {
+    rle_call *base = &call->base;
+    const uint64_t mask_cells = call->width * call->column_cells, capacity = call->capacity;
+    const uint64_t share = base->is_serial ? SERIAL_PART_CELLS : 1,
+                   parts = divide_up(mask_cells, share);
+    const rn_launch_desc each_part = RLE_ITEMS(parts, call->count);
+    if (!call->is_string) {
+        RLE_LAUNCH(base, RLE_KERNELS "masks_write.cl", "write_lists", each_part, ends, first_runs,
+                   mask_cells, share, capacity, call->runs, call->offsets, base->report);
+        return;
+    }
+    rn_buffer *first_characters = rle_sizes(base, parts * call->count);
+    RLE_LAUNCH(base, RLE_KERNELS "masks_write.cl", "measure_strings", each_part, ends, first_runs,
+               mask_cells, share, capacity, call->width * call->height, first_characters);
+    rle_place(base, first_characters, parts * call->count);
+    RLE_LAUNCH(base, RLE_KERNELS "masks_write.cl", "write_strings", each_part, ends, first_runs,
+               mask_cells, share, capacity, first_characters, call->runs, call->offsets,
+               base->report);
+}
+
 static void encode(masks_call *call) {
     rle_call *base = &call->base;
     const uint64_t width = call->width, height = call->height, capacity = call->capacity;
     const uint64_t cells = width * call->column_cells * call->count;
-    const rn_launch_desc cells_in_order = RLE_ITEMS(width * call->column_cells, call->count);
-    rn_buffer *bitmap = new_bitmap(call), *first_runs = rle_sizes(base, cells);
+    rn_buffer *bitmap = rle_scratch(base, bitmap_bytes(call)), *first_runs = rle_sizes(base, cells);
     rn_buffer *ends =
         rle_scratch(base, least(capacity, (width * height + 1) * call->count) * sizeof(uint32_t));
     define_masks(call, STRIP_ITEMS);
@@ -98,18 +120,7 @@ static void encode(masks_call *call) {
     rle_place(base, first_runs, cells);
     RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", "list_ends", each_cell(call), bitmap, width,
                height, first_runs, cells, capacity, ends);
-    if (!call->is_string) {
-        RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", "write_lists", cells_in_order, ends,
-                   first_runs, cells, capacity, call->runs, call->offsets, base->report);
-        return;
-    }
-    rn_buffer *first_characters = rle_sizes(base, cells);
-    RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", "measure_strings", cells_in_order, ends,
-               first_runs, cells, capacity, width * height, first_characters);
-    rle_place(base, first_characters, cells);
-    RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", "write_strings", cells_in_order, ends,
-               first_runs, first_characters, cells, capacity, call->runs, call->offsets,
-               base->report);
+    write_runs(call, ends, first_runs);
 }
 
 rn_status rn_masks_encode(const rn_masks_desc *desc, size_t *size) {
@@ -127,18 +138,32 @@ rn_status rn_masks_encode(const rn_masks_desc *desc, size_t *size) {
     return rle_end(&call.base, size);
 }
 
-static void decode(masks_call *call, uint8_t set_value) {
+static void draw_serially(masks_call *call, rn_buffer *bitmap, rn_buffer *run_counts) {
+    rle_clear(&call->base, bitmap, bitmap_bytes(call));
+    rle_define(&call->base, "IS_STRING", call->is_string);
+    RLE_LAUNCH(&call->base, RLE_KERNELS "masks_decode_serial.cl", "draw_masks",
+               RLE_ITEMS(call->count), call->runs, call->capacity, call->offsets, call->width,
+               call->height, bitmap, run_counts, call->base.report);
+}
+
+static void draw(masks_call *call, rn_buffer *bitmap, rn_buffer *run_counts) {
     rle_call *base = &call->base;
-    const uint32_t group_items = base->is_serial ? 1 : 256;
     rn_buffer *ends = rle_scratch(base, call->capacity * sizeof(uint32_t));
-    rn_buffer *bitmap = new_bitmap(call), *run_counts = rle_sizes(base, call->count);
-    rle_clear_report(base);
-    define_masks(call, group_items);
     RLE_LAUNCH(base, RLE_KERNELS "masks_decode.cl", call->is_string ? "read_strings" : "read_lists",
-               RLE_GROUPS(call->count, group_items), call->runs, call->capacity, call->offsets,
+               RLE_GROUPS(call->count, READING_ITEMS), call->runs, call->capacity, call->offsets,
                call->width * call->height, ends, run_counts, base->report);
     RLE_LAUNCH(base, RLE_KERNELS "masks_decode.cl", "fill_bands", each_cell(call), ends,
                call->offsets, run_counts, call->width, call->height, bitmap);
+}
+
+static void decode(masks_call *call, uint8_t set_value) {
+    rle_call *base = &call->base;
+    rn_buffer *bitmap = rle_scratch(base, bitmap_bytes(call)),
+              *run_counts = rle_sizes(base, call->count);
+    rle_clear_report(base);
+    define_masks(call, READING_ITEMS);
+    (base->is_serial ? draw_serially : draw)(call, bitmap, run_counts);
+    define_masks(call, READING_ITEMS);
     RLE_LAUNCH(base, RLE_KERNELS "masks_decode.cl", "paint_bands", each_word(call), bitmap,
                call->width, call->height, set_value, run_counts, call->masks);
 }

@@ -12,13 +12,22 @@ static size_t word_index(uint width, uint height, size_t mask, uint band, uint x
     return (mask * bands_of(height) + band) * width + x;
 }
 
-/* The bands of the cell at the launch's y. */
-static uint first_band(void) {
-    return get_global_id(1) * CELL_BANDS;
+/* Kernels that walk along runs. Groups of one make them scalar code, which suits a CPU better. */
+#if IS_SERIAL
+#define WALKING_KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+#define OWN_ID get_group_id
+#else
+#define WALKING_KERNEL kernel
+#define OWN_ID get_global_id
+#endif
+
+/* The bands of a column's cell. */
+static uint first_band(uint cell) {
+    return cell * CELL_BANDS;
 }
 
-static uint end_band(uint height) {
-    return min(first_band() + CELL_BANDS, bands_of(height));
+static uint end_band(uint cell, uint height) {
+    return min(first_band(cell) + CELL_BANDS, bands_of(height));
 }
 
 /* A string holds each number in characters from '0' up, five bits in each, low ones first. */

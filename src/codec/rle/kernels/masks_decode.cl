@@ -157,10 +157,11 @@ kernel void fill_bands(global const uint *ends, global const ulong *offsets,
     if (run_count == 0)
         return;
     ends += offsets[mask];
-    uint x = get_global_id(0), top = x * height + first_band() * 32;
+    uint x = get_global_id(0), top = x * height + first_band(get_global_id(1)) * 32;
     ulong run = run_past(ends, 0, run_count, top);
     uint end = end_of(ends, run_count, run);
-    for (uint band = first_band(); band < end_band(height); band++, top += 32) {
+    for (uint band = first_band(get_global_id(1)); band < end_band(get_global_id(1), height);
+         band++, top += 32) {
         uint word = run % 2 ? ~0u : 0;
         while (end < top + 32) {
             uint at = end, below = ~0u << (at - top);

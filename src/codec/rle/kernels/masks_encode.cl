@@ -1,6 +1,5 @@
-/* Finds the runs of a batch of masks. Cells are numbered in the order of the runs. */
+/* Finds where the runs of a batch of masks end. Cells are numbered in the order of the runs. */
 #include "codec/rle/kernels/masks.h"
-#include "codec/rle/kernels/report.h"
 
 /* Rows past the last repeat it, so no run ends there. */
 kernel void pack_bands(global const uchar *masks, uint width, uint height, global uint *bitmap) {
@@ -50,25 +49,28 @@ pack_strips(global const uchar *masks, uint width, uint height, global uint *bit
     }
 }
 
-static size_t own_cell(void) {
-    return (get_global_id(2) * get_global_size(0) + get_global_id(0)) * get_global_size(1) +
-           get_global_id(1);
-}
+typedef struct cell {
+    global const uint *column; /* its word in the first band */
+    size_t number;
+    uint x, first_band, end_band;
+    bool is_last; /* of its mask */
+} cell;
 
-static bool is_last_cell(void) {
-    return get_global_id(0) + 1 == get_global_size(0) && get_global_id(1) + 1 == get_global_size(1);
-}
-
-static uint own_word(global const uint *bitmap, uint width, uint height, uint band) {
-    return bitmap[word_index(width, height, get_global_id(2), band, get_global_id(0))];
+static cell cell_at(global const uint *bitmap, uint width, uint height, uint x, uint down,
+                    size_t mask) {
+    return (cell){bitmap + word_index(width, height, mask, 0, x),
+                  (mask * width + x) * get_global_size(1) + down,
+                  x,
+                  first_band(down),
+                  end_band(down, height),
+                  x + 1 == width && down + 1 == get_global_size(1)};
 }
 
 /* The word whose top bit is the pixel before the cell. */
-static uint word_before(global const uint *bitmap, uint width, uint height) {
-    uint x = get_global_id(0);
-    if (first_band() > 0)
-        return own_word(bitmap, width, height, first_band() - 1);
-    return x ? bitmap[word_index(width, height, get_global_id(2), bands_of(height) - 1, x) - 1] : 0;
+static uint word_before(cell c, size_t width, uint height) {
+    if (c.first_band > 0)
+        return c.column[(c.first_band - 1) * width];
+    return c.x ? c.column[(bands_of(height) - 1) * width - 1] : 0;
 }
 
 static uint changes_in(uint before, uint word) {
@@ -76,101 +78,32 @@ static uint changes_in(uint before, uint word) {
 }
 
 kernel void count_runs(global const uint *bitmap, uint width, uint height, global ulong *runs) {
-    uint before = word_before(bitmap, width, height), count = is_last_cell();
-    for (uint band = first_band(); band < end_band(height); band++) {
-        uint word = own_word(bitmap, width, height, band);
+    cell c = cell_at(bitmap, width, height, get_global_id(0), get_global_id(1), get_global_id(2));
+    uint before = word_before(c, width, height), count = c.is_last;
+    for (size_t band = c.first_band; band < c.end_band; band++) {
+        uint word = c.column[band * width];
         count += popcount(changes_in(before, word));
         before = word;
     }
-    runs[own_cell()] = count;
+    runs[c.number] = count;
 }
 
-kernel void list_ends(global const uint *bitmap, uint width, uint height,
-                      global const ulong *first_runs, ulong cell_count, ulong capacity,
-                      global uint *ends) {
-    size_t run = first_runs[own_cell()];
-    if (run == first_runs[own_cell() + 1] || first_runs[cell_count] > capacity)
+WALKING_KERNEL void list_ends(global const uint *bitmap, uint width, uint height,
+                              global const ulong *first_runs, ulong cell_count, ulong capacity,
+                              global uint *ends) {
+    cell c = cell_at(bitmap, width, height, OWN_ID(0), OWN_ID(1), OWN_ID(2));
+    size_t run = first_runs[c.number], end_run = first_runs[c.number + 1] - c.is_last;
+    if ((run == end_run && !c.is_last) || first_runs[cell_count] > capacity)
         return;
-    uint before = word_before(bitmap, width, height);
-    for (uint band = first_band(); band < end_band(height); band++) {
-        uint word = own_word(bitmap, width, height, band);
+    uint before = word_before(c, width, height);
+    /* The runs alone would end this loop, but then lavapipe 22 spins in it though no item enters.
+     */
+    for (size_t band = c.first_band; band < c.end_band && run < end_run; band++) {
+        uint word = c.column[band * width];
         for (uint changes = changes_in(before, word); changes; changes &= changes - 1)
-            ends[run++] = get_global_id(0) * height + band * 32 + ctz(changes);
+            ends[run++] = c.x * height + (uint)band * 32 + ctz(changes);
         before = word;
     }
-    if (is_last_cell())
+    if (c.is_last)
         ends[run] = width * height;
-}
-
-/* The kernels below take the cells of the mask at y along x. */
-
-static size_t mask_cell(void) {
-    return get_global_id(1) * get_global_size(0);
-}
-
-/* `first` is the mask's first run. */
-static uint count_at(global const uint *ends, size_t first, size_t run) {
-    return ends[run] - (run > first ? ends[run - 1] : 0);
-}
-
-/* From the fourth count on, a string holds the difference from the one of the same colour. */
-static int number_at(global const uint *ends, size_t first, size_t run) {
-    return count_at(ends, first, run) - (run > first + 2 ? count_at(ends, first, run - 2) : 0);
-}
-
-static uint digits_of(int number) {
-    uint bits_with_sign = 33 - clz(number ^ number >> 31);
-    return (bits_with_sign + DIGIT_BITS - 1) / DIGIT_BITS;
-}
-
-/* `starts` has where each cell's output starts. False if `size` is more than there is room for. */
-static bool publish(global const ulong *starts, ulong size, ulong capacity, global ulong *offsets,
-                    global rle_report *report) {
-    if (get_global_id(0) == 0 && get_global_id(1) == 0)
-        report_size(report, size, offsets && size > capacity);
-    if (size > capacity)
-        return false;
-    if (get_global_id(0) == 0) {
-        offsets[get_global_id(1) + 1] = starts[mask_cell() + get_global_size(0)];
-        if (get_global_id(1) == 0)
-            offsets[0] = 0;
-    }
-    return true;
-}
-
-kernel void write_lists(global const uint *ends, global const ulong *first_runs, ulong cell_count,
-                        ulong capacity, global uint *counts, global ulong *offsets,
-                        global rle_report *report) {
-    size_t cell = mask_cell() + get_global_id(0);
-    if (!publish(first_runs, first_runs[cell_count], capacity, offsets, report))
-        return;
-    for (size_t run = first_runs[cell]; run < first_runs[cell + 1]; run++)
-        counts[run] = count_at(ends, first_runs[mask_cell()], run);
-}
-
-/* If there was no room to list the ends, every run counts as its longest number. */
-kernel void measure_strings(global const uint *ends, global const ulong *first_runs,
-                            ulong cell_count, ulong capacity, uint pixels, global ulong *sizes) {
-    size_t cell = mask_cell() + get_global_id(0), run = first_runs[cell];
-    uint size = 0, runs = first_runs[cell + 1] - run;
-    if (first_runs[cell_count] > capacity) {
-        size = runs * digits_of(pixels);
-    } else {
-        for (uint k = 0; k < runs; k++)
-            size += digits_of(number_at(ends, first_runs[mask_cell()], run + k));
-    }
-    sizes[cell] = size;
-}
-
-kernel void write_strings(global const uint *ends, global const ulong *first_runs,
-                          global const ulong *first_characters, ulong cell_count, ulong capacity,
-                          global uchar *strings, global ulong *offsets, global rle_report *report) {
-    size_t cell = mask_cell() + get_global_id(0), at = first_characters[cell];
-    if (!publish(first_characters, first_characters[cell_count], capacity, offsets, report))
-        return;
-    for (size_t run = first_runs[cell]; run < first_runs[cell + 1]; run++) {
-        int number = number_at(ends, first_runs[mask_cell()], run);
-        for (uint left = digits_of(number); left > 0; left--, number >>= DIGIT_BITS)
-            strings[at++] = FIRST_CHARACTER + (number & DIGIT_MASK) + (left > 1 ? MORE_DIGITS : 0);
-    }
 }
