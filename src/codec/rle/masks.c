@@ -111,10 +111,11 @@ static void encode(masks_call *call) {
     rn_buffer *ends =
         rle_scratch(base, least(capacity, (width * height + 1) * call->count) * sizeof(uint32_t));
     define_masks(call, STRIP_ITEMS);
+    const bool has_strips = base->is_serial && width >= 2 * (uint64_t)STRIP_ITEMS;
     const uint64_t strip_items = STRIP_ITEMS * divide_up(width, STRIP_COLUMNS);
-    RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", base->is_serial ? "pack_strips" : "pack_bands",
-               RLE_ITEMS(base->is_serial ? strip_items : width, call->bands, call->count),
-               call->masks, width, height, bitmap);
+    RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", has_strips ? "pack_strips" : "pack_bands",
+               RLE_ITEMS(has_strips ? strip_items : width, call->bands, call->count), call->masks,
+               width, height, bitmap);
     RLE_LAUNCH(base, RLE_KERNELS "masks_encode.cl", "count_runs", each_cell(call), bitmap, width,
                height, first_runs);
     rle_place(base, first_runs, cells);

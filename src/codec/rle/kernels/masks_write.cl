@@ -37,7 +37,7 @@ static int next_number(walk *w, uint end) {
 }
 
 static uint digits_of(int number) {
-    uint bits_with_sign = 33 - clz(number ^ number >> 31);
+    uint bits_with_sign = 33 - clz((number ^ number >> 31) | 1);
     return (bits_with_sign + DIGIT_BITS - 1) / DIGIT_BITS;
 }
 
