@@ -54,4 +54,9 @@ add_library(runnel::static ALIAS runnel_archive)
 
 if(RUNNEL_HAS_VULKAN)
   add_subdirectory(../backends/vulkan vulkan)
+  # CMake puts these in a program's run path until it is installed, and there it finds glslang.
+  foreach(library runnel_static runnel_archive)
+    target_link_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
+    add_dependencies(${library} runnel_glslang)
+  endforeach()
 endif()

@@ -22,6 +22,7 @@ done
 printf 'Source: user\nBuild-Depends: %s\n\nPackage: user\nArchitecture: any\n' "$depends" >control
 dpkg-checkbuilddeps -I control
 lacks 'NEEDED.*lib(stdc|vulkan|EGL|GLES|OpenCL|cuda|png|jpeg)' <(objdump -p "$lib/librunnel.so")
+grep -q ldconfig root/DEBIAN/postinst
 
 echo "== Libraries: the version, the names and the size"
 soname=$(objdump -p "$lib/librunnel.so" | awk '$1 == "SONAME" { print $2 }')
@@ -53,9 +54,7 @@ for app in app app_static; do
 done
 lacks librunnel <(objdump -p user/build/app_static)
 brightens user/build/app vulkan
-brightens env LD_LIBRARY_PATH="$lib" RUNNEL_CACHE_DIR="$folder/path" user/build/app_static vulkan
-cp "$lib/librunnel-glslang.so" user/build
-brightens env PATH="$folder/user/build:$PATH" RUNNEL_CACHE_DIR="$folder/beside" app_static vulkan
+brightens env RUNNEL_CACHE_MIB=0 user/build/app_static vulkan
 
 echo "== pkg-config, from C and from C++"
 export PKG_CONFIG_PATH=$lib/pkgconfig
@@ -67,6 +66,10 @@ cc user/main.c brighten.o -I. -o static $(pkg-config --static --cflags --libs ru
     sed 's/-lrunnel/-l:librunnel.a/')
 brightens ./shared cpu
 brightens ./static cpu
+refuses 1 "librunnel-glslang.so, is missing" ./static vulkan
+mkdir bin
+cp static "$lib/librunnel-glslang.so" bin
+brightens env PATH="$folder/bin:$PATH" RUNNEL_CACHE_MIB=0 static vulkan
 
 echo "== Code for another architecture gives way to the source"
 tr -d ' \n' < <(sed -n '/rn_code\[\] = {/,/}/p' brighten.c) |
