@@ -8,6 +8,7 @@ enum device_extra {
     DEVICE_HAS_FINE_EXP2 = 1 << 1,       /* native_exp2() is within 2 ulp wherever it is normal */
     DEVICE_MULTIPLIES_MATRICES = 1 << 2, /* see matrix.cl */
     DEVICE_HOLDS_MATRICES_BY_ROWS = 1 << 3, /* there, `b` of halves is laid out as `c` is */
+    DEVICE_ROUNDS_HALVES = 1 << 4, /* Vulkan's packHalf2x16() gives the nearest, subnormals too */
 };
 
 #ifdef REAL_BITS

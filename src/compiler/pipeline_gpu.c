@@ -159,8 +159,10 @@ static ir_function *with_sound_arithmetic(const pipeline *p, ir_function *functi
     arena *memory = p->memory;
     const uint32_t lacks = p->variant->device.lacks;
     emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
-                              !p->language->has_addresses};
-    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words)
+                              !p->language->has_addresses,
+                              !(p->variant->device.extras & DEVICE_ROUNDS_HALVES)};
+    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words ||
+        emulated.has_rough_halves)
         function = pipeline_promote(
             memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
     if (lacks & COMPILER_LACKS_SOUND_UNIFORM_PATH)

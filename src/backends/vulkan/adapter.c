@@ -261,7 +261,8 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |
         (multiplies_matrices(adapter) ? DEVICE_MULTIPLIES_MATRICES | DEVICE_HOLDS_MATRICES_BY_ROWS
                                       : 0U) |
-        (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 : 0U);
+        (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 | DEVICE_ROUNDS_HALVES
+                                                   : 0U);
     return (compiler_abilities){
         .lacks = lacks, .extras = extras, .subgroup_items = adapter->properties_11.subgroupSize};
 }

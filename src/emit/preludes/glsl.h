@@ -118,15 +118,3 @@ f32 $NAME(u32 a) {
                          : (size << 13) + (size < 0x7c00u ? 0x38000000u : 0x70000000u);
     return uintBitsToFloat(size | a >> 15 << 31);
 }
-
-//@ float_to_half
-u32 $NAME(f32 a) { /* packHalf2x16 may round any way */
-    u32 bits = floatBitsToUint(a), size = bits & 0x7fffffffu;
-    if (size >= 0x477ff000u)
-        size = size > 0x7f800000u ? 0x7e00u : 0x7c00u;
-    else if (size < 0x38800000u)
-        size = u32(roundEven(uintBitsToFloat(size) * 16777216.0));
-    else
-        size = (size - 0x38000000u + 0xfffu + (size >> 13 & 1u)) >> 13;
-    return size | bits >> 31 << 15;
-}

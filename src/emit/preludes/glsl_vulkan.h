@@ -48,7 +48,7 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ udiv_const=/ urem_const=% : u8 u16 u64 => $0 $OP $T($1ul)
 //@ sdiv_const=sdiv srem_const=srem : u8 u16 u64 => rn_$OP_$T($0, $T($1ul))
 //@ from_half : f32/u16 => rn_half_to_float(u32($0))
-//@ to_half : u16/f32 => u16(rn_float_to_half($0))
+//@ to_half : u16/f32 => u16(packHalf2x16(vec2($0, 0.0)))
 //@ popcount : u8 u16 => $T(bitCount(u32($0)))
 //@ clz : u8 u16 => $T($BITS - 1 - findMSB(u32($0)))
 //@ ctz : u8 u16 => $T(findLSB(u32($0) | 1u << $BITS))

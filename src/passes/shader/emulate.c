@@ -15,8 +15,7 @@ static bool is_division(ir_op op) {
 
 static bool is_hard_in_words(const ir_node *node) {
     switch (node->op) {
-    case IR_FROM_HALF:
-    case IR_TO_HALF: return true;
+    case IR_FROM_HALF: return true;
     case IR_S_TO_F:
     case IR_U_TO_F: return ir_arg(node, 0)->type.kind == IR_I64;
     case IR_ABS:
@@ -36,6 +35,8 @@ static bool is_hard_in_words(const ir_node *node) {
 static bool is_emulated(emulate_rules rules, const ir_node *node) {
     if (node->op == IR_FMA)
         return rules.lacks_fma;
+    if (node->op == IR_TO_HALF)
+        return rules.has_rough_halves;
     if (node->op == IR_FDIV || node->op == IR_SQRT)
         return rules.has_rough_floats && node->type.kind == IR_F32;
     return rules.has_only_words && is_hard_in_words(node);
