@@ -29,7 +29,7 @@ typedef struct radix_tuning {
 static const radix_tuning tunings[] = {
     {1 << 19, 8, true, 512, 8, 1, 8},     {UINT64_MAX, 4, false, 256, 32, 3, 4},
     {UINT64_MAX, 4, true, 384, 32, 2, 4}, {UINT64_MAX, 8, true, 512, 14, 2, 4},
-    {UINT64_MAX, 4, true, 384, 22, 2, 4}, {UINT64_MAX, 8, true, 256, 16, 2, 4},
+    {UINT64_MAX, 4, true, 256, 32, 2, 4}, {UINT64_MAX, 8, true, 256, 16, 2, 4},
     {UINT64_MAX, 8, true, 256, 8, 2, 4},
 };
 
