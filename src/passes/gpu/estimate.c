@@ -57,11 +57,15 @@ static double block_cycles(const estimator *e, const ir_block *block) {
     return cycles;
 }
 
+uniformity gpu_thread_shapes(arena *memory, const ir_function *function, const gpu_layout *layout) {
+    uniformity shapes = {.lane = {layout->uses_groups ? IR_LOCAL_ID : IR_THREAD_ID, 0}};
+    uniformity_begin(&shapes, memory, function);
+    uniformity_analyse(&shapes, &function->body);
+    return shapes;
+}
+
 double gpu_estimate_cycles(arena *memory, const ir_function *function, const gpu_layout *layout) {
-    estimator e = {.shapes.lane = {layout->uses_groups ? IR_LOCAL_ID : IR_THREAD_ID, 0},
-                   .lanes = layout->lanes};
-    uniformity_begin(&e.shapes, memory, function);
-    uniformity_analyse(&e.shapes, &function->body);
+    const estimator e = {gpu_thread_shapes(memory, function, layout), layout->lanes};
     return (WARP_CYCLES + block_cycles(&e, &function->body)) / layout->lanes;
 }
 

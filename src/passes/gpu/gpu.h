@@ -3,6 +3,7 @@
 #define RUNNEL_PASSES_GPU_H
 
 #include "passes/passes.h"
+#include "passes/uniformity.h"
 
 enum {
     GPU_ACCESS_BYTES = 16,
@@ -37,6 +38,8 @@ gpu_limit gpu_limit_lanes(arena *memory, const ir_function *function, const gpu_
 
 /* Roughly the cycles that finished code takes for a warp's worth of items. */
 double gpu_estimate_cycles(arena *memory, const ir_function *function, const gpu_layout *layout);
+/* How values vary between neighbouring threads, after pass_gpu_threads(). */
+uniformity gpu_thread_shapes(arena *memory, const ir_function *function, const gpu_layout *layout);
 /* Whether a loop reads what neighbouring items may read too, so that larger blocks share more. */
 bool gpu_items_share_loads(arena *memory, const ir_function *function);
 /* Whether it loads texels at computed places, so that a row of items may cut across their rows. */

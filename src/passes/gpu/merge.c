@@ -20,6 +20,7 @@ typedef struct merger {
     arena *memory;
     const gpu_layout *layout;
     bundle **bundles; /* by access */
+    uniformity shapes;
 } merger;
 
 /* Those that later accesses of a block may still join, oldest first. */
@@ -109,6 +110,7 @@ static void move_bundle(merger *m, const bundle *group, const ir_node *old) {
                  .pointer = rewrite_value(r, ir_arg(old, IR_POINTER)),
                  .offset = rewrite_value(r, ir_arg(old, IR_OFFSET)),
                  .kind = access_kind(old),
+                 .is_shared = uniformity_of_address(&m->shapes, old).kind == SHAPE_UNIFORM,
                  .elements = ir_list_new(m->memory, (uint32_t)((group->end - group->start) /
                                                                access_element_bytes(old)))};
     for (uint32_t k = 0; k < group->members.count; k++) {
@@ -136,8 +138,11 @@ static bool visit(rewriter *r, ir_node *old) {
 }
 
 ir_function *pass_merge(arena *memory, const ir_function *function, const gpu_layout *layout) {
-    merger m = {
-        {.visit = visit}, memory, layout, ARENA_ARRAY(memory, bundle *, function->node_count)};
+    merger m = {{.visit = visit},
+                memory,
+                layout,
+                ARENA_ARRAY(memory, bundle *, function->node_count),
+                gpu_thread_shapes(memory, function, layout)};
     find_bundles(&m, &function->body);
     return rewrite_function(&m.r, memory, function);
 }

@@ -158,7 +158,10 @@ uint32_t gpu_pointer_alignment(const ir_node *pointer, const gpu_layout *layout)
     return kernel_has_memory(param) && param->role != KERNEL_TEXTURE ? GPU_ACCESS_BYTES : 1;
 }
 
+/* Shared words are broadcast for less than the two blocks around them would cost. */
 static bool is_worth_shifting(const run *r) {
+    if (r->is_shared && ir_kind_bytes(r->kind) == 4)
+        return false;
     uint32_t wanted = 0;
     for (uint32_t i = 0; i < r->elements.count; i++)
         wanted += r->elements.items[i] != NULL;

@@ -12,6 +12,7 @@ typedef struct run {
     ir_kind kind;
     ir_list elements; /* to store, or for a load to replace; null in a gap */
     bool may_load_gaps;
+    bool is_shared; /* neighbouring threads have the same address */
 } run;
 
 /* A load may also read other bytes of the aligned blocks that hold the run. */
