@@ -11,9 +11,9 @@
 static const rn_buffer_desc element_types[] = {
     [TYPE_UCHAR] = {.scalar = RN_U8},
     [TYPE_UCHAR4] = {.scalar = RN_U8, .components = 4},
-    [TYPE_CHAR] = {RN_I8},
-    [TYPE_SHORT] = {RN_I16},
-    [TYPE_HALF] = {RN_F16},
+    [TYPE_CHAR] = {.scalar = RN_I8},
+    [TYPE_SHORT] = {.scalar = RN_I16},
+    [TYPE_HALF] = {.scalar = RN_F16},
     [TYPE_INT] = {.scalar = RN_I32},
     [TYPE_UINT] = {.scalar = RN_U32},
     [TYPE_FLOAT] = {.scalar = RN_F32},

@@ -48,7 +48,7 @@ void explain_accesses(const pipeline *p, const ir_function *function, lane_id la
                       const ir_function *threads, uint32_t lanes);
 
 /* Each takes an inlined kernel to what the printer needs, and fills in the plan. */
-ir_function *pipeline_for_cpu(const pipeline *p, ir_function *function, compiler_plan *plan);
+ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, compiler_plan *plan);
 ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan);
 
 #endif

@@ -174,6 +174,24 @@ static rn_status set_up(rn_program *self, const rn_source *sources, size_t sourc
     return list_included_files(self);
 }
 
+static void destroy(rn_program *program) {
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        stream_entries_drop(&program->kernels[i]);
+        mode_records_drop(&program->kernels[i]);
+        kernel_drop_variants(&program->kernels[i]);
+        pthread_mutex_destroy(&program->kernels[i].lock);
+        free(program->kernels[i].params);
+    }
+    variables_release(program);
+    scratch_drop(&program->scratch);
+    free(program->kernels);
+    free(program->included);
+    if (program->unit)
+        compiler_free(program->unit);
+    rn_device_release(program->device);
+    free(program);
+}
+
 rn_status rn_program_create(rn_device *device, const rn_source *sources, size_t source_count,
                             rn_program **program) {
     REQUIRE_AND_CLEAR(program);
@@ -187,7 +205,7 @@ rn_status rn_program_create(rn_device *device, const rn_source *sources, size_t 
     if (status == RN_OK)
         *program = self;
     else
-        rn_program_release(self);
+        destroy(self);
     return status;
 }
 
@@ -205,23 +223,8 @@ rn_program *program_retain(rn_program *program) {
 }
 
 void rn_program_release(rn_program *program) {
-    if (!program || --program->references)
-        return;
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        stream_entries_drop(&program->kernels[i]);
-        mode_records_drop(&program->kernels[i]);
-        kernel_drop_variants(&program->kernels[i]);
-        pthread_mutex_destroy(&program->kernels[i].lock);
-        free(program->kernels[i].params);
-    }
-    variables_release(program);
-    scratch_drop(&program->scratch);
-    free(program->kernels);
-    free(program->included);
-    if (program->unit)
-        compiler_free(program->unit);
-    rn_device_release(program->device);
-    free(program);
+    if (program && !--program->references)
+        destroy(program);
 }
 
 const rn_header *rn_program_included_files(const rn_program *program, size_t *count) {

@@ -164,7 +164,9 @@ int main(int argc, char **argv) {
         {"searches", run_search_tests},
         {"histograms", run_histogram_tests},
         {"ranges", run_range_tests},
-        {"huge", run_huge_tests}, {"long", use_long_positions}, {"reversed", reverse_tiles},
+        {"huge", run_huge_tests},
+        {"long", use_long_positions},
+        {"reversed", reverse_tiles},
     };
     device = test_open_device();
     int failures = 0, found = 0;

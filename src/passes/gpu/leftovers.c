@@ -77,7 +77,7 @@ static leftovers share_in_block(ir_builder *b, uint32_t lanes, position own, ir_
         ir_binary_const(b, IR_UMIN, ir_binary_const(b, IR_UDIV, threads, lanes), QUEUED_THREADS);
     ir_node *count = ir_slot(b, (ir_object){IR_LOCAL, 4, 4}, "edge_count");
     ir_node *queue = ir_slot(b, (ir_object){IR_LOCAL, QUEUED_THREADS * QUEUED_BYTES, 8}, "edges");
-    
+
     ir_access word = {.space = IR_LOCAL, .align_bytes = 4},
               field = {.space = IR_LOCAL, .align_bytes = ir_kind_bytes(kind)};
     ir_begin_if(b, ir_binary_const(b, IR_EQ, thread, 0));
@@ -110,7 +110,7 @@ static leftovers share_in_block(ir_builder *b, uint32_t lanes, position own, ir_
 }
 
 leftovers leftovers_share(ir_builder *b, const gpu_layout *layout, position own, ir_node *has_own) {
-    
+
     return (layout->subgroup_items >= 2 * layout->lanes ? share_in_subgroup : share_in_block)(
         b, layout->lanes, own, has_own);
 }
