@@ -139,7 +139,8 @@ static rn_status launch(algo_call *call, const char *file, const char *name, alg
     rn_kernel *kernel = NULL;
     TRY(rn_program_find_kernel(call->program, name, &kernel));
     rn_arg all[ALGO_MAX_ARGS + ALGO_MAX_INPUT_ARGS];
-    memcpy(all, args, arg_count * sizeof *args);
+    for (size_t i = 0; i < arg_count; i++)
+        all[i] = args[i];
     arg_count += algo_input_args(call, all + arg_count);
     if (rn_kernel_describe(kernel)->is_stream)
         return launch_streams(call, kernel, grid.count, all, arg_count);

@@ -81,13 +81,18 @@ rn_status rn_scatter(rn_input from, rn_input indices, rn_output to, const rn_alg
     algo_call call;
     algo_begin(&call, "rn_scatter", algo_device_of(&from), desc);
     const algo_chain *in = algo_read(&call, "in", &from);
-    algo_require_as_long(&call, algo_read(&call, "indices", &indices), in);
+    const algo_chain *at = algo_read(&call, "indices", &indices);
+    algo_require_as_long(&call, at, in);
     const algo_target *out =
         algo_write(&call, "to", &to, (algo_need){.like = in, .keeps_size = true});
     algo_require_compute(&call);
     algo_define(&call, "RN_SCATTERS", 1);
     algo_define(&call, "RN_IS_LIMITED", in->is_limited);
-    algo_launch(&call, file_for(&call), "rn_scatter", (algo_grid){in->bound, 0},
+    /* Threads that write all over an output in their caches only take its lines from each other. */
+    const bool is_serial = !in->has_maps && !at->has_maps && in->bound <= call.tuning->serial_count;
+    algo_define(&call, "RN_IS_SERIAL", is_serial);
+    algo_launch(&call, file_for(&call), "rn_scatter",
+                is_serial ? (algo_grid){1, 1} : (algo_grid){in->bound, 0},
                 ALGO_ARGS(out->buffer, out->room));
     return algo_end(&call);
 }

@@ -101,12 +101,12 @@ static bool is_staged(const scan_job *job) {
 
 static algo_shape look_back_shape(const algo_call *call, const scan_plan *plan) {
     const algo_tuning *tuning = call->tuning;
-    const bool is_small = plan->job->in->bound <= tuning->small_count;
-    if (!is_staged(plan->job))
-        return shape_for_states(plan, is_small ? tuning->small : tuning->scan);
-    return is_small                               ? tuning->small
-           : widest_bytes(plan->job) < WORD_BYTES ? tuning->select_bytes
-                                                  : tuning->select;
+    const uint32_t bytes = widest_bytes(plan->job);
+    const algo_shape large = is_staged(plan->job)
+                                 ? (bytes < WORD_BYTES ? tuning->select_bytes : tuning->select)
+                                 : (bytes > WORD_BYTES ? tuning->scan_wide : tuning->scan);
+    const algo_shape shape = plan->job->in->bound <= tuning->small_count ? tuning->small : large;
+    return is_staged(plan->job) ? shape : shape_for_states(plan, shape);
 }
 
 static void run_look_back(algo_call *call, scan_plan *plan) {
@@ -122,7 +122,6 @@ static void run_look_back(algo_call *call, scan_plan *plan) {
                     : divide_up(tuning->lead_bytes, greatest(layout.step * read_bytes(job), 1)));
     algo_define(call, "RN_BATCH",
                 tuning->batch_rows ? least(tuning->batch_rows, layout.rows) : layout.rows);
-    algo_define(call, "RN_AVOIDS_BRANCHES", tuning->avoids_branches);
     algo_define(call, "RN_IS_IN_PLACE", job->to->is_in_place);
     algo_define(call, "RN_WINDOWS", tuning->windows);
     algo_define(call, "RN_PATIENCE", tuning->patience);
@@ -159,7 +158,9 @@ static rn_buffer *add_total(algo_call *call, const scan_job *job) {
 
 void scan_run(algo_call *call, const scan_job *job) {
     const algo_target *second = second_of(job);
-    scan_plan plan = {.job = job, .appends_rest = job->splits && !second};
+    scan_plan plan; /* large, and filled as it goes */
+    plan.job = job;
+    plan.appends_rest = job->splits && !second;
     /* The kernels store the count once, and the others that want it get a copy. */
     rn_buffer *counts[] = {
         job->compacts

@@ -6,13 +6,17 @@ enum {
 };
 
 static const algo_tuning tunings[] = {
-    [ALGO_CHUNKS] = {.fold = {32, 1, 4}, .span_count = 16384, .most_spans = 1024},
+    [ALGO_CHUNKS] = {.fold = {32, 1, 4},
+                     .serial_count = 1 << 18,
+                     .span_count = 16384,
+                     .most_spans = 1024},
     [ALGO_TILES] = {.fold = {256, 16, 4},
                     .scan = {256, 16, 2},
                     .span_count = 4096,
                     .most_spans = 4096},
     [ALGO_LOOK_BACK] = {.fold = {512, 16, 4},
-                        .scan = {128, 16, 16},
+                        .scan = {256, 16, 16},
+                        .scan_wide = {128, 16, 16},
                         .select = {256, 16, 11},
                         .select_bytes = {256, 16, 8},
                         .small = {256, 16, 2},
@@ -29,10 +33,11 @@ algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *in
     algo_tuning tuning = tunings[schedule];
     /* A CPU gives each thread a range of the groups. */
     tuning.claims_tiles = info->kind == RN_DEVICE_CPU;
-    if (info->max_local_bytes <= SCARCE_LOCAL_BYTES) {
-        tuning.select = tuning.select_bytes = (algo_shape){256, 16, 8};
+    if (schedule == ALGO_LOOK_BACK && info->max_local_bytes <= SCARCE_LOCAL_BYTES) {
+        tuning.select = (algo_shape){256, 16, 8};
+        tuning.select_bytes = (algo_shape){128, 16, 32};
         tuning.batch_rows = 2;
-        tuning.avoids_branches = true;
+        tuning.windows = 0;
     }
     return tuning;
 }

@@ -11,19 +11,20 @@ typedef struct algo_shape {
 } algo_shape;
 
 typedef struct algo_tuning {
-    algo_shape fold, scan, select, select_bytes;
-    algo_shape small; /* scans and selects of up to `small_count` elements */
+    algo_shape fold, scan, select;
+    algo_shape scan_wide, select_bytes; /* for elements of more, and of less, than a word */
+    algo_shape small;                   /* scans and selects of up to `small_count` elements */
     uint32_t small_count;
+    uint32_t serial_count; /* a plain scatter of up to that many runs on one thread */
     uint32_t span_count,
-        most_spans;       /* a span has that many elements, if that is few enough spans */
-    uint32_t windows;     /* subgroups' worth of tiles that a poll reads */
-    uint32_t lead_bytes;  /* how far ahead of its own input a tile fetches into the cache */
-    uint32_t batch_rows;  /* that a select stages at a time: 0 for all, or a power of two */
-    bool avoids_branches; /* for compilers that branch around each conditional store */
-    uint32_t patience;    /* polls before a tile stops waiting */
-    bool claims_tiles;    /* groups do not start in order */
-    bool reverses_tiles;  /* for tests: the order in which waiting never ends */
-    bool is_always_long;  /* for tests: 64-bit positions at any length */
+        most_spans;      /* a span has that many elements, if that is few enough spans */
+    uint32_t windows;    /* of earlier tiles that a poll reads one by one */
+    uint32_t lead_bytes; /* how far ahead of its own input a tile fetches into the cache */
+    uint32_t batch_rows; /* that a select stages at a time: 0 for all, or a power of two */
+    uint32_t patience;   /* polls before a tile stops waiting */
+    bool claims_tiles;   /* groups do not start in order */
+    bool reverses_tiles; /* for tests: the order in which waiting never ends */
+    bool is_always_long; /* for tests: 64-bit positions at any length */
 } algo_tuning;
 
 algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info);

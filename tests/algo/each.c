@@ -89,6 +89,22 @@ static void scatter_drops_and_keeps(void **state) {
     }
 }
 
+static void scatter_by_a_permutation(void **state) {
+    (void)state;
+    if (!has_compute())
+        test_skip("the device lacks compute shaders");
+    const array from = array_random(RN_U8, 1001), at = array_of(RN_U64, 1001);
+    const array to = array_of(RN_U8, 1000);
+    for (size_t i = 0; i < 1001; i++) {
+        at.u64[i] = i * 10 % 1001;
+        if (at.u64[i] < 1000)
+            to.u8[at.u64[i]] = from.u8[i];
+    }
+    array_upload(at);
+    ASSERT_OK(RN_SCATTER(from.buffer, at.buffer, to.buffer));
+    ASSERT_ARRAY(to);
+}
+
 int run_each(void) {
     const struct CMUnitTest tests[] = {
         ALGO_TEST(fill_and_iota),
@@ -96,6 +112,7 @@ int run_each(void) {
         ALGO_TEST(transform_with_zips_and_lets),
         ALGO_TEST(an_output_may_overlap_its_input),
         ALGO_TEST(gather_clamps),
+        ALGO_TEST(scatter_by_a_permutation),
         ALGO_TEST(scatter_drops_and_keeps),
     };
     return RUN_GROUP("element-wise algorithms", tests);

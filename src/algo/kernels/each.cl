@@ -29,8 +29,7 @@ kernel void rn_gather(global rn_to_type *rn_to, RN_INPUT_PARAMS) {
 }
 
 #elif defined(RN_SCATTERS)
-static void rn_scatter_one(rn_inputs c, global rn_to_type *to, ulong room) {
-    RN_OWN_POSITION(i, in);
+static void rn_scatter_one(rn_inputs c, global rn_to_type *to, ulong room, rn_index i) {
     rn_in_value value;
     rn_indices_value at;
     if (rn_in_apply(c, rn_in_read(c, i), i, &value) &&
@@ -39,7 +38,13 @@ static void rn_scatter_one(rn_inputs c, global rn_to_type *to, ulong room) {
 }
 
 kernel void rn_scatter(global rn_to_type *rn_to, ulong rn_room, RN_INPUT_PARAMS) {
-    rn_scatter_one(RN_INPUTS, rn_to, rn_room);
+#if RN_IS_SERIAL
+    for (rn_index rn_i = get_local_id(0); rn_i < rn_in_length(RN_INPUTS); rn_i++)
+        rn_scatter_one(RN_INPUTS, rn_to, rn_room, rn_i);
+#else
+    if (!RN_IS_LIMITED || get_global_id(0) < rn_in_length(RN_INPUTS))
+        rn_scatter_one(RN_INPUTS, rn_to, rn_room, get_global_id(0));
+#endif
 }
 
 #else

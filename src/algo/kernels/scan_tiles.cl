@@ -18,17 +18,14 @@ static void rn_load_tile(rn_inputs c, rn_index first, bool is_whole, rn_state ow
         }
 }
 
-/* Leaves the compiler one register for 32 marks, which it would otherwise keep in one each.
- * The shuffle moves nothing, but keeps it from seeing through. */
+/* Leaves 32 marks to a register while the tile waits. */
 static void rn_pack_marks(rn_state own[][RN_RUN]) {
 #if RN_COUNTS
     uint bits[(RN_ROWS * RN_RUN + 31) / 32] = {0};
     RN_EACH (k, RN_ROWS * RN_RUN)
         bits[k / 32] |= (uint)own[k / RN_RUN][k % RN_RUN].count << k % 32;
-#if RN_LANES > 1
     RN_EACH (k, sizeof bits / sizeof *bits)
-        bits[k] = sub_group_shuffle(bits[k], rn_lane());
-#endif
+        bits[k] = rn_hide(bits[k]);
     RN_EACH (k, RN_ROWS * RN_RUN)
         own[k / RN_RUN][k % RN_RUN].count = bits[k / 32] >> k % 32 & 1;
 #endif

@@ -15,20 +15,23 @@
          ? 4 / sizeof(rn_to_type)                                                                  \
          : 1)
 
-/* `passed` of the batch's positions come before the row, and `so_far` is their state. With
- * RN_AVOIDS_BRANCHES, values that are not wanted go to a spare place. */
+/* `passed` of the batch's positions come before the row, and `so_far` is their state. */
 static rn_state rn_stage_row(rn_inputs c, local rn_to_type *stage, rn_state so_far, uint passed,
                              const rn_in_value *values, const bool *marks) {
-    rn_state own = rn_none(), of_row;
+    uint bits = 0;
     RN_EACH (k, RN_RUN)
-        own.count += marks[k];
-    uint slot = so_far.count + rn_scan_team(c, own, &of_row).count;
-    uint top = RN_STAGE - 1 - (passed + rn_lane() * RN_RUN - slot);
+        bits = marks[k] ? bits | 1 << k : bits;
+    rn_state of_row;
+    const uint before = so_far.count + rn_scan_team(c, (rn_state){popcount(bits)}, &of_row).count;
+    uint slot = before;
+    uint top = RN_STAGE - 1 - (passed + rn_lane() * RN_RUN - before);
+    bits = RN_RUN > 4 ? rn_hide(bits) : bits;
     RN_EACH (k, RN_RUN) {
-        if (RN_SPLITS || RN_AVOIDS_BRANCHES || marks[k])
-            stage[marks[k] ? slot : RN_SPLITS ? top : RN_STAGE] = values[k];
-        slot += marks[k];
-        top -= !marks[k];
+        const bool is_marked = bits & 1 << k;
+        if (RN_SPLITS || is_marked)
+            stage[is_marked ? slot : top] = values[k];
+        slot = is_marked ? slot + 1 : slot;
+        top -= !is_marked;
     }
     return rn_join(c, so_far, of_row);
 }
@@ -144,7 +147,7 @@ static void rn_select_tile(rn_inputs c, rn_outputs out, global rn_board_type *bo
 RN_GROUP_KERNEL rn_scan(global rn_board_type *rn_board, rn_index rn_span, RN_OUTPUT_PARAMS,
                         RN_INPUT_PARAMS) {
     local rn_tile_memory rn_shared;
-    local rn_to_type rn_stages[RN_TEAMS][RN_STAGE + RN_AVOIDS_BRANCHES];
+    local rn_to_type rn_stages[RN_TEAMS][RN_STAGE];
     const uint rn_tile = rn_claim_tile(rn_board, &rn_shared.tile);
     rn_fetch_ahead(RN_INPUTS, rn_tile);
     if (rn_is_needed(RN_INPUTS, rn_tile))

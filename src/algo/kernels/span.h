@@ -6,13 +6,18 @@
 
 #define RN_STEP (RN_GROUP * RN_RUN * RN_ROWS)
 
+/* That many loads are in flight at a time. */
+#define RN_ROWS_AT_ONCE (RN_ROWS % 8 ? RN_ROWS : 8)
+
 /* Folds RN_ROWS runs that lie `stride` apart into `own`. */
 static rn_state rn_fold_rows(rn_inputs c, rn_state own, rn_index first, uint stride) {
-    rn_raw_run raw[RN_ROWS];
-    RN_EACH (row, RN_ROWS)
-        rn_load_run(c, first + row * stride, &raw[row]);
-    RN_EACH (row, RN_ROWS)
-        own = rn_join(c, own, rn_total_of_run(c, first + row * stride, &raw[row]));
+    for (uint done = 0; done < RN_ROWS; done += RN_ROWS_AT_ONCE) {
+        rn_raw_run raw[RN_ROWS_AT_ONCE];
+        RN_EACH (row, RN_ROWS_AT_ONCE)
+            rn_load_run(c, first + (done + row) * stride, &raw[row]);
+        RN_EACH (row, RN_ROWS_AT_ONCE)
+            own = rn_join(c, own, rn_total_of_run(c, first + (done + row) * stride, &raw[row]));
+    }
     return own;
 }
 

@@ -34,6 +34,15 @@ static rn_state rn_of_lane(rn_state own, uint lane) {
     return moved.state;
 }
 
+/* Gives the same bits. A compiler that could see that would keep each bit that was packed in a
+ * register of its own. */
+static uint rn_hide(uint bits) {
+#if RN_LANES > 1
+    bits = sub_group_shuffle(bits, rn_lane());
+#endif
+    return bits;
+}
+
 /* Inclusive, in each part of `width` lanes. Ranges that are not in order need RN_COMMUTES. */
 static rn_state rn_scan_lanes(rn_inputs c, rn_state own, uint width) {
 #pragma unroll
