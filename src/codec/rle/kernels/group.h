@@ -27,7 +27,7 @@ static void meet(void) {
         before = JOIN(before, added);                                                              \
     }
 #else
-#define TEAM_ITEMS (GROUP_ITEMS < 16 ? GROUP_ITEMS : 16)
+#define TEAM_ITEMS 16
 #define TEAMS (GROUP_ITEMS / TEAM_ITEMS)
 #define SCAN_ROOM (TEAMS + GROUP_ITEMS)
 #define TEAM_SCAN(T, JOIN, room, value, before)                                                    \

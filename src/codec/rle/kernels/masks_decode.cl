@@ -1,4 +1,5 @@
-/* Paints a batch of masks from their runs. A mask's ends are kept at the offset of its input. */
+/* Paints a batch of masks from their runs. On a GPU, a mask's ends are kept at the offset of its
+ * input. */
 #include "codec/rle/kernels/group.h"
 #include "codec/rle/kernels/masks.h"
 #include "codec/rle/kernels/report.h"
