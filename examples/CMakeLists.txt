@@ -17,3 +17,5 @@ if(MPI_FOUND)
   add_executable(runnel-mpi mpi.c)
   target_link_libraries(runnel-mpi PRIVATE runnel PkgConfig::MPI)
 endif()
+
+add_subdirectory(interop)

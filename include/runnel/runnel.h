@@ -29,6 +29,7 @@
 #include <runnel/buffer.h>
 #include <runnel/dds.h>
 #include <runnel/device.h>
+#include <runnel/interop.h>
 #include <runnel/launch.h>
 #include <runnel/mode.h>
 #include <runnel/program.h>

@@ -37,6 +37,7 @@ typedef struct backend_memory {
     void *block;         /* the back end's own, with `block_bytes` */
     size_t block_bytes;
     bool is_host_only; /* pinned, on a device without addresses */
+    bool is_borrowed;  /* `free` leaves it to the caller */
     rn_buffer *owner;  /* the runtime's, as is the next */
     size_t size_bytes;
 } backend_memory;
@@ -107,6 +108,17 @@ typedef struct backend_modes {
     uint64_t (*bytes_to_move)(const backend_memory *memory, rn_mode mode, bool is_output);
 } backend_modes;
 
+/* What a back end shares with the caller's own use of its API. Each is optional. */
+typedef struct backend_sharing {
+    rn_status (*adopt_buffer)(backend_device *device, rn_native_buffer native, size_t size_bytes,
+                              backend_memory *memory);
+    rn_status (*locate_buffer)(backend_device *device, const backend_memory *memory,
+                               rn_native_buffer *native);
+    rn_status (*adopt_vulkan)(const rn_vulkan_desc *desc, backend_device **device);
+    rn_status (*share_vulkan)(backend_device *device, rn_vulkan_desc *desc);
+    rn_status (*adopt_gl)(void *display, void *context, backend_device **device);
+} backend_sharing;
+
 struct backend {
     const char *name;
 
@@ -174,7 +186,8 @@ struct backend {
     rn_status (*run_bundle)(backend_device *device, backend_queue *queue, backend_bundle *bundle);
     void (*drop_bundle)(backend_device *device, backend_bundle *bundle);
 
-    const backend_modes *modes; /* optional */
+    const backend_modes *modes;     /* optional */
+    const backend_sharing *sharing; /* optional */
 };
 
 static inline size_t backend_row_offset(const backend_place *place, size_t y, size_t z) {

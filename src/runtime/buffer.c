@@ -75,18 +75,16 @@ static rn_status get_memory(rn_device *device, const rn_buffer_desc *desc, size_
                                  greatest(size_bytes, 1), memory);
 }
 
-rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc, rn_buffer **buffer) {
-    REQUIRE_AND_CLEAR(buffer);
-    REQUIRE_GIVEN(device);
-    REQUIRE_GIVEN(desc);
-    REQUIRE(!desc->data || !desc->host_memory, "a buffer has `data` or `host_memory`, not both");
-    REQUIRE(!desc->is_pinned || !desc->host_memory,
-            "a buffer has `is_pinned` or `host_memory`, not both");
+rn_status buffer_create(rn_device *device, const rn_buffer_desc *desc,
+                        const rn_native_buffer *native, rn_buffer **buffer) {
     rn_buffer_info info;
     TRY(describe(device, desc, &info));
     rn_buffer *self = calloc(1, sizeof *self);
     rn_status status =
-        self ? get_memory(device, desc, info.size_bytes, &self->memory) : OUT_OF_HOST_MEMORY();
+        !self    ? OUT_OF_HOST_MEMORY()
+        : native ? device->api->sharing->adopt_buffer(device->native, *native,
+                                                      greatest(info.size_bytes, 1), &self->memory)
+                 : get_memory(device, desc, info.size_bytes, &self->memory);
     if (status != RN_OK) {
         free(self);
         return status;
@@ -99,12 +97,22 @@ rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc, rn_buf
     status = desc->data
                  ? rn_buffer_write(&device->setup_queue, self, 0, info.size_bytes, desc->data)
                  : RN_OK;
-    status = status == RN_OK ? rn_queue_finish(&device->setup_queue) : status;
+    status = status == RN_OK && !native ? rn_queue_finish(&device->setup_queue) : status;
     if (status == RN_OK)
         *buffer = self;
     else
         rn_buffer_release(self);
     return status;
+}
+
+rn_status rn_buffer_create(rn_device *device, const rn_buffer_desc *desc, rn_buffer **buffer) {
+    REQUIRE_AND_CLEAR(buffer);
+    REQUIRE_GIVEN(device);
+    REQUIRE_GIVEN(desc);
+    REQUIRE(!desc->data || !desc->host_memory, "a buffer has `data` or `host_memory`, not both");
+    REQUIRE(!desc->is_pinned || !desc->host_memory,
+            "a buffer has `is_pinned` or `host_memory`, not both");
+    return buffer_create(device, desc, NULL, buffer);
 }
 
 rn_status buffer_check_reachable(const rn_buffer *buffer) {

@@ -108,17 +108,23 @@ static rn_status set_up(rn_device *self, uint32_t index) {
             "RUNNEL_LANES must be a power of two up to 64, not \"%s\"", lanes);
     self->forced_lanes = (uint8_t)count;
     self->tunes = is_switched_on("RUNNEL_TUNE");
-    TRY(self->api->open(index, &self->native));
+    if (!self->native)
+        TRY(self->api->open(index, &self->native));
     self->name = name_device(self->api, index);
     complete_info(self);
     TRY(create_own_queue(self, &self->default_queue));
     return create_own_queue(self, &self->setup_queue);
 }
 
-static rn_status open_on(const backend *api, uint32_t index, rn_device **device) {
+/* Opens the back end's device, unless `native` is one already. */
+static rn_status open_or_adopt(const backend *api, uint32_t index, backend_device *native,
+                               rn_device **device) {
     rn_device *self = calloc(1, sizeof *self);
+    if (!self && native)
+        api->close(native);
     if (!self)
         return OUT_OF_HOST_MEMORY();
+    self->native = native;
     self->references = 1;
     self->api = api;
     self->checks = api == check_backend();
@@ -129,6 +135,14 @@ static rn_status open_on(const backend *api, uint32_t index, rn_device **device)
     else
         rn_device_release(self);
     return status;
+}
+
+static rn_status open_on(const backend *api, uint32_t index, rn_device **device) {
+    return open_or_adopt(api, index, NULL, device);
+}
+
+rn_status device_adopt(const backend *api, backend_device *native, rn_device **device) {
+    return open_or_adopt(api, 0, native, device);
 }
 
 rn_status device_open_cpu(rn_device **device) {

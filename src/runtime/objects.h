@@ -68,6 +68,12 @@ struct rn_texture {
 /* Whatever the settings say. */
 rn_status device_open_cpu(rn_device **device);
 
+/* Closes `native` if it fails. */
+rn_status device_adopt(const backend *api, backend_device *native, rn_device **device);
+/* In `native`, unless that is null. */
+rn_status buffer_create(rn_device *device, const rn_buffer_desc *desc,
+                        const rn_native_buffer *native, rn_buffer **buffer);
+
 rn_device *device_retain(rn_device *device);
 rn_buffer *buffer_retain(rn_buffer *buffer);
 rn_texture *texture_retain(rn_texture *texture);

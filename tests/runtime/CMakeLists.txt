@@ -1,12 +1,12 @@
 runnel_test_program(test_runtime
-                    SOURCES arguments.c buffers.c cache.c devices.c fixture.c launches.c programs.c
+                    SOURCES arguments.c buffers.c cache.c devices.c fixture.c interop.c launches.c programs.c
                             pinned.c queues.c sequences.c texel_model.c texels.c textures.c threads.c
                     LIBRARIES test_device Threads::Threads ${CMAKE_DL_LIBS}
                     EMBED kernels.cl textures.cl)
 foreach(device cpu ${RUNNEL_TEST_DEVICES})
   runnel_test_run(runtime_${device}
                   COMMAND test_runtime devices buffers programs arguments launches queues threads
-                          textures texels pinned sequences
+                          textures texels interop pinned sequences
                   ENVIRONMENT RUNNEL_DEVICE=${device})
 endforeach()
 # Every device runs the same sampling code, so the slow compilers stop at 2D.

@@ -15,6 +15,7 @@ int run_argument_tests(void);
 int run_buffer_tests(void);
 int run_cache_tests(void);
 int run_device_tests(void);
+int run_interop_tests(void);
 int run_launch_tests(void);
 int run_pinned_tests(void);
 int run_program_tests(void);

@@ -8,7 +8,7 @@ if(vulkan IN_LIST RUNNEL_TEST_DEVICES)
   add_dependencies(test_driver_failures runnel_glslang)
   runnel_test_run(vulkan_device COMMAND test_vulkan)
   runnel_test_run(vulkan_runtime COMMAND test_runtime devices buffers programs arguments launches
-                                         queues threads textures pinned sequences)
+                                         queues threads textures pinned sequences interop)
   runnel_test_run(vulkan_texels COMMAND test_runtime texels)
   runnel_test_run(vulkan_accuracy COMMAND test_accuracy)
   runnel_test_run(vulkan_shaders COMMAND test_conformance atomics pointers subgroups aggregates)
@@ -17,6 +17,11 @@ if(vulkan IN_LIST RUNNEL_TEST_DEVICES)
                  VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
   set_tests_properties(vulkan_device vulkan_runtime vulkan_shaders PROPERTIES
                        ENVIRONMENT "${validation}" FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+
+  if(TARGET runnel-interop-vulkan)
+    runnel_test_run(example_interop_vulkan COMMAND runnel-interop-vulkan ENVIRONMENT ${validation})
+    set_tests_properties(example_interop_vulkan PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+  endif()
 
   runnel_test_run(vulkan_translation
                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/translation.sh $<TARGET_FILE:runnel_cli>

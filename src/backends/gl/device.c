@@ -6,11 +6,13 @@
 typedef struct open_job {
     gl_job job;
     uint32_t index, count;
+    const gl_context *callers; /* or null */
 } open_job;
 
 static rn_status set_up(gl_device *self, gl_job *job) {
     open_job *own = (open_job *)job;
-    TRY(gl_context_open(own->index, &self->context, &own->count));
+    TRY(own->callers ? gl_context_join(own->callers, &self->context)
+                     : gl_context_open(own->index, &self->context, &own->count));
     self->arguments = gl_new_buffer(GL_BLOCK_BYTES, self->argument_bytes, GL_DYNAMIC_DRAW);
     self->staging = gl_new_buffer(0, NULL, GL_STREAM_READ);
     const uint32_t zeros[4] = {0};
@@ -26,20 +28,37 @@ static rn_status set_up(gl_device *self, gl_job *job) {
     return RN_OK;
 }
 
-/* The context takes its objects with it. */
+/* The caller's context would keep these alive. */
+static rn_status delete_objects(gl_device *self, gl_job *job) {
+    (void)job;
+    if (!self->context.handle)
+        return RN_OK;
+    const GLuint buffers[] = {self->arguments, self->staging, self->status_word, self->nothing};
+    gl.glDeleteBuffers(COUNT_OF(buffers), buffers);
+    gl.glDeleteTextures(2, (GLuint[]){self->planes.texture, self->statuses.texture});
+    gl.glDeleteProgram(self->copier);
+    gl.glDeleteProgram(self->image_filler);
+    for (uint32_t i = 0; i < GL_MAX_PLACERS; i++)
+        gl.glDeleteProgram(self->placers[i].program);
+    return RN_OK;
+}
+
 static void close_device(backend_device *device) {
+    if (device->info.model) /* it was opened, so no error's message is at stake */
+        gl_run(device, &(gl_job){delete_objects, .action = "close the device"});
     gl_thread_stop(gl_device_of(device));
     free(device);
 }
 
-static rn_status open_counting(uint32_t index, backend_device **device, uint32_t *count) {
+static rn_status open_counting(uint32_t index, const gl_context *callers, backend_device **device,
+                               uint32_t *count) {
     gl_device *self = calloc(1, sizeof *self);
     rn_status status = self ? gl_thread_start(self) : OUT_OF_HOST_MEMORY();
     if (status != RN_OK) {
         free(self);
         return status;
     }
-    open_job job = {{set_up, .action = "open the device"}, index, 0};
+    open_job job = {{set_up, .action = "open the device"}, index, 0, callers};
     status = gl_run(&self->base, &job.job);
     *count = job.count;
     if (status == RN_OK)
@@ -51,12 +70,16 @@ static rn_status open_counting(uint32_t index, backend_device **device, uint32_t
 
 static uint32_t count_devices(void) {
     uint32_t count = 0;
-    open_counting(UINT32_MAX, &(backend_device *){0}, &count);
+    open_counting(UINT32_MAX, NULL, &(backend_device *){0}, &count);
     return count;
 }
 
 static rn_status open_device(uint32_t index, backend_device **device) {
-    return open_counting(index, device, &(uint32_t){0});
+    return open_counting(index, NULL, device, &(uint32_t){0});
+}
+
+rn_status gl_adopt_device(void *display, void *context, backend_device **device) {
+    return open_counting(0, &(gl_context){display, context, false}, device, &(uint32_t){0});
 }
 
 static rn_status create_queue(backend_device *device, backend_queue **queue) {
@@ -103,4 +126,5 @@ const backend gl_backend = {
     .unload = gl_unload,
     .launch = gl_launch,
     .modes = &gl_modes,
+    .sharing = &gl_sharing,
 };

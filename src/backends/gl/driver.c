@@ -50,30 +50,55 @@ static bool is_software(EGLDeviceEXT device) {
                             "EGL_MESA_device_software");
 }
 
-/* The display is never terminated, because the caller's own contexts may be on it. A driver gives
- * the latest version that is compatible with 3.0. */
-static bool make_current(EGLDeviceEXT device, gl_context *context) {
-    EGLDisplay display = gl.eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    if (!display || !gl.eglInitialize(display, NULL, NULL))
-        return false;
-    const bool reports_loss = gl_has_extension(gl.eglQueryString(display, EGL_EXTENSIONS),
-                                               "EGL_EXT_create_context_robustness");
+/* A driver gives the latest version that is compatible with 3.0. */
+static bool create_context(gl_context *context, EGLContext sharer, bool reports_loss) {
     const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3,
                                  reports_loss ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
                                               : EGL_NONE,
                                  EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
-    *context = (gl_context){
-        display, gl.eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes),
-        is_software(device)};
+    context->handle = gl.eglCreateContext(context->display, EGL_NO_CONFIG_KHR, sharer, attributes);
     return context->handle &&
-           gl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle);
+           gl.eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle);
+}
+
+/* The display is never terminated, because the caller's own contexts may be on it. */
+static bool make_current(EGLDeviceEXT device, gl_context *context) {
+    EGLDisplay display = gl.eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    if (!display || !gl.eglInitialize(display, NULL, NULL))
+        return false;
+    *context = (gl_context){display, .is_software = is_software(device)};
+    return create_context(context, EGL_NO_CONTEXT,
+                          gl_has_extension(gl.eglQueryString(display, EGL_EXTENSIONS),
+                                           "EGL_EXT_create_context_robustness"));
+}
+
+static rn_status load_driver(void) {
+    pthread_once(&load_once, load);
+    return *load_failure
+               ? ERROR_SET(RN_ERROR_NO_DEVICE, "OpenGL ES is not available: %s", load_failure)
+               : RN_OK;
+}
+
+/* Contexts that share must agree on whether they hear of resets. */
+rn_status gl_context_join(const gl_context *callers, gl_context *context) {
+    TRY(load_driver());
+    EGLAttrib device = 0;
+    gl.eglQueryDisplayAttribEXT(callers->display, EGL_DEVICE_EXT, &device);
+    *context = (gl_context){
+        callers->display,
+        .is_software =
+            device && is_software((EGLDeviceEXT)device)}; // NOLINT(performance-no-int-to-ptr)
+    if (create_context(context, callers->handle, false) ||
+        (!context->handle && create_context(context, callers->handle, true)))
+        return RN_OK;
+    return ERROR_SET(RN_ERROR_ARGUMENT,
+                     "no OpenGL ES 3.0 context can share with that one (EGL error 0x%x)",
+                     (unsigned)gl.eglGetError());
 }
 
 rn_status gl_context_open(uint32_t index, gl_context *context, uint32_t *count) {
     *count = 0;
-    pthread_once(&load_once, load);
-    if (*load_failure)
-        return ERROR_SET(RN_ERROR_NO_DEVICE, "OpenGL ES is not available: %s", load_failure);
+    TRY(load_driver());
     EGLint failure = EGL_SUCCESS;
     for (EGLint i = 0; i < 2 * device_count; i++) {
         if (is_software(devices[i % device_count]) != (i >= device_count))

@@ -21,6 +21,7 @@
     X(eglMakeCurrent, PFNEGLMAKECURRENTPROC)                                                       \
     X(eglQueryDeviceStringEXT, PFNEGLQUERYDEVICESTRINGEXTPROC)                                     \
     X(eglQueryDevicesEXT, PFNEGLQUERYDEVICESEXTPROC)                                               \
+    X(eglQueryDisplayAttribEXT, PFNEGLQUERYDISPLAYATTRIBEXTPROC)                                   \
     X(eglQueryString, PFNEGLQUERYSTRINGPROC)                                                       \
     X(eglReleaseThread, PFNEGLRELEASETHREADPROC)
 
@@ -70,6 +71,8 @@
     X(glGetShaderiv, PFNGLGETSHADERIVPROC)                                                         \
     X(glGetString, PFNGLGETSTRINGPROC)                                                             \
     X(glGetUniformLocation, PFNGLGETUNIFORMLOCATIONPROC)                                           \
+    X(glIsBuffer, PFNGLISBUFFERPROC)                                                               \
+    X(glGetBufferParameteri64v, PFNGLGETBUFFERPARAMETERI64VPROC)                                   \
     X(glLinkProgram, PFNGLLINKPROGRAMPROC)                                                         \
     X(glMapBufferRange, PFNGLMAPBUFFERRANGEPROC)                                                   \
     X(glProgramBinary, PFNGLPROGRAMBINARYPROC)                                                     \
@@ -120,6 +123,8 @@ typedef struct gl_context {
 /* Makes a context current on the `index`th device that has OpenGL ES 3, counting hardware
  * first. If there is none, `*count` is the number of such devices. */
 rn_status gl_context_open(uint32_t index, gl_context *context, uint32_t *count);
+/* Likewise, in the share group of the caller's context. */
+rn_status gl_context_join(const gl_context *callers, gl_context *context);
 void gl_context_close(gl_context *context);
 
 #endif

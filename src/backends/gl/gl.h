@@ -63,6 +63,7 @@ typedef struct gl_device {
     uint32_t placer_count; /* ever linked; the latest are kept */
     bool has_finished;     /* set by a job that leaves no command pending */
     gl_bindings bound;
+    struct gl_memory *shared;                     /* a list of what the caller's context may use */
     unsigned char argument_bytes[GL_BLOCK_BYTES]; /* what `arguments` holds */
     char model[256], vendor[128];
 } gl_device;
@@ -175,6 +176,14 @@ void gl_unbind_texture(backend_device *device, kernel_texture *texture);
  * changes its program and bindings. The second puts the shader's handles in its packed block. */
 rn_status gl_bind_images(gl_device *self, const backend_launch *launch);
 void gl_name_images(const kernel_signature *signature, unsigned char *block);
+
+/* device.c */
+rn_status gl_adopt_device(void *display, void *context, backend_device **device);
+
+/* sharing.c */
+extern const backend_sharing gl_sharing;
+/* On the device's thread, after each job. */
+void gl_settle_shared(gl_device *self);
 
 /* modes.c */
 extern const backend_modes gl_modes;

@@ -154,9 +154,10 @@ rn_status gl_allocate(backend_device *device, backend_queue *queue, size_t size_
 
 /* OpenGL keeps the storage for as long as commands use it. */
 static rn_status release(gl_device *self, gl_job *job) {
-    (void)self;
     gl_memory *memory = ((fill_job *)job)->memory;
-    gl.glDeleteBuffers(1, &memory->buffer);
+    gl_stop_sharing(self, memory);
+    if (!memory->is_borrowed)
+        gl.glDeleteBuffers(1, &memory->buffer);
     gl_memory_drop_textures(memory);
     return RN_OK;
 }

@@ -34,7 +34,9 @@ typedef struct gl_use {
 
 typedef struct gl_memory {
     GLuint buffer, texture;
-    GLuint spare; /* a second texture, for a launch that draws over its own input */
+    GLuint spare;     /* a second texture, for a launch that draws over its own input */
+    bool is_borrowed; /* the buffer is the caller's */
+    struct gl_memory *next_shared;
     size_t size_bytes;
     uint64_t version;             /* grows with each change, from the first fill on */
     gl_span stale[GL_SIDE_COUNT]; /* these never overlap */
@@ -75,5 +77,8 @@ void gl_copy_rows(const gl_device *self, const gl_memory *memory, uint32_t first
 
 /* What only the texture has is lost. */
 void gl_memory_drop_textures(gl_memory *memory);
+
+/* sharing.c: takes the memory off the device's list, if it is there. */
+void gl_stop_sharing(gl_device *self, const gl_memory *memory);
 
 #endif

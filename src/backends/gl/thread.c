@@ -99,6 +99,7 @@ static void *serve(void *device) {
             self->bound.code = NULL;
         self->has_finished = false;
         const rn_status own = job->run(self, job);
+        gl_settle_shared(self);
         const rn_status raised = check_errors(self, job->action);
         const rn_status status = raised != RN_OK ? raised : own;
         if (status != RN_OK)

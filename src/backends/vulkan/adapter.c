@@ -33,6 +33,8 @@ static bool find_family(vulkan_adapter *self) {
 }
 
 static bool has_extension(const vulkan_adapter *self, const char *name) {
+    if (self->is_borrowed)
+        return false;
     uint32_t count = 0;
     vk.EnumerateDeviceExtensionProperties(self->handle, NULL, &count, NULL);
     VkExtensionProperties *all = calloc(count + 1, sizeof *all);
@@ -68,6 +70,16 @@ static void read_details(vulkan_adapter *self) {
             (uint32_t)least(self->properties.limits.maxComputeWorkGroupCount[axis], INT32_MAX);
 }
 
+static const char *missing_feature(const vulkan_adapter *self) {
+    if (!self->features_12.bufferDeviceAddress || !self->features_12.timelineSemaphore)
+        return "buffer device addresses or timeline semaphores";
+    if (!self->features_12.shaderInt8 || !self->features.shaderInt16 || !self->features.shaderInt64)
+        return "8-, 16- or 64-bit integers";
+    if (!self->features_12.storageBuffer8BitAccess || !self->features_11.storageBuffer16BitAccess)
+        return "8- or 16-bit access to buffers";
+    return NULL;
+}
+
 /* Fills in the adapter, and gives what it lacks that every kernel may need, or null. */
 static const char *examine(VkPhysicalDevice handle, vulkan_adapter *self) {
     *self = (vulkan_adapter){.handle = handle};
@@ -75,12 +87,8 @@ static const char *examine(VkPhysicalDevice handle, vulkan_adapter *self) {
     if (self->properties.apiVersion < VK_API_VERSION_1_2)
         return "Vulkan 1.2";
     read_details(self);
-    if (!self->features_12.bufferDeviceAddress || !self->features_12.timelineSemaphore)
-        return "buffer device addresses or timeline semaphores";
-    if (!self->features_12.shaderInt8 || !self->features.shaderInt16 || !self->features.shaderInt64)
-        return "8-, 16- or 64-bit integers";
-    if (!self->features_12.storageBuffer8BitAccess || !self->features_11.storageBuffer16BitAccess)
-        return "8- or 16-bit access to buffers";
+    if (missing_feature(self))
+        return missing_feature(self);
     return find_family(self) ? NULL : "a compute queue with timestamps";
 }
 
@@ -121,6 +129,58 @@ uint32_t adapter_count(void) {
 
 rn_status adapter_find(uint32_t index, vulkan_adapter *adapter) {
     return walk(index, adapter, &(uint32_t){0});
+}
+
+static void keep_enabled_features(const VkDeviceCreateInfo *info, vulkan_adapter *self) {
+    self->features =
+        info->pEnabledFeatures ? *info->pEnabledFeatures : (VkPhysicalDeviceFeatures){0};
+    self->features_11 = (VkPhysicalDeviceVulkan11Features){0};
+    self->features_12 = (VkPhysicalDeviceVulkan12Features){0};
+    self->float_atomics = (VkPhysicalDeviceShaderAtomicFloatFeaturesEXT){0};
+    for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext) {
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)
+            self->features = ((const VkPhysicalDeviceFeatures2 *)link)->features;
+        else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES)
+            self->features_11 = *(const VkPhysicalDeviceVulkan11Features *)link;
+        else if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
+            self->features_12 = *(const VkPhysicalDeviceVulkan12Features *)link;
+    }
+}
+
+static bool take_queue(const rn_vulkan_desc *desc, vulkan_adapter *self) {
+    const VkDeviceCreateInfo *info = desc->create_info;
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES;
+    vk.GetPhysicalDeviceQueueFamilyProperties(self->handle, &count, families);
+    bool exists = false;
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)
+        exists |= info->pQueueCreateInfos[i].queueFamilyIndex == desc->queue_family &&
+                  desc->queue_index < info->pQueueCreateInfos[i].queueCount;
+    if (!exists || desc->queue_family >= count)
+        return false;
+    self->family = desc->queue_family;
+    self->queue_index = desc->queue_index;
+    self->copy_queue_count = 0;
+    self->timestamp_bits = families[self->family].timestampValidBits;
+    return families[self->family].queueFlags & VK_QUEUE_COMPUTE_BIT && self->timestamp_bits;
+}
+
+rn_status adapter_borrow(const rn_vulkan_desc *desc, vulkan_adapter *adapter) {
+    TRY(vulkan_load_driver());
+    const char *lack = examine(desc->physical_device, adapter);
+    if (lack)
+        return ERROR_SET(RN_ERROR_UNSUPPORTED, "the Vulkan device lacks %s", lack);
+    adapter->is_borrowed = true;
+    keep_enabled_features(desc->create_info, adapter);
+    lack = missing_feature(adapter);
+    if (lack)
+        return ERROR_SET(RN_ERROR_UNSUPPORTED, "the Vulkan device was made without %s", lack);
+    if (!take_queue(desc, adapter))
+        return ERROR_SET(
+            RN_ERROR_ARGUMENT,
+            "the Vulkan device has no queue %u in family %u that can compute, with timestamps",
+            desc->queue_index, desc->queue_family);
+    return RN_OK;
 }
 
 static bool filters_textures(const vulkan_adapter *adapter) {

@@ -10,7 +10,8 @@ enum {
 
 typedef struct vulkan_adapter {
     VkPhysicalDevice handle;
-    uint32_t family;                        /* of the queue */
+    bool is_borrowed; /* it has only what the caller's device has enabled, and no extension */
+    uint32_t family, queue_index;           /* of the queue */
     uint32_t copy_family, copy_queue_count; /* of queues that only copy */
     uint32_t timestamp_bits;
     VkPhysicalDeviceProperties properties;
@@ -28,6 +29,8 @@ typedef struct vulkan_adapter {
 uint32_t adapter_count(void);
 /* GPUs come first, and the discrete ones before the others. */
 rn_status adapter_find(uint32_t index, vulkan_adapter *adapter);
+
+rn_status adapter_borrow(const rn_vulkan_desc *desc, vulkan_adapter *adapter);
 
 /* Asks for each feature that kernels may use. */
 rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device);

@@ -29,14 +29,18 @@ static void describe(vulkan_device *self) {
         1U << (63 - __builtin_clzll(least(BEST_GROUP_ITEMS, info.max_group_items)));
 }
 
-static rn_status set_up(vulkan_device *self, uint32_t index) {
-    TRY(adapter_find(index, &self->adapter));
+static rn_status set_up(vulkan_device *self, uint32_t index, const rn_vulkan_desc *borrowed) {
+    TRY(borrowed ? adapter_borrow(borrowed, &self->adapter) : adapter_find(index, &self->adapter));
     TRY(spirv_identify(&self->base.compiler));
     describe(self);
-    TRY(adapter_create_device(&self->adapter, &self->handle));
+    if (borrowed)
+        self->handle = borrowed->device;
+    else
+        TRY(adapter_create_device(&self->adapter, &self->handle));
     self->heap.adapter = self->pinned_heap.adapter = &self->adapter;
     self->heap.device = self->pinned_heap.device = self->handle;
     TRY(stream_create(&self->stream, &self->heap));
+    self->stream.is_shared = borrowed;
     if (self->base.abilities.extras & DEVICE_FILTERS_TEXTURES)
         TRY(texture_table_create(self->handle, &self->textures));
     TRY(vulkan_create_layout(self));
@@ -59,12 +63,14 @@ static void close_device(backend_device *device) {
         heap_destroy_block(&self->heap, &self->staging);
         heap_destroy(&self->heap);
         heap_destroy(&self->pinned_heap);
-        vk.DestroyDevice(self->handle, NULL);
+        if (!self->adapter.is_borrowed)
+            vk.DestroyDevice(self->handle, NULL);
     }
     free(self);
 }
 
-static rn_status open_device(uint32_t index, backend_device **device) {
+static rn_status open_or_borrow(uint32_t index, const rn_vulkan_desc *borrowed,
+                                backend_device **device) {
     vulkan_device *self = malloc(sizeof *self);
     if (!self)
         return OUT_OF_HOST_MEMORY();
@@ -76,12 +82,20 @@ static rn_status open_device(uint32_t index, backend_device **device) {
                             .textures.lock = PTHREAD_MUTEX_INITIALIZER,
                             .staging_lock = PTHREAD_MUTEX_INITIALIZER,
                             .event_lock = PTHREAD_MUTEX_INITIALIZER};
-    const rn_status status = set_up(self, index);
+    const rn_status status = set_up(self, index, borrowed);
     if (status == RN_OK)
         *device = &self->base;
     else
         close_device(&self->base);
     return status;
+}
+
+static rn_status open_device(uint32_t index, backend_device **device) {
+    return open_or_borrow(index, NULL, device);
+}
+
+rn_status vulkan_adopt_device(const rn_vulkan_desc *desc, backend_device **device) {
+    return open_or_borrow(0, desc, device);
 }
 
 const backend vulkan_backend = {
@@ -111,6 +125,7 @@ const backend vulkan_backend = {
     .unload = vulkan_unload,
     .specialise = vulkan_specialise,
     .launch = vulkan_launch,
+    .sharing = &vulkan_sharing,
     .bundle = vulkan_bundle,
     .run_bundle = vulkan_run_bundle,
     .drop_bundle = vulkan_drop_bundle,

@@ -192,6 +192,24 @@ rn_status heap_take(vulkan_heap *heap, size_t size_bytes, backend_memory *memory
     return status;
 }
 
+rn_status heap_borrow(vulkan_block block, uint64_t offset_bytes, size_t size_bytes,
+                      backend_memory *memory) {
+    heap_slab *slab = malloc(sizeof *slab);
+    heap_span *span = malloc(sizeof *span);
+    if (!slab || !span) {
+        free(slab);
+        free(span);
+        return OUT_OF_HOST_MEMORY();
+    }
+    *slab = (heap_slab){.block = block};
+    *span = (heap_span){.slab = slab};
+    *memory = (backend_memory){.address = block.address + offset_bytes,
+                               .block = span,
+                               .block_bytes = size_bytes,
+                               .is_borrowed = true};
+    return RN_OK;
+}
+
 static void join_next(heap_span *span) {
     heap_span *next = span ? span->next : NULL;
     if (!next || !span->is_free || !next->is_free)
@@ -205,6 +223,11 @@ static void join_next(heap_span *span) {
 
 void heap_give_back(vulkan_heap *heap, const backend_memory *memory) {
     heap_span *span = memory->block;
+    if (memory->is_borrowed) {
+        free(span->slab);
+        free(span);
+        return;
+    }
     pthread_mutex_lock(&heap->lock);
     span->is_free = true;
     span->slab->free_bytes += span->size_bytes;

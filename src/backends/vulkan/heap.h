@@ -41,6 +41,9 @@ void heap_destroy_block(const vulkan_heap *heap, vulkan_block *block);
 
 /* The memory is aligned, rounded up to HEAP_ALIGN_BYTES, and holds anything. */
 rn_status heap_take(vulkan_heap *heap, size_t size_bytes, backend_memory *memory);
+/* Part of a block that is the caller's, and so has no `memory`. It is given back like any other. */
+rn_status heap_borrow(vulkan_block block, uint64_t offset_bytes, size_t size_bytes,
+                      backend_memory *memory);
 /* The device has finished with the memory. */
 void heap_give_back(vulkan_heap *heap, const backend_memory *memory);
 const vulkan_block *heap_block_of(const backend_memory *memory);

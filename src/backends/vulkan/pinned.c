@@ -52,7 +52,8 @@ void vulkan_enter(vulkan_device *self, const backend_queue *queue) {
 vulkan_stream *vulkan_enter_carrier(vulkan_device *self, const backend_queue *queue,
                                     const backend_memory *to, const backend_memory *from,
                                     size_t size_bytes) {
-    if (!to->host == !from->host || size_bytes < LEAST_CARRIED_BYTES || !self->carrier_count)
+    if (!to->host == !from->host || size_bytes < LEAST_CARRIED_BYTES || !self->carrier_count ||
+        self->stream.is_shared)
         return NULL;
     vulkan_stream *carrier = &self->carriers[to->host ? self->carrier_count - 1 : 0];
     stream_follow(carrier, &self->stream, queue->serial);

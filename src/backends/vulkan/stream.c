@@ -30,7 +30,9 @@ static queue_work work_of(const vulkan_stream *stream) {
 rn_status stream_create(vulkan_stream *stream, const vulkan_heap *heap) {
     VkDevice device = stream->device = heap->device;
     const uint32_t family = stream->number ? heap->adapter->copy_family : heap->adapter->family;
-    vk.GetDeviceQueue(device, family, stream->number ? stream->number - 1 : 0, &stream->queue);
+    vk.GetDeviceQueue(device, family,
+                      stream->number ? stream->number - 1 : heap->adapter->queue_index,
+                      &stream->queue);
     const VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                             .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
@@ -113,6 +115,17 @@ void stream_separate(const vulkan_stream *stream, VkCommandBuffer commands) {
     add_barrier(stream, commands, work.stages, work.reads | work.writes);
 }
 
+/* On a shared queue, a batch starts and ends with this. */
+static void separate_from_caller(const vulkan_stream *stream) {
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
+                                     VK_ACCESS_MEMORY_WRITE_BIT,
+                                     VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    if (stream->is_shared)
+        vk.CmdPipelineBarrier(stream->batches[open_index(stream)],
+                              VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                              VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
 static VkResult open_batch(vulkan_stream *stream) {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -148,7 +161,8 @@ static void submit(vulkan_stream *stream) {
     if (!stream->command_count || stream->failure)
         return;
     const VkCommandBuffer *batch = &stream->batches[open_index(stream)];
-    if (stream->is_read_by_host || stream->has_pinned_memory)
+    separate_from_caller(stream);
+    if (stream->is_read_by_host || stream->is_shared || stream->has_pinned_memory)
         add_barrier(stream, *batch, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     const wait_list waits = take_waits(stream);
     const uint64_t serial = stream->submitted + 1;
@@ -188,6 +202,8 @@ bool stream_begin(vulkan_stream *stream, const hazard_set *uses, uint32_t note_b
         stream->failure = open_batch(stream);
     if (stream->failure)
         return false;
+    if (!stream->command_count)
+        separate_from_caller(stream);
     if (hazards_admit(&stream->pending, uses))
         stream_separate(stream, stream->batches[open_index(stream)]);
     const uint32_t offset = open_index(stream) * BATCH_NOTE_BYTES + stream->note_bytes;
@@ -247,7 +263,7 @@ static rn_status unlock(vulkan_stream *stream) {
 
 rn_status stream_leave(vulkan_stream *stream, _Atomic uint64_t *serial) {
     *serial = stream->submitted + (stream->command_count > 0);
-    if (stream->command_count && !(is_busy(stream) && start_timer(stream)))
+    if (stream->command_count && (stream->is_shared || !(is_busy(stream) && start_timer(stream))))
         submit(stream);
     return unlock(stream);
 }
@@ -278,6 +294,15 @@ rn_status stream_wait(vulkan_stream *stream, uint64_t serial) {
     const rn_status status = unlock(stream);
     TRY(vulkan_status(await(stream, serial), "finish the queue's work"));
     return status;
+}
+
+rn_status stream_share(vulkan_stream *stream) {
+    stream_enter(stream);
+    stream->is_shared = true;
+    stream_command empty; /* so that a barrier follows all that went before */
+    stream_begin(stream, &(hazard_set){0}, 0, &empty);
+    submit(stream);
+    return unlock(stream);
 }
 
 rn_status stream_wait_all(vulkan_stream *stream) {

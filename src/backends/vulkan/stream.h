@@ -25,6 +25,7 @@ typedef struct vulkan_stream {
     VkCommandPool pool;
     VkCommandBuffer batches[STREAM_BATCHES];
     vulkan_block notes;
+    _Atomic bool is_shared;         /* the caller submits to the queue too, between calls */
     _Atomic uint64_t finished;      /* at least these are */
     _Atomic bool has_pinned_memory; /* so the host may read what any batch writes */
 
@@ -66,6 +67,7 @@ void stream_separate(const vulkan_stream *stream, VkCommandBuffer commands);
 
 /* These are called without the lock. The first makes later commands wait for another stream. */
 void stream_follow(vulkan_stream *stream, vulkan_stream *other, uint64_t serial);
+rn_status stream_share(vulkan_stream *stream);
 rn_status stream_wait(vulkan_stream *stream, uint64_t serial);
 rn_status stream_wait_all(vulkan_stream *stream);
 

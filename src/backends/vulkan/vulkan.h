@@ -43,6 +43,11 @@ static inline vulkan_device *vulkan_device_of(backend_device *device) {
     return (vulkan_device *)device;
 }
 
+extern const backend_sharing vulkan_sharing;
+
+/* device.c */
+rn_status vulkan_adopt_device(const rn_vulkan_desc *desc, backend_device **device);
+
 /* queue.c */
 rn_status vulkan_create_queue(backend_device *device, backend_queue **queue);
 void vulkan_destroy_queue(backend_device *device, backend_queue *queue);

@@ -1,0 +1,64 @@
+/* Other code's memory and devices as Runnel's handles, and the reverse. */
+#include "runtime/objects.h"
+
+static rn_status refuse(const rn_device *device, const char *what) {
+    return ERROR_SET(RN_ERROR_UNSUPPORTED, "%s has no %s", device->name.text, what);
+}
+
+#define REQUIRE_SHARING(device, function, what)                                                    \
+    do {                                                                                           \
+        if (!(device)->api->sharing || !(device)->api->sharing->function)                          \
+            return refuse(device, what);                                                           \
+    } while (0)
+
+rn_status rn_buffer_wrap(rn_device *device, rn_native_buffer native, const rn_buffer_desc *desc,
+                         rn_buffer **buffer) {
+    REQUIRE_AND_CLEAR(buffer);
+    REQUIRE_GIVEN(device);
+    REQUIRE_GIVEN(desc);
+    REQUIRE_SHARING(device, adopt_buffer, "buffers to share");
+    REQUIRE(native.handle, "the handle of the buffer to wrap is null");
+    REQUIRE(!desc->data && !desc->host_memory && !desc->is_pinned,
+            "a wrapped buffer has neither `data` nor `host_memory` nor `is_pinned`");
+    return buffer_create(device, desc, &native, buffer);
+}
+
+rn_status rn_buffer_native(const rn_buffer *buffer, rn_native_buffer *native) {
+    REQUIRE_GIVEN(buffer);
+    REQUIRE_GIVEN(native);
+    const rn_device *device = buffer->info.device;
+    REQUIRE_SHARING(device, locate_buffer, "buffers to share");
+    TRY(device->api->sharing->locate_buffer(device->native, &buffer->owner->memory, native));
+    native->offset_bytes += buffer->offset_bytes;
+    return RN_OK;
+}
+
+rn_status rn_device_wrap_vulkan(const rn_vulkan_desc *desc, rn_device **device) {
+    REQUIRE_AND_CLEAR(device);
+    REQUIRE_GIVEN(desc);
+    REQUIRE_UNRESERVED(desc);
+    REQUIRE(desc->physical_device && desc->device && desc->create_info,
+            "wrapping needs `physical_device`, `device` and `create_info`");
+    backend_device *native = NULL;
+    /* A back end that was left out says so when it is opened. */
+    TRY(vulkan_backend.sharing ? vulkan_backend.sharing->adopt_vulkan(desc, &native)
+                               : vulkan_backend.open(0, &native));
+    return device_adopt(&vulkan_backend, native, device);
+}
+
+rn_status rn_device_share_vulkan(rn_device *device, rn_vulkan_desc *desc) {
+    REQUIRE_GIVEN(device);
+    REQUIRE_GIVEN(desc);
+    REQUIRE_SHARING(device, share_vulkan, "Vulkan device");
+    return device->api->sharing->share_vulkan(device->native, desc);
+}
+
+rn_status rn_device_wrap_gl(void *display, void *context, rn_device **device) {
+    REQUIRE_AND_CLEAR(device);
+    REQUIRE_GIVEN(display);
+    REQUIRE_GIVEN(context);
+    backend_device *native = NULL;
+    TRY(gl_backend.sharing ? gl_backend.sharing->adopt_gl(display, context, &native)
+                           : gl_backend.open(0, &native));
+    return device_adopt(&gl_backend, native, device);
+}
