@@ -35,7 +35,7 @@ algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *in
     tuning.claims_tiles = info->kind == RN_DEVICE_CPU;
     if (schedule == ALGO_LOOK_BACK && info->max_local_bytes <= SCARCE_LOCAL_BYTES) {
         tuning.select = (algo_shape){256, 16, 8};
-        tuning.select_bytes = (algo_shape){128, 16, 32};
+        tuning.select_bytes = (algo_shape){256, 16, 16};
         tuning.batch_rows = 2;
         tuning.windows = 0;
     }

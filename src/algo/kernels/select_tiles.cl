@@ -18,20 +18,16 @@
 /* `passed` of the batch's positions come before the row, and `so_far` is their state. */
 static rn_state rn_stage_row(rn_inputs c, local rn_to_type *stage, rn_state so_far, uint passed,
                              const rn_in_value *values, const bool *marks) {
-    uint bits = 0;
+    rn_state own = rn_none(), of_row;
     RN_EACH (k, RN_RUN)
-        bits = marks[k] ? bits | 1 << k : bits;
-    rn_state of_row;
-    const uint before = so_far.count + rn_scan_team(c, (rn_state){popcount(bits)}, &of_row).count;
-    uint slot = before;
-    uint top = RN_STAGE - 1 - (passed + rn_lane() * RN_RUN - before);
-    bits = RN_RUN > 4 ? rn_hide(bits) : bits;
+        own.count += marks[k];
+    uint slot = so_far.count + rn_scan_team(c, own, &of_row).count;
+    uint top = RN_STAGE - 1 - (passed + rn_lane() * RN_RUN - slot);
     RN_EACH (k, RN_RUN) {
-        const bool is_marked = bits & 1 << k;
-        if (RN_SPLITS || is_marked)
-            stage[is_marked ? slot : top] = values[k];
-        slot = is_marked ? slot + 1 : slot;
-        top -= !is_marked;
+        if (RN_SPLITS || marks[k])
+            stage[marks[k] ? slot : top] = values[k];
+        slot += marks[k];
+        top -= !marks[k];
     }
     return rn_join(c, so_far, of_row);
 }
