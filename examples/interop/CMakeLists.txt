@@ -10,3 +10,19 @@ if(RUNNEL_HAS_GL AND OWN_GL_FOUND)
   add_executable(runnel-interop-gl gl.c)
   target_link_libraries(runnel-interop-gl PRIVATE runnel PkgConfig::OWN_GL)
 endif()
+
+# It is of use only with a GPU, so elsewhere it is built on request.
+find_program(NVCC nvcc)
+if(NVCC AND NOT RUNNEL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(
+    OUTPUT runnel-interop-cuda
+    COMMAND ${NVCC} -I${PROJECT_SOURCE_DIR}/include -o runnel-interop-cuda
+            ${CMAKE_CURRENT_SOURCE_DIR}/cuda.cu -L${PROJECT_BINARY_DIR} -lrunnel
+            -Xlinker -rpath=${PROJECT_BINARY_DIR}
+    DEPENDS cuda.cu runnel
+    VERBATIM)
+  if(EXISTS /dev/nvidiactl)
+    set(by_default ALL)
+  endif()
+  add_custom_target(interop_cuda ${by_default} DEPENDS runnel-interop-cuda)
+endif()

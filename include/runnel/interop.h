@@ -1,4 +1,4 @@
-/* Sharing memory and queues with a program's own Vulkan or OpenGL ES code, without copies.
+/* Sharing memory and queues with a program's own CUDA, Vulkan or OpenGL ES code, without copies.
  * This header needs none of those APIs' own. runnel.h has the rules for every call. On a device of
  * another kind, each call fails with RN_ERROR_UNSUPPORTED. */
 #ifndef RUNNEL_INTEROP_H
@@ -12,7 +12,7 @@ extern "C" {
 
 /* Where a buffer's first byte is. */
 typedef struct rn_native_buffer {
-    uint64_t handle; /* `vulkan`: a VkBuffer. `gl`: a buffer's name */
+    uint64_t handle; /* `cuda`: a device pointer. `vulkan`: a VkBuffer. `gl`: a buffer's name */
     uint64_t offset_bytes;
 } rn_native_buffer;
 
@@ -27,6 +27,14 @@ RN_API rn_status rn_buffer_wrap(rn_device *device, rn_native_buffer native,
 /* Borrowed, and valid while the buffer lives. Other buffers may share a VkBuffer. Blocks only on
  * `gl`. */
 RN_API rn_status rn_buffer_native(const rn_buffer *buffer, rn_native_buffer *native);
+
+/* A queue whose commands go to the caller's cudaStream_t, of the device's primary context; null is
+ * CUDA's legacy stream. The stream must outlive the queue, which the caller releases. Does not
+ * block. */
+RN_API rn_status rn_queue_wrap_cuda(rn_device *device, void *stream, rn_queue **queue);
+
+/* The queue's cudaStream_t: borrowed, and valid while the queue lives. Does not block. */
+RN_API rn_status rn_queue_cuda_stream(rn_queue *queue, void **stream);
 
 typedef struct rn_vulkan_desc {
     void *physical_device; /* a VkPhysicalDevice, of an instance for Vulkan 1.2 or later */

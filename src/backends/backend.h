@@ -114,6 +114,8 @@ typedef struct backend_sharing {
                               backend_memory *memory);
     rn_status (*locate_buffer)(backend_device *device, const backend_memory *memory,
                                rn_native_buffer *native);
+    backend_queue *(*adopt_stream)(
+        void *stream); /* a back end that has this has streams as queues */
     rn_status (*adopt_vulkan)(const rn_vulkan_desc *desc, backend_device **device);
     rn_status (*share_vulkan)(backend_device *device, rn_vulkan_desc *desc);
     rn_status (*adopt_gl)(void *display, void *context, backend_device **device);

@@ -1,4 +1,4 @@
-/* Other code's memory and devices as Runnel's handles, and the reverse. */
+/* Other code's memory, streams and devices as Runnel's handles, and the reverse. */
 #include "runtime/objects.h"
 
 static rn_status refuse(const rn_device *device, const char *what) {
@@ -30,6 +30,22 @@ rn_status rn_buffer_native(const rn_buffer *buffer, rn_native_buffer *native) {
     REQUIRE_SHARING(device, locate_buffer, "buffers to share");
     TRY(device->api->sharing->locate_buffer(device->native, &buffer->owner->memory, native));
     native->offset_bytes += buffer->offset_bytes;
+    return RN_OK;
+}
+
+rn_status rn_queue_wrap_cuda(rn_device *device, void *stream, rn_queue **queue) {
+    REQUIRE_AND_CLEAR(queue);
+    REQUIRE_GIVEN(device);
+    REQUIRE_SHARING(device, adopt_stream, "CUDA streams");
+    return queue_adopt(device, device->api->sharing->adopt_stream(stream), queue);
+}
+
+rn_status rn_queue_cuda_stream(rn_queue *queue, void **stream) {
+    REQUIRE_AND_CLEAR(stream);
+    REQUIRE_GIVEN(queue);
+    REQUIRE_SHARING(queue->device, adopt_stream, "CUDA streams");
+    REQUIRE_RUNNING(queue, "commands for a stream");
+    *stream = queue->native;
     return RN_OK;
 }
 

@@ -21,6 +21,7 @@ static inline uint32_t default_rank(const size_t *extent, uint32_t max_rank) {
 struct rn_queue {
     rn_device *device;
     backend_queue *native;
+    bool is_borrowed;      /* `native` is the caller's */
     rn_sequence *sequence; /* if it records for one, and then has no `native` */
     scratch_store scratch; /* unless the device owns the queue, and so cannot own buffers */
 };
@@ -70,6 +71,8 @@ rn_status device_open_cpu(rn_device **device);
 
 /* Closes `native` if it fails. */
 rn_status device_adopt(const backend *api, backend_device *native, rn_device **device);
+/* The queue does not own `native`. */
+rn_status queue_adopt(rn_device *device, backend_queue *native, rn_queue **queue);
 /* In `native`, unless that is null. */
 rn_status buffer_create(rn_device *device, const rn_buffer_desc *desc,
                         const rn_native_buffer *native, rn_buffer **buffer);

@@ -19,26 +19,35 @@ rn_status queue_resolve(rn_device *device, rn_queue **queue) {
     return RN_OK;
 }
 
+rn_status queue_adopt(rn_device *device, backend_queue *native, rn_queue **queue) {
+    *queue = malloc(sizeof **queue);
+    if (!*queue)
+        return OUT_OF_HOST_MEMORY();
+    **queue = (rn_queue){.device = device_retain(device),
+                         .native = native,
+                         .is_borrowed = true,
+                         .scratch = SCRATCH_STORE_EMPTY};
+    return RN_OK;
+}
+
 rn_status rn_queue_create(rn_device *device, rn_queue **queue) {
     REQUIRE_AND_CLEAR(queue);
     REQUIRE_GIVEN(device);
-    rn_queue *self = calloc(1, sizeof *self);
-    const rn_status status =
-        self ? device->api->create_queue(device->native, &self->native) : OUT_OF_HOST_MEMORY();
-    if (status != RN_OK) {
-        free(self);
-        return status;
-    }
-    self->device = device_retain(device);
-    self->scratch = (scratch_store)SCRATCH_STORE_EMPTY;
-    *queue = self;
-    return RN_OK;
+    backend_queue *native = NULL;
+    TRY(device->api->create_queue(device->native, &native));
+    const rn_status status = queue_adopt(device, native, queue);
+    if (*queue)
+        (*queue)->is_borrowed = false;
+    else
+        device->api->destroy_queue(device->native, native);
+    return status;
 }
 
 void rn_queue_release(rn_queue *queue) {
     if (!queue || queue->sequence || queue == &queue->device->default_queue)
         return;
-    queue->device->api->destroy_queue(queue->device->native, queue->native);
+    if (!queue->is_borrowed)
+        queue->device->api->destroy_queue(queue->device->native, queue->native);
     scratch_drop(&queue->scratch);
     rn_device_release(queue->device);
     free(queue);

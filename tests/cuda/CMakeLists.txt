@@ -25,3 +25,7 @@ if(NVCC)
     add_dependencies(test_cuda_programs cuda_nvcc)
   endif()
 endif()
+
+if(TARGET interop_cuda AND EXISTS /dev/nvidiactl)
+  runnel_test_run(example_interop_cuda COMMAND ${PROJECT_BINARY_DIR}/examples/interop/runnel-interop-cuda)
+endif()

@@ -19,7 +19,7 @@ static void a_wrapped_buffer_shares_its_memory(void **state) {
     rn_buffer *whole = fixture_ints(4, (int32_t[]){1, 2, 3, 4}), *wrapped = NULL;
     const rn_buffer_desc pair = {RN_I32, .extent = {2}};
     rn_native_buffer native = {0};
-    if (!is_on("vulkan") && !is_on("gl")) {
+    if (!is_on("cuda") && !is_on("vulkan") && !is_on("gl")) {
         ASSERT_FAILS(RN_ERROR_UNSUPPORTED, "no buffers to share", rn_buffer_native(whole, &native));
         ASSERT_FAILS(RN_ERROR_UNSUPPORTED, "no buffers to share", try_wrap(native, pair));
         return;
@@ -42,6 +42,26 @@ static void a_wrapped_buffer_shares_its_memory(void **state) {
     fixture_expect_bytes(whole, expected);
 }
 
+static void a_wrapped_stream_outlives_its_queue(void **state) {
+    (void)state;
+    rn_queue *queue = NULL;
+    void *streams[2] = {0};
+    if (!is_on("cuda")) {
+        ASSERT_FAILS(RN_ERROR_UNSUPPORTED, "no CUDA streams",
+                     rn_queue_wrap_cuda(fixture_device, NULL, &queue));
+        return;
+    }
+    rn_buffer *buffer = fixture_ints(1, NULL);
+    ASSERT_OK(rn_queue_cuda_stream(rn_device_queue(fixture_device), &streams[1]));
+    for (int32_t i = 0; i < 2; i++) {
+        ASSERT_OK(rn_queue_wrap_cuda(fixture_device, streams[i], &queue));
+        ASSERT_OK(rn_buffer_fill(queue, buffer, 0, 4, &(int32_t){i + 5}, 4));
+        ASSERT_OK(rn_queue_finish(queue));
+        rn_queue_release(queue);
+        fixture_expect_every_int(buffer, i + 5);
+    }
+}
+
 static void a_shared_vulkan_device_still_works(void **state) {
     (void)state;
     rn_vulkan_desc desc = {0};
@@ -62,6 +82,7 @@ static void a_shared_vulkan_device_still_works(void **state) {
 int run_interop_tests(void) {
     const struct CMUnitTest interop[] = {
         cmocka_unit_test(a_wrapped_buffer_shares_its_memory),
+        cmocka_unit_test(a_wrapped_stream_outlives_its_queue),
         cmocka_unit_test(a_shared_vulkan_device_still_works),
     };
     return cmocka_run_group_tests(interop, NULL, NULL);

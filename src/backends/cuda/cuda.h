@@ -44,6 +44,8 @@ rn_status cuda_copy(backend_device *device, backend_queue *queue, const backend_
 rn_status cuda_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                     size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
 
+extern const backend_sharing cuda_sharing;
+
 /* texture.c */
 rn_status cuda_bind_texture(backend_device *device, const rn_texture_info *info,
                             const backend_memory *memory, kernel_texture *texture);

@@ -181,6 +181,7 @@ const backend cuda_backend = {
     .load = cuda_load,
     .unload = cuda_unload,
     .launch = cuda_launch,
+    .sharing = &cuda_sharing,
     .bundle = cuda_bundle,
     .run_bundle = cuda_run_bundle,
     .drop_bundle = cuda_drop_bundle,

@@ -122,6 +122,7 @@ typedef struct cuda_kernel_call {
     X(cuEventElapsedTime, "", float *milliseconds, backend_event *start, backend_event *end)       \
     X(cuMemAlloc, "_v2", uint64_t *address, size_t size_bytes)                                     \
     X(cuMemFree, "_v2", uint64_t address)                                                          \
+    X(cuPointerGetAttribute, "", int *value, int attribute, uint64_t address)                      \
     X(cuMemAllocHost, "_v2", void **host, size_t size_bytes)                                       \
     X(cuMemFreeHost, "", void *host)                                                               \
     X(cuMemHostRegister, "_v2", void *host, size_t size_bytes, unsigned flags)                     \

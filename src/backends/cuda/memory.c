@@ -49,7 +49,7 @@ void cuda_free(backend_device *device, backend_memory *memory) {
         cuda.cuMemFreeHost(memory->block);
     else if (memory->host)
         cuda.cuMemHostUnregister(memory->host);
-    else
+    else if (!memory->is_borrowed)
         cuda.cuMemFree(memory->address);
     cuda_leave(0, NULL);
 }
