@@ -18,14 +18,14 @@ rn_status opencl_allocate(backend_device *device, backend_queue *queue, size_t s
         opencl.clCreateBuffer(self->context, CL_MEM_READ_WRITE, size_bytes, NULL, &result);
     TRY(opencl_status(result, "allocate a buffer"));
     static const unsigned char zeros[WORD_BYTES];
-    result = opencl.clEnqueueFillBuffer(opencl_queue_of(queue), buffer, zeros, sizeof zeros, 0,
-                                        size_bytes, 0, NULL, NULL);
-    if (result)
-        opencl.clReleaseMemObject(buffer);
     memory->block = buffer;
     memory->address =
         atomic_fetch_add(&self->next_address, round_up(size_bytes, ADDRESS_ALIGN_BYTES));
-    return opencl_status(result, "allocate a buffer");
+    const rn_status status = opencl_fill(device, queue, &(backend_place){.memory = memory},
+                                         size_bytes, zeros, sizeof zeros);
+    if (status != RN_OK)
+        opencl.clReleaseMemObject(buffer);
+    return status;
 }
 
 void opencl_free(backend_device *device, backend_memory *memory) {
@@ -93,7 +93,9 @@ rn_status opencl_copy(backend_device *device, backend_queue *queue, const backen
 rn_status opencl_fill(backend_device *device, backend_queue *queue, const backend_place *to,
                       size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes) {
     const size_t offset_bytes = to->layout.offset_bytes;
-    if ((pattern_bytes & (pattern_bytes - 1)) || offset_bytes % pattern_bytes)
+    /* NVIDIA's fill wraps round at 4 GiB. */
+    if ((pattern_bytes & (pattern_bytes - 1)) || offset_bytes % pattern_bytes ||
+        offset_bytes + size_bytes > UINT32_MAX)
         return backend_fill_by_copies(&opencl_backend, device, queue, to, size_bytes, pattern,
                                       pattern_bytes);
     return opencl_status(
