@@ -6,26 +6,10 @@
 #include <assert.h>
 #include <string.h>
 
-bool algo_try(algo_call *call, rn_status status) {
-    if (call->status == RN_OK)
-        call->status = status;
-    return call->status == RN_OK;
-}
-
-bool algo_require(algo_call *call, bool condition, const char *format, ...) {
-    if (condition || call->status != RN_OK)
-        return call->status == RN_OK;
-    va_list arguments;
-    va_start(arguments, format);
-    error_vformat(format, arguments);
-    va_end(arguments);
-    return algo_try(call, RN_ERROR_ARGUMENT);
-}
-
 void algo_require_compute(algo_call *call) {
-    if (call->status == RN_OK && call->schedule == ALGO_GATHERS)
-        call->status = ERROR_SET(RN_ERROR_UNSUPPORTED, "this needs compute shaders, which %s lacks",
-                                 call->info->name);
+    if (call->outcome.status == RN_OK && call->schedule == ALGO_GATHERS)
+        call->outcome.status = ERROR_SET(
+            RN_ERROR_UNSUPPORTED, "this needs compute shaders, which %s lacks", call->info->name);
 }
 
 static rn_status check_desc(const rn_algo_desc *desc) {
@@ -48,8 +32,8 @@ void algo_begin(algo_call *call, const char *name, rn_device *device, const rn_a
     call->schedule = store ? store->schedule : ALGO_CHUNKS;
     call->tuning = store ? &store->tuning : &no_tuning;
     call->is_aligned = true;
-    if (algo_require(call, device, "it needs a buffer or a vector, but got null"))
-        algo_try(call, store ? check_desc(call->desc) : OUT_OF_HOST_MEMORY());
+    if (outcome_require(&call->outcome, device, "it needs a buffer or a vector, but got null"))
+        outcome_try(&call->outcome, store ? check_desc(call->desc) : OUT_OF_HOST_MEMORY());
 }
 
 rn_status algo_end(algo_call *call) {
@@ -58,9 +42,9 @@ rn_status algo_end(algo_call *call) {
     for (uint32_t i = call->scratch_count; i--;)
         algo_scratch_give(call->queue, call->scratch[i]);
     /* A message about source starts with its place. */
-    if (call->status != RN_OK && call->status != RN_ERROR_SOURCE)
+    if (call->outcome.status != RN_OK && call->outcome.status != RN_ERROR_SOURCE)
         error_format("%s: %s", call->name, rn_error_message());
-    return call->status;
+    return call->outcome.status;
 }
 
 static void add_definition(algo_call *call, algo_definition definition) {
@@ -84,8 +68,9 @@ void algo_define_expression(algo_call *call, const char *name, const char *text)
 rn_buffer *algo_scratch(algo_call *call, uint64_t size_bytes) {
     assert(call->scratch_count < ALGO_MAX_SCRATCH);
     rn_buffer *scratch = NULL;
-    if (call->status == RN_OK &&
-        algo_try(call, algo_scratch_take(call->device, call->queue, size_bytes, &scratch)))
+    if (call->outcome.status == RN_OK &&
+        outcome_try(&call->outcome,
+                    algo_scratch_take(call->device, call->queue, size_bytes, &scratch)))
         call->scratch[call->scratch_count++] = scratch;
     return scratch;
 }
@@ -95,7 +80,8 @@ rn_buffer *algo_zeroed_scratch(algo_call *call, uint64_t size_bytes) {
     size_bytes = round_up(size_bytes, sizeof zero);
     rn_buffer *scratch = algo_scratch(call, size_bytes);
     if (scratch)
-        algo_try(call, rn_buffer_fill(call->queue, scratch, 0, size_bytes, &zero, sizeof zero));
+        outcome_try(&call->outcome,
+                    rn_buffer_fill(call->queue, scratch, 0, size_bytes, &zero, sizeof zero));
     return scratch;
 }
 
@@ -152,8 +138,8 @@ static rn_status launch(algo_call *call, const char *file, const char *name, alg
 
 void algo_launch(algo_call *call, const char *file, const char *kernel, algo_grid grid,
                  const rn_arg *args, size_t arg_count) {
-    if (call->status == RN_OK)
-        call->status = launch(call, file, kernel, grid, args, arg_count);
+    if (call->outcome.status == RN_OK)
+        call->outcome.status = launch(call, file, kernel, grid, args, arg_count);
 }
 
 void algo_launch_like(algo_call *call, const char *file, const char *kernel, const algo_chain *like,

@@ -16,6 +16,7 @@
 
 #include "algo/tuning.h"
 #include "backends/helpers.h"
+#include "base/outcome.h"
 
 #include <string.h>
 
@@ -92,7 +93,7 @@ typedef struct algo_definition {
 
 typedef struct algo_call {
     const char *name;
-    rn_status status;
+    outcome outcome;
     const rn_algo_desc *desc;   /* never null */
     rn_device *device;          /* null only after a failure */
     const rn_device_info *info; /* never null */
@@ -120,10 +121,6 @@ void algo_begin(algo_call *call, const char *name, rn_device *device, const rn_a
 
 /* Fills the outputs in host memory, sets the sizes of vectors, and ends the loans of scratch. */
 rn_status algo_end(algo_call *call);
-
-/* Both keep the first failure, and say whether the call is still good. */
-bool algo_try(algo_call *call, rn_status status);
-bool algo_require(algo_call *call, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Every input is added before the first output. Neither gives null. */
 const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *input);

@@ -69,7 +69,7 @@ rn_status rn_gather(rn_input from, rn_input indices, rn_output to, const rn_algo
     algo_refuse_filters(&call, at);
     algo_settle_length(&call, in);
     if (!in->bound && algo_settle_length(&call, at))
-        algo_require(&call, !at->bound, "there is nothing to gather from");
+        outcome_require(&call.outcome, !at->bound, "there is nothing to gather from");
     const algo_target *out =
         algo_write(&call, "to", &to, (algo_need){.like = at, .typed_like = in});
     algo_define(&call, "RN_GATHERS", 1);

@@ -78,24 +78,25 @@ static void add_sequence(algo_call *call, algo_chain *chain, const rn_buffer *bu
 
 static void check_zip(algo_call *call, algo_chain *chain, const rn_step *step) {
     const rn_buffer_info *info = rn_buffer_describe(step->value.as.buffer);
-    if (!algo_require(call, step->value.kind == RN_ARG_BUFFER && info,
-                      "the zip \"%s\" has a null buffer", step->text))
+    if (!outcome_require(&call->outcome, step->value.kind == RN_ARG_BUFFER && info,
+                         "the zip \"%s\" has a null buffer", step->text))
         return;
     add_sequence(call, chain, step->value.as.buffer);
     if (info->element_count >= chain->bound)
         return;
     if (algo_settle_length(call, chain))
-        algo_require(call, info->element_count >= chain->bound,
-                     "the zip \"%s\" has %zu elements, but its input has %" PRIu64, step->text,
-                     info->element_count, chain->bound);
+        outcome_require(&call->outcome, info->element_count >= chain->bound,
+                        "the zip \"%s\" has %zu elements, but its input has %" PRIu64, step->text,
+                        info->element_count, chain->bound);
 }
 
 static void check_step(algo_call *call, algo_chain *chain, uint32_t index) {
     const rn_step *step = &chain->input->steps[index];
     chain->extras[index] = step->value.kind == RN_ARG_BUFFER ? step->value.as.buffer : NULL;
-    if (!algo_require(call, step->kind >= RN_STEP_MAP && step->kind <= RN_STEP_LET,
-                      "step %u is of no known kind", index + 1) ||
-        !algo_require(call, step->text && *step->text, "step %u has no text", index + 1))
+    if (!outcome_require(&call->outcome, step->kind >= RN_STEP_MAP && step->kind <= RN_STEP_LET,
+                         "step %u is of no known kind", index + 1) ||
+        !outcome_require(&call->outcome, step->text && *step->text, "step %u has no text",
+                         index + 1))
         return;
     chain->has_maps |= step->kind == RN_STEP_MAP;
     chain->has_filters |= step->kind == RN_STEP_FILTER;
@@ -105,15 +106,16 @@ static void check_step(algo_call *call, algo_chain *chain, uint32_t index) {
 
 bool algo_settle_length(algo_call *call, const algo_chain *given) {
     algo_chain *chain = &call->chains[given - call->chains];
-    for (size_t i = 0; i < 2 && call->status == RN_OK; i++) {
+    for (size_t i = 0; i < 2 && call->outcome.status == RN_OK; i++) {
         uint64_t limit = 0;
         if (chain->limits[i] &&
-            algo_try(call, rn_buffer_read(call->queue, chain->limits[i], 0, sizeof limit, &limit)))
+            outcome_try(&call->outcome,
+                        rn_buffer_read(call->queue, chain->limits[i], 0, sizeof limit, &limit)))
             chain->bound = least(chain->bound, limit);
         chain->limits[i] = NULL;
     }
     chain->is_limited = false;
-    return call->status == RN_OK;
+    return call->outcome.status == RN_OK;
 }
 
 static void find_length(algo_call *call, algo_chain *chain) {
@@ -122,14 +124,15 @@ static void find_length(algo_call *call, algo_chain *chain) {
     chain->bound = vector          ? vector->size
                    : chain->buffer ? rn_buffer_describe(chain->buffer)->element_count
                                    : input->index_count;
-    algo_require(call, chain->bound <= INT64_MAX, "an input has under 2^63 elements");
+    outcome_require(&call->outcome, chain->bound <= INT64_MAX, "an input has under 2^63 elements");
     chain->limits[0] = vector && vector->is_sized_on_device ? vector->device_size : NULL;
     chain->limits[1] = input->limit;
     chain->is_limited = chain->limits[0] || chain->limits[1];
     const rn_buffer_info *limit = rn_buffer_describe(input->limit);
     if (limit)
-        algo_require(call, limit->scalar == RN_U64 && limit->size_bytes == sizeof(uint64_t),
-                     "a limit is a buffer of one ulong");
+        outcome_require(&call->outcome,
+                        limit->scalar == RN_U64 && limit->size_bytes == sizeof(uint64_t),
+                        "a limit is a buffer of one ulong");
 }
 
 const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *input) {
@@ -141,43 +144,43 @@ const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *i
                           .type = {RN_U64, 1, sizeof(uint64_t)},
                           .widest_bytes = 1};
     call->program = NULL;
-    if (!algo_require(call, algo_device_of(input), "an input is null") ||
-        !algo_require(call, algo_device_of(input) == call->device,
-                      "the inputs are on different devices") ||
-        !algo_require(call, input->step_count <= RN_MAX_STEPS, "an input has at most %d steps",
-                      RN_MAX_STEPS))
+    if (!outcome_require(&call->outcome, algo_device_of(input), "an input is null") ||
+        !outcome_require(&call->outcome, algo_device_of(input) == call->device,
+                         "the inputs are on different devices") ||
+        !outcome_require(&call->outcome, input->step_count <= RN_MAX_STEPS,
+                         "an input has at most %d steps", RN_MAX_STEPS))
         return chain;
     if (chain->buffer) {
         chain->type = algo_type_of(chain->buffer);
         add_sequence(call, chain, chain->buffer);
     }
-    algo_require(call, !input->type_name || chain->type.scalar == RN_UNTYPED,
-                 "only an untyped input can be given a type's name");
+    outcome_require(&call->outcome, !input->type_name || chain->type.scalar == RN_UNTYPED,
+                    "only an untyped input can be given a type's name");
     find_length(call, chain);
     for (uint32_t i = 0; i < input->step_count; i++)
         check_step(call, chain, i);
-    if (call->status != RN_OK)
+    if (call->outcome.status != RN_OK)
         chain->bound = 0;
     return chain;
 }
 
 void algo_refuse_filters(algo_call *call, const algo_chain *chain) {
-    algo_require(call, !chain->has_filters, ALGO_NO_FILTERS);
+    outcome_require(&call->outcome, !chain->has_filters, ALGO_NO_FILTERS);
 }
 
 void algo_require_as_long(algo_call *call, const algo_chain *chain, const algo_chain *other) {
     if (chain->bound >= other->bound && !chain->is_limited)
         return;
     if (algo_settle_length(call, chain) && algo_settle_length(call, other))
-        algo_require(call, chain->bound >= other->bound,
-                     "there are %" PRIu64 " %s for %" PRIu64 " elements", chain->bound, chain->name,
-                     other->bound);
+        outcome_require(&call->outcome, chain->bound >= other->bound,
+                        "there are %" PRIu64 " %s for %" PRIu64 " elements", chain->bound,
+                        chain->name, other->bound);
 }
 
 algo_type algo_value_type(algo_call *call, const algo_chain *in) {
     assert(strcmp(in->name, "in") == 0);
-    if ((!in->has_maps && !in->input->type_name) || call->status != RN_OK ||
-        !algo_try(call, algo_find_program(call, "algo/kernels/probe.cl")))
+    if ((!in->has_maps && !in->input->type_name) || call->outcome.status != RN_OK ||
+        !outcome_try(&call->outcome, algo_find_program(call, "algo/kernels/probe.cl")))
         return in->type;
     const size_t last = rn_program_kernel_count(call->program) - 1;
     const rn_param_info *value = rn_kernel_param(rn_program_kernel(call->program, last), 0);

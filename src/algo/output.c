@@ -42,7 +42,8 @@ static void protect(algo_call *call, rn_buffer **read, const rn_buffer *written)
         return;
     const size_t size_bytes = rn_buffer_describe(*read)->size_bytes;
     rn_buffer *copy = algo_scratch(call, size_bytes);
-    if (copy && algo_try(call, rn_buffer_copy(call->queue, copy, 0, *read, 0, size_bytes)))
+    if (copy &&
+        outcome_try(&call->outcome, rn_buffer_copy(call->queue, copy, 0, *read, 0, size_bytes)))
         *read = copy;
 }
 
@@ -92,7 +93,7 @@ static void take_vector(algo_call *call, algo_target *target) {
     rn_vector *vector = target->output.vector;
     target->buffer = vector->storage;
     if (target->need.keeps_size) {
-        algo_try(call, rn_vector_size(call->queue, vector, &target->room));
+        outcome_try(&call->outcome, rn_vector_size(call->queue, vector, &target->room));
         return;
     }
     /* A kernel would have to find the least of several lengths. */
@@ -102,7 +103,7 @@ static void take_vector(algo_call *call, algo_target *target) {
     if (target->need.is_counted || follows_limit(target))
         target->count = vector->device_size;
     if (target->room > rn_vector_capacity(vector) &&
-        algo_try(call, vector_allocate(vector, target->room, &target->grown)))
+        outcome_try(&call->outcome, vector_allocate(vector, target->room, &target->grown)))
         target->buffer = target->grown;
 }
 
@@ -110,8 +111,8 @@ static void take_host(algo_call *call, algo_target *target) {
     const rn_output *output = &target->output;
     const size_t scalar_bytes = rn_scalar_bytes(output->scalar);
     size_t size_bytes = 0;
-    if (!algo_require(
-            call,
+    if (!outcome_require(
+            &call->outcome,
             output->element_bytes && output->element_bytes <= UINT32_MAX &&
                 (output->scalar == RN_UNTYPED || scalar_bytes == output->element_bytes) &&
                 !__builtin_mul_overflow(output->element_bytes, output->count, &size_bytes),
@@ -123,7 +124,8 @@ static void take_host(algo_call *call, algo_target *target) {
     target->room = output->count;
     target->buffer = algo_scratch(call, size_bytes);
     if (target->buffer && target->need.keeps_size)
-        algo_try(call, rn_buffer_write(call->queue, target->buffer, 0, size_bytes, output->host));
+        outcome_try(&call->outcome,
+                    rn_buffer_write(call->queue, target->buffer, 0, size_bytes, output->host));
 }
 
 static void take_memory(algo_call *call, algo_target *target) {
@@ -132,8 +134,8 @@ static void take_memory(algo_call *call, algo_target *target) {
         take_host(call, target);
         return;
     }
-    if (!algo_require(call, algo_device_of_output(&target->output) == call->device,
-                      "`%s` is on another device than the input", target->name))
+    if (!outcome_require(&call->outcome, algo_device_of_output(&target->output) == call->device,
+                         "`%s` is on another device than the input", target->name))
         return;
     target->type = algo_type_of(memory);
     target->buffer = target->output.buffer;
@@ -143,23 +145,24 @@ static void take_memory(algo_call *call, algo_target *target) {
 }
 
 static void check_room(algo_call *call, const algo_target *target, uint64_t count) {
-    algo_require(call, count <= target->room,
-                 "`%s` has room for %" PRIu64 " elements, but needs %" PRIu64, target->name,
-                 target->room, count);
+    outcome_require(&call->outcome, count <= target->room,
+                    "`%s` has room for %" PRIu64 " elements, but needs %" PRIu64, target->name,
+                    target->room, count);
 }
 
 static void check_target(algo_call *call, algo_target *target) {
     const algo_need *need = &target->need;
     if (need->scalar)
-        algo_require(call, target->type.scalar == need->scalar && target->type.components == 1,
-                     "`%s` must hold %s", target->name, rn_scalar_name(need->scalar));
+        outcome_require(&call->outcome,
+                        target->type.scalar == need->scalar && target->type.components == 1,
+                        "`%s` must hold %s", target->name, rn_scalar_name(need->scalar));
     if (follows_limit(target) && needed_count(target) > target->room)
         algo_settle_length(call, need->like);
     if (!need->is_counted && !need->keeps_size)
         check_room(call, target, needed_count(target));
     for (const algo_target *other = call->targets; other < target; other++)
-        algo_require(call, !buffers_overlap(other->buffer, target->buffer), "`%s` overlaps `%s`",
-                     target->name, other->name);
+        outcome_require(&call->outcome, !buffers_overlap(other->buffer, target->buffer),
+                        "`%s` overlaps `%s`", target->name, other->name);
 }
 
 algo_target *algo_write(algo_call *call, const char *name, const rn_output *output,
@@ -170,11 +173,12 @@ algo_target *algo_write(algo_call *call, const char *name, const rn_output *outp
     algo_target *target = &call->targets[call->target_count++];
     *target = (algo_target){.name = name, .output = *output, .need = need, .type = {0, 1, 1}};
     call->program = NULL;
-    if (!algo_require(call, need.is_optional || algo_is_given(output), "`%s` is null", name) ||
+    if (!outcome_require(&call->outcome, need.is_optional || algo_is_given(output), "`%s` is null",
+                         name) ||
         !algo_is_given(output))
         return target;
     take_memory(call, target);
-    if (call->status != RN_OK)
+    if (call->outcome.status != RN_OK)
         return target;
     check_target(call, target);
     if (need.is_counted && !target->count && (output->host || target->room < needed_count(target)))
@@ -189,8 +193,8 @@ static void finish_vector(algo_call *call, algo_target *target) {
     rn_vector *vector = target->output.vector;
     const algo_chain *like = target->need.like;
     if (target->count && !target->need.is_counted && like->limits[0] != target->count)
-        algo_try(call, rn_buffer_copy(call->queue, target->count, 0, like->limits[0], 0,
-                                      sizeof(uint64_t)));
+        outcome_try(&call->outcome, rn_buffer_copy(call->queue, target->count, 0, like->limits[0],
+                                                   0, sizeof(uint64_t)));
     if (target->grown) {
         rn_buffer_release(vector->storage);
         vector->storage = target->grown;
@@ -200,7 +204,7 @@ static void finish_vector(algo_call *call, algo_target *target) {
 }
 
 void algo_finish_target(algo_call *call, algo_target *target) {
-    if (call->status != RN_OK || !target->buffer) {
+    if (call->outcome.status != RN_OK || !target->buffer) {
         rn_buffer_release(target->grown);
         return;
     }
@@ -209,10 +213,11 @@ void algo_finish_target(algo_call *call, algo_target *target) {
         return;
     }
     uint64_t count = target->need.keeps_size ? target->room : needed_count(target);
-    if (target->count &&
-        algo_try(call, rn_buffer_read(call->queue, target->count, 0, sizeof count, &count)))
+    if (target->count && outcome_try(&call->outcome, rn_buffer_read(call->queue, target->count, 0,
+                                                                    sizeof count, &count)))
         check_room(call, target, count);
-    if (target->output.host && call->status == RN_OK)
-        algo_try(call, rn_buffer_read(call->queue, target->buffer, 0,
-                                      count * target->type.size_bytes, target->output.host));
+    if (target->output.host && call->outcome.status == RN_OK)
+        outcome_try(&call->outcome,
+                    rn_buffer_read(call->queue, target->buffer, 0, count * target->type.size_bytes,
+                                   target->output.host));
 }

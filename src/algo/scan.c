@@ -102,8 +102,8 @@ rn_status rn_partition(rn_input from, const char *condition, rn_output to, rn_ou
     algo_begin(&call, "rn_partition", algo_device_of(&from), desc);
     algo_add_step(&from, (rn_step){.kind = RN_STEP_FILTER, .text = condition});
     scan_job job = {.in = algo_read(&call, "in", &from), .compacts = true, .splits = true};
-    for (uint32_t i = 0; call.status == RN_OK && i + 1 < from.step_count; i++)
-        algo_require(&call, from.steps[i].kind != RN_STEP_FILTER, ALGO_NO_FILTERS);
+    for (uint32_t i = 0; call.outcome.status == RN_OK && i + 1 < from.step_count; i++)
+        outcome_require(&call.outcome, from.steps[i].kind != RN_STEP_FILTER, ALGO_NO_FILTERS);
     const algo_need need = {.like = job.in, .is_counted = algo_is_given(&rest)};
     job.to = algo_write(&call, "to", &to, need);
     job.second = need.is_counted ? algo_write(&call, "rest", &rest, need) : NULL;

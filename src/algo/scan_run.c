@@ -151,8 +151,8 @@ static rn_buffer *add_total(algo_call *call, const scan_job *job) {
         return NULL;
     const algo_target *total =
         add_single(call, "total", &call->desc->total, (algo_need){.typed_like = job->in});
-    algo_require(call, !total->buffer || algo_types_agree(total->type, job->to->type),
-                 "`total` must have the type of `to`");
+    outcome_require(&call->outcome, !total->buffer || algo_types_agree(total->type, job->to->type),
+                    "`total` must have the type of `to`");
     return total->buffer;
 }
 
@@ -187,7 +187,8 @@ void scan_run(algo_call *call, const scan_job *job) {
     case ALGO_TILES: run_tiles(call, &plan); break;
     case ALGO_GATHERS: gathers_scan(call, job, plan.state, summary); break;
     }
-    for (size_t i = 0; i < COUNT_OF(counts) && call->status == RN_OK; i++)
+    for (size_t i = 0; i < COUNT_OF(counts) && call->outcome.status == RN_OK; i++)
         if (counts[i] && counts[i] != count)
-            algo_try(call, rn_buffer_copy(call->queue, counts[i], 0, count, 0, sizeof(uint64_t)));
+            outcome_try(&call->outcome,
+                        rn_buffer_copy(call->queue, counts[i], 0, count, 0, sizeof(uint64_t)));
 }

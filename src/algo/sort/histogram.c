@@ -62,9 +62,9 @@ static whole_range define_range(algo_call *call, uint64_t bins) {
     const double low = call->desc->low, high = call->desc->high;
     if (low == 0 && high == 0)
         return (whole_range){0};
-    if (!algo_require(call, low < high && isfinite(low) && isfinite(high),
-                      "`low` and `high` must be finite and in that order, not %g and %g", low,
-                      high))
+    if (!outcome_require(&call->outcome, low < high && isfinite(low) && isfinite(high),
+                         "`low` and `high` must be finite and in that order, not %g and %g", low,
+                         high))
         return (whole_range){0};
     algo_define(call, "RN_HAS_RANGE", 1);
     algo_define(call, "RN_RANGE_IS_WHOLE", is_whole(low) && is_whole(high));
@@ -98,8 +98,10 @@ static void count_bins(algo_call *call, const algo_chain *in, const algo_target 
     const histogram_tuning *tuning = choose_tuning(call, in);
     algo_require_compute(call);
     sort_require_counter(call, out, in);
-    algo_require(call, out->type.size_bytes >= sizeof(uint32_t), "counts have 32 or 64 bits");
-    if (!algo_require(call, bins <= MOST_BINS, "there are at most 2^30 bins, not %" PRIu64, bins) ||
+    outcome_require(&call->outcome, out->type.size_bytes >= sizeof(uint32_t),
+                    "counts have 32 or 64 bits");
+    if (!outcome_require(&call->outcome, bins <= MOST_BINS,
+                         "there are at most 2^30 bins, not %" PRIu64, bins) ||
         !bins)
         return;
     const uint32_t group_items = sort_group_items(call, tuning->group_items);
@@ -116,10 +118,11 @@ static void count_bins(algo_call *call, const algo_chain *in, const algo_target 
                 greatest(tuning->run_bytes / power_of_two_from(in->widest_bytes), 1));
     algo_define(call, "RN_RUNS", tuning->runs);
     /* A mistake in the source must leave the output as it is. */
-    if (call->status == RN_OK && algo_try(call, algo_find_program(call, file)) &&
-        (groups > 1 || !is_local))
-        algo_try(call, rn_buffer_fill(call->queue, out->buffer, 0, bins * out->type.size_bytes,
-                                      &(uint32_t){0}, sizeof(uint32_t)));
+    if (call->outcome.status == RN_OK &&
+        outcome_try(&call->outcome, algo_find_program(call, file)) && (groups > 1 || !is_local))
+        outcome_try(&call->outcome,
+                    rn_buffer_fill(call->queue, out->buffer, 0, bins * out->type.size_bytes,
+                                   &(uint32_t){0}, sizeof(uint32_t)));
     const double low = call->desc->low, high = call->desc->high;
     algo_launch(call, file, "rn_histogram", (algo_grid){groups, group_items},
                 ALGO_ARGS(out->buffer, bins, low, high,

@@ -67,10 +67,10 @@ static const radix_tuning *choose_tuning(const sort_job *job) {
 /* Gives what the first pass reads, which must not be what it writes. */
 static rn_buffer *apart(const sort_job *job, rn_buffer *source, const rn_buffer *target,
                         rn_buffer *spare, uint32_t element_bytes) {
-    if (!source || source != target || job->call->status != RN_OK)
+    if (!source || source != target || job->call->outcome.status != RN_OK)
         return source;
-    algo_try(job->call,
-             rn_buffer_copy(job->call->queue, spare, 0, source, 0, job->count * element_bytes));
+    outcome_try(&job->call->outcome,
+                rn_buffer_copy(job->call->queue, spare, 0, source, 0, job->count * element_bytes));
     return spare;
 }
 
@@ -128,8 +128,9 @@ static void sort_by_board(const passes *all) {
     algo_define(call, "RN_REVERSES_TILES", call->tuning->reverses_tiles);
     rn_buffer *words = algo_scratch(call, (boards[1] + board_words) * sizeof(uint32_t));
     if (words)
-        algo_try(call, rn_buffer_fill(call->queue, words, 0, boards[1] * sizeof(uint32_t),
-                                      &(uint32_t){0}, sizeof(uint32_t)));
+        outcome_try(&call->outcome,
+                    rn_buffer_fill(call->queue, words, 0, boards[1] * sizeof(uint32_t),
+                                   &(uint32_t){0}, sizeof(uint32_t)));
     algo_launch(call, file, "rn_count_digits",
                 (algo_grid){least(all->tiles.count, COUNTING_GROUPS), all->tiles.group_items},
                 ALGO_ARGS(all->from.keys, words,

@@ -46,10 +46,10 @@ static void define_numbers(sort_job *job, algo_type type) {
     algo_call *call = job->call;
     const uint32_t all_bits = 8 * type.size_bytes, given_bits = call->desc->key_bits;
     const bool is_unsigned = sort_is_unsigned(type.scalar);
-    algo_require(call, type.scalar && type.components == 1,
-                 "keys that are not single numbers need `less`");
-    algo_require(call, !given_bits || (is_unsigned && given_bits <= all_bits),
-                 "`key_bits` is for unsigned keys that have at least that many");
+    outcome_require(&call->outcome, type.scalar && type.components == 1,
+                    "keys that are not single numbers need `less`");
+    outcome_require(&call->outcome, !given_bits || (is_unsigned && given_bits <= all_bits),
+                    "`key_bits` is for unsigned keys that have at least that many");
     job->key_bits = given_bits ? given_bits : all_bits;
     job->has_bare_keys = !infinities[type.scalar] && job->key_bits == all_bits && !job->value_bytes;
     algo_define_text(call, "RN_KEY_WORD", word_name(type.size_bytes));
@@ -122,7 +122,7 @@ static sort_job plan(algo_call *call, column *keys, column *values) {
         keys->out->type.scalar ? keys->out->type : algo_value_type(call, keys->in);
     sort_define_order(call);
     sort_job job = {.call = call, .count = keys->in->bound};
-    if (call->status != RN_OK)
+    if (call->outcome.status != RN_OK)
         return job;
     keys->is_gathered = call->desc->less && type.size_bytes > MOST_MOVED_KEY_BYTES;
     job.key_bytes = keys->is_gathered ? position_bytes(call) : type.size_bytes;
@@ -138,7 +138,8 @@ static sort_job plan(algo_call *call, column *keys, column *values) {
     algo_define(call, "RN_HAS_VALUES", job.value_bytes != 0);
     algo_define_text(call, "RN_VALUE_WORD", word_name(job.value_bytes));
     if (call->desc->less)
-        algo_require(call, !call->desc->key_bits, "`key_bits` does not go with `less`");
+        outcome_require(&call->outcome, !call->desc->key_bits,
+                        "`key_bits` does not go with `less`");
     else
         define_numbers(&job, type);
     return job;
@@ -147,13 +148,13 @@ static sort_job plan(algo_call *call, column *keys, column *values) {
 static void sort(algo_call *call, column keys, column values) {
     algo_require_compute(call);
     sort_job job = plan(call, &keys, &values);
-    if (call->status != RN_OK)
+    if (call->outcome.status != RN_OK)
         return;
     job.spare = (sort_arrays){new_array(&job, job.key_bytes), new_array(&job, job.value_bytes)};
     if (job.value_bytes)
         stage_values(&job, &values);
     stage_keys(&job, &keys);
-    if (call->status != RN_OK)
+    if (call->outcome.status != RN_OK)
         return;
     hide_input(call, &keys);
     hide_input(call, &values);

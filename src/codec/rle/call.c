@@ -12,23 +12,6 @@ enum {
     RESERVED_WORDS = 8,
 };
 
-bool rle_try(rle_call *call, rn_status status) {
-    if (call->status == RN_OK)
-        call->status = status;
-    return call->status == RN_OK;
-}
-
-bool rle_require(rle_call *call, bool condition, const char *format, ...) {
-    if (condition || call->status != RN_OK)
-        return call->status == RN_OK;
-    va_list arguments;
-    va_start(arguments, format);
-    error_vformat(format, arguments);
-    va_end(arguments);
-    return rle_try(call,
-                   ERROR_SET(RN_ERROR_ARGUMENT, "%s: %s", call->common.name, rn_error_message()));
-}
-
 rn_status rle_refuse_null(const char *name, size_t *size) {
     if (size)
         *size = 0;
@@ -44,45 +27,47 @@ uint64_t rle_length(const rn_buffer *buffer) {
 }
 
 bool rle_begin(rle_call *call, rle_common common) {
-    *call = (rle_call){.common = common};
+    *call = (rle_call){.common = common, .outcome.prefix = common.name};
     const rn_buffer *any = common.decoded ? common.decoded : common.encoded;
     call->device = common.texture ? rn_texture_describe(common.texture)->device
                    : any          ? rn_buffer_describe(any)->device
                                   : NULL;
     for (size_t i = 0; i < RESERVED_WORDS; i++)
-        rle_require(call, common.reserved[i] == 0, "`reserved` must be zero");
-    rle_require(call, !common.decoded || !common.texture,
-                "the decoded data is given both as a buffer and as a texture");
-    if (!rle_require(call, call->device, "there is no input"))
+        outcome_require(&call->outcome, common.reserved[i] == 0, "`reserved` must be zero");
+    outcome_require(&call->outcome, !common.decoded || !common.texture,
+                    "the decoded data is given both as a buffer and as a texture");
+    if (!outcome_require(&call->outcome, call->device, "there is no input"))
         return false;
     call->info = rn_device_describe(call->device);
     call->is_serial =
         algo_schedule_of(call->device) == ALGO_CHUNKS && call->info->subgroup_items == 32;
-    rle_require(call, !common.report || rle_size_bytes(common.report) >= RN_RLE_REPORT_BYTES,
-                "`report` needs %d bytes", RN_RLE_REPORT_BYTES);
+    outcome_require(&call->outcome,
+                    !common.report || rle_size_bytes(common.report) >= RN_RLE_REPORT_BYTES,
+                    "`report` needs %d bytes", RN_RLE_REPORT_BYTES);
     call->report = common.report ? rle_bytes(call, "report", common.report, RLE_WRITE)
                                  : rle_scratch(call, sizeof(rle_report));
-    return call->status == RN_OK;
+    return call->outcome.status == RN_OK;
 }
 
 rn_status rle_end(rle_call *call, size_t *size) {
     const rle_common *common = &call->common;
     if (size)
         *size = 0;
-    if (call->status == RN_OK && call->staged)
-        rle_try(call, rn_texture_copy_from_buffer(common->queue, common->texture, NULL,
-                                                  call->staged, NULL));
+    if (call->outcome.status == RN_OK && call->staged)
+        outcome_try(&call->outcome, rn_texture_copy_from_buffer(common->queue, common->texture,
+                                                                NULL, call->staged, NULL));
     rle_report report;
-    if (call->status == RN_OK && !common->report &&
-        rle_try(call, rn_buffer_read(common->queue, call->report, 0, sizeof report, &report)))
-        rle_try(call, rle_judge(&report, size));
+    if (call->outcome.status == RN_OK && !common->report &&
+        outcome_try(&call->outcome,
+                    rn_buffer_read(common->queue, call->report, 0, sizeof report, &report)))
+        outcome_try(&call->outcome, rle_judge(&report, size));
     for (uint32_t i = 0; i < call->held_count; i++) {
         if (call->held[i].is_scratch)
             algo_scratch_give(common->queue, call->held[i].buffer);
         else
             rn_buffer_release(call->held[i].buffer);
     }
-    return call->status;
+    return call->outcome.status;
 }
 
 static rn_buffer *hold(rle_call *call, rle_held held) {
@@ -93,7 +78,8 @@ static rn_buffer *hold(rle_call *call, rle_held held) {
 
 rn_buffer *rle_view(rle_call *call, rn_buffer *memory, rn_buffer_desc shape) {
     rn_buffer *view = NULL;
-    if (call->status != RN_OK || !rle_try(call, rn_buffer_view(memory, 0, &shape, &view)))
+    if (call->outcome.status != RN_OK ||
+        !outcome_try(&call->outcome, rn_buffer_view(memory, 0, &shape, &view)))
         return NULL;
     return hold(call, (rle_held){.buffer = view});
 }
@@ -103,14 +89,16 @@ static reach reach_of(const rn_buffer *buffer) {
 }
 
 rn_buffer *rle_bytes(rle_call *call, const char *name, rn_buffer *buffer, rle_access access) {
-    if (!buffer || !rle_require(call, rn_buffer_describe(buffer)->device == call->device,
-                                "`%s` is on another device", name))
+    if (!buffer ||
+        !outcome_require(&call->outcome, rn_buffer_describe(buffer)->device == call->device,
+                         "`%s` is on another device", name))
         return NULL;
     for (uint32_t i = 0; i < call->held_count; i++) {
         const rle_held *other = &call->held[i];
         if (other->name && (access != RLE_READ || other->access != RLE_READ))
-            rle_require(call, !reaches_overlap(reach_of(buffer), reach_of(other->buffer)),
-                        "`%s` overlaps `%s`", name, other->name);
+            outcome_require(&call->outcome,
+                            !reaches_overlap(reach_of(buffer), reach_of(other->buffer)),
+                            "`%s` overlaps `%s`", name, other->name);
     }
     rn_buffer *view = rle_view(call, buffer, (rn_buffer_desc){.extent = {rle_size_bytes(buffer)}});
     if (view)
@@ -123,14 +111,14 @@ rn_buffer *rle_table(rle_call *call, const char *name, rn_buffer *buffer, rle_ac
     const rn_buffer_info *info = rn_buffer_describe(buffer);
     if (!info)
         return NULL;
-    rle_require(call,
-                info->scalar == RN_UNTYPED ||
-                    (info->scalar < RN_F16 && rn_scalar_bytes(info->scalar) == entry_bytes),
-                "`%s` must hold %" PRIu32 "-bit integers, not %s", name, 8 * entry_bytes,
-                rn_scalar_name(info->scalar));
-    rle_require(call, info->size_bytes / entry_bytes >= count,
-                "`%s` needs %" PRIu64 " entries, and has %zu", name, count,
-                info->size_bytes / entry_bytes);
+    outcome_require(&call->outcome,
+                    info->scalar == RN_UNTYPED ||
+                        (info->scalar < RN_F16 && rn_scalar_bytes(info->scalar) == entry_bytes),
+                    "`%s` must hold %" PRIu32 "-bit integers, not %s", name, 8 * entry_bytes,
+                    rn_scalar_name(info->scalar));
+    outcome_require(&call->outcome, info->size_bytes / entry_bytes >= count,
+                    "`%s` needs %" PRIu64 " entries, and has %zu", name, count,
+                    info->size_bytes / entry_bytes);
     return rle_bytes(call, name, buffer, access);
 }
 
@@ -146,8 +134,8 @@ rn_buffer *rle_decoded(rle_call *call, const char *name, rle_access access) {
         return rle_bytes(call, name, common->decoded, access);
     rn_buffer *stand_in = rle_scratch(call, rle_decoded_bytes(call));
     if (stand_in && access != RLE_WRITE)
-        rle_try(call,
-                rn_texture_copy_to_buffer(common->queue, common->texture, NULL, stand_in, NULL));
+        outcome_try(&call->outcome, rn_texture_copy_to_buffer(common->queue, common->texture, NULL,
+                                                              stand_in, NULL));
     if (access != RLE_READ)
         call->staged = stand_in;
     return stand_in;
@@ -155,17 +143,18 @@ rn_buffer *rle_decoded(rle_call *call, const char *name, rle_access access) {
 
 rn_buffer *rle_scratch(rle_call *call, uint64_t size_bytes) {
     rn_buffer *scratch = NULL;
-    if (call->status != RN_OK ||
-        !rle_try(call, algo_scratch_take(call->device, call->common.queue, size_bytes, &scratch)))
+    if (call->outcome.status != RN_OK ||
+        !outcome_try(&call->outcome,
+                     algo_scratch_take(call->device, call->common.queue, size_bytes, &scratch)))
         return NULL;
     return hold(call, (rle_held){scratch, .is_scratch = true});
 }
 
 void rle_clear(rle_call *call, rn_buffer *buffer, uint64_t size_bytes) {
     const uint32_t zero = 0;
-    if (buffer && call->status == RN_OK)
-        rle_try(call,
-                rn_buffer_fill(call->common.queue, buffer, 0, size_bytes, &zero, sizeof zero));
+    if (buffer && call->outcome.status == RN_OK)
+        outcome_try(&call->outcome,
+                    rn_buffer_fill(call->common.queue, buffer, 0, size_bytes, &zero, sizeof zero));
 }
 
 void rle_clear_report(rle_call *call) {
@@ -197,9 +186,10 @@ void rle_launch(rle_call *call, const char *file, const char *kernel, rn_launch_
     rn_kernel *found = NULL;
     grid.queue = call->common.queue;
     grid.mode = call->mode;
-    if (call->status == RN_OK &&
-        rle_try(call, algo_kernel(call->device, file, defines, call->define_count, kernel, &found)))
-        rle_try(call, rn_kernel_launch(found, &grid, args, arg_count));
+    if (call->outcome.status == RN_OK &&
+        outcome_try(&call->outcome,
+                    algo_kernel(call->device, file, defines, call->define_count, kernel, &found)))
+        outcome_try(&call->outcome, rn_kernel_launch(found, &grid, args, arg_count));
 }
 
 rn_buffer *rle_sizes(rle_call *call, uint64_t count) {
@@ -209,5 +199,6 @@ rn_buffer *rle_sizes(rle_call *call, uint64_t count) {
 void rle_place(rle_call *call, rn_buffer *sizes, uint64_t count) {
     rn_buffer *numbers = rle_view(call, sizes, (rn_buffer_desc){RN_U64, .extent = {count + 1}});
     if (numbers)
-        rle_try(call, RN_SCAN(numbers, numbers, .is_exclusive = true, .queue = call->common.queue));
+        outcome_try(&call->outcome,
+                    RN_SCAN(numbers, numbers, .is_exclusive = true, .queue = call->common.queue));
 }

@@ -4,6 +4,7 @@
 #define RUNNEL_CODEC_RLE_CALL_H
 
 #include "backends/helpers.h"
+#include "base/outcome.h"
 #include "codec/rle/kernels/report.h"
 
 #include <runnel/rle.h>
@@ -40,7 +41,7 @@ typedef struct rle_held {
 
 typedef struct rle_call {
     rle_common common;
-    rn_status status;
+    outcome outcome;
     rn_device *device;
     const rn_device_info *info;
     bool is_serial;    /* few threads that should each walk far, as on a CPU */
@@ -52,10 +53,8 @@ typedef struct rle_call {
     char defines[RLE_MAX_DEFINES][RLE_DEFINE_BYTES];
 } rle_call;
 
-/* These three say whether the call is still good. */
+/* Says whether the call is still good. */
 bool rle_begin(rle_call *call, rle_common common);
-bool rle_try(rle_call *call, rn_status status);
-bool rle_require(rle_call *call, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Waits and reads the report, unless that is the caller's. `size` may be null. */
 rn_status rle_end(rle_call *call, size_t *size);

@@ -25,18 +25,19 @@ static void find_extents(masks_call *call, const rn_masks_desc *desc) {
     const rn_texture_info *texture = rn_texture_describe(desc->texture);
     const rn_buffer_info *buffer = rn_buffer_describe(desc->masks);
     const size_t *extent = texture ? texture->extent : buffer ? buffer->extent : NULL;
-    if (!rle_require(&call->base, extent, "`masks` or `texture` is needed") || !extent)
+    if (!outcome_require(&call->base.outcome, extent, "`masks` or `texture` is needed") || !extent)
         return;
-    rle_require(&call->base, (texture ? texture->texel_bytes : buffer->element_bytes) == 1,
-                "a mask has one byte for each pixel");
-    rle_require(&call->base, texture || buffer->rank == 2 || buffer->rank == 3,
-                "`masks` needs the extents {width, height} or {width, height, masks}");
+    outcome_require(&call->base.outcome,
+                    (texture ? texture->texel_bytes : buffer->element_bytes) == 1,
+                    "a mask has one byte for each pixel");
+    outcome_require(&call->base.outcome, texture || buffer->rank == 2 || buffer->rank == 3,
+                    "`masks` needs the extents {width, height} or {width, height, masks}");
     call->width = extent[0];
     call->height = extent[1];
     call->count = extent[2];
-    rle_require(&call->base, extent[0] && extent[1] && extent[0] <= INT32_MAX / extent[1],
-                "a mask of %zu x %zu does not have from 1 to 2^31 - 1 pixels", extent[0],
-                extent[1]);
+    outcome_require(
+        &call->base.outcome, extent[0] && extent[1] && extent[0] <= INT32_MAX / extent[1],
+        "a mask of %zu x %zu does not have from 1 to 2^31 - 1 pixels", extent[0], extent[1]);
 }
 
 static bool begin(masks_call *call, const char *name, const rn_masks_desc *desc, bool is_encoding) {
@@ -46,10 +47,10 @@ static bool begin(masks_call *call, const char *name, const rn_masks_desc *desc,
                                       desc->report, desc->reserved}))
         return false;
     find_extents(call, desc);
-    rle_require(base, call->is_string || desc->form == RN_MASK_LIST, "%d is no rn_mask_form",
-                (int)desc->form);
-    rle_require(base, (desc->runs && desc->offsets) || (is_encoding && !desc->runs),
-                "`runs` and `offsets` are needed");
+    outcome_require(&base->outcome, call->is_string || desc->form == RN_MASK_LIST,
+                    "%d is no rn_mask_form", (int)desc->form);
+    outcome_require(&base->outcome, (desc->runs && desc->offsets) || (is_encoding && !desc->runs),
+                    "`runs` and `offsets` are needed");
     const rle_access of_runs = is_encoding ? RLE_WRITE : RLE_READ;
     const uint32_t unit_bytes = call->is_string ? 1 : sizeof(uint32_t);
     call->bands = divide_up(call->height, BAND_ROWS);
@@ -61,7 +62,7 @@ static bool begin(masks_call *call, const char *name, const rn_masks_desc *desc,
     call->offsets = rle_table(base, "offsets", desc->runs ? desc->offsets : NULL, of_runs,
                               call->count + 1, sizeof(uint64_t));
     call->masks = rle_decoded(base, "masks", is_encoding ? RLE_READ : RLE_WRITE);
-    return base->status == RN_OK;
+    return base->outcome.status == RN_OK;
 }
 
 static void define_masks(masks_call *call, uint32_t group_items) {
@@ -177,8 +178,8 @@ static rn_buffer *gather_counts(masks_call *call, rn_buffer *offsets, rn_buffer 
     rn_buffer *strings = RLE_STREAM(base, call->runs, RN_U8, .extent = {size});
     rn_buffer *numbers = RLE_STREAM(base, NULL, RN_U32, .extent = {size});
     rn_buffer *parted = RLE_STREAM(base, NULL, RN_U32, 2, .extent = {size}), *own = NULL;
-    if (base->status == RN_OK)
-        rle_try(base, rn_buffer_slice(verdicts, call->count, size, &own));
+    if (base->outcome.status == RN_OK)
+        outcome_try(&base->outcome, rn_buffer_slice(verdicts, call->count, size, &own));
     RLE_DRAW(base, "masks_gathers.cl", "read_numbers", strings, offsets, call->count, numbers,
              numbers_through, own);
     rn_buffer_release(own);

@@ -44,19 +44,22 @@ static bool begin(packets_call *call, const char *name, const rn_packets_desc *d
     if (!rle_begin(base, (rle_common){name, desc->elements, desc->packets, desc->texture,
                                       desc->queue, desc->report, desc->reserved}))
         return false;
-    rle_require(base, desc->format == RN_PACKETS_PACKBITS || desc->format == RN_PACKETS_TGA,
-                "%d is no rn_packet_format", (int)desc->format);
-    rle_require(base, call->element_bytes <= MAX_ELEMENT_BYTES, "an element has at most %d bytes",
-                MAX_ELEMENT_BYTES);
-    rle_require(base, desc->element_count || rle_decoded_bytes(base) % call->element_bytes == 0,
-                "%" PRIu64 " bytes are not whole elements of %" PRIu32, rle_decoded_bytes(base),
-                call->element_bytes);
-    rle_require(base, desc->packets || of_packets == RLE_WRITE, "`packets` is needed");
+    outcome_require(&base->outcome,
+                    desc->format == RN_PACKETS_PACKBITS || desc->format == RN_PACKETS_TGA,
+                    "%d is no rn_packet_format", (int)desc->format);
+    outcome_require(&base->outcome, call->element_bytes <= MAX_ELEMENT_BYTES,
+                    "an element has at most %d bytes", MAX_ELEMENT_BYTES);
+    outcome_require(&base->outcome,
+                    desc->element_count || rle_decoded_bytes(base) % call->element_bytes == 0,
+                    "%" PRIu64 " bytes are not whole elements of %" PRIu32, rle_decoded_bytes(base),
+                    call->element_bytes);
+    outcome_require(&base->outcome, desc->packets || of_packets == RLE_WRITE,
+                    "`packets` is needed");
     const uint64_t count =
         desc->element_count ? desc->element_count : rle_decoded_bytes(base) / call->element_bytes;
     const uint64_t row = greatest(desc->row_elements ? least(desc->row_elements, count) : count, 1);
-    rle_require(base, count <= MAX_ELEMENTS && divide_up(count, row) < UINT32_MAX,
-                "there are more than 2^40 elements or 2^32 - 2 rows");
+    outcome_require(&base->outcome, count <= MAX_ELEMENTS && divide_up(count, row) < UINT32_MAX,
+                    "there are more than 2^40 elements or 2^32 - 2 rows");
     call->rows = (packet_rows){.element_count = count,
                                .row_count = divide_up(count, row),
                                .row_elements = row,
@@ -69,17 +72,17 @@ static bool begin(packets_call *call, const char *name, const rn_packets_desc *d
     call->lanes = base->is_serial ? 1 : 32;
     call->group_pieces = base->is_serial ? 1 : 4;
     call->packets = rle_bytes(base, "packets", desc->packets, of_packets);
-    return base->status == RN_OK;
+    return base->outcome.status == RN_OK;
 }
 
 static rn_buffer *elements_of(packets_call *call, rle_access access) {
     const uint64_t wanted_bytes = call->rows.element_count * call->element_bytes;
     const uint64_t held_bytes = rle_decoded_bytes(&call->base);
-    rle_require(&call->base, call->desc->elements || call->desc->texture,
-                "`elements` or `texture` is needed");
-    rle_require(&call->base, wanted_bytes <= held_bytes,
-                "the elements take %" PRIu64 " bytes, but there are %" PRIu64, wanted_bytes,
-                held_bytes);
+    outcome_require(&call->base.outcome, call->desc->elements || call->desc->texture,
+                    "`elements` or `texture` is needed");
+    outcome_require(&call->base.outcome, wanted_bytes <= held_bytes,
+                    "the elements take %" PRIu64 " bytes, but there are %" PRIu64, wanted_bytes,
+                    held_bytes);
     return rle_decoded(&call->base, "elements",
                        access == RLE_WRITE && wanted_bytes < held_bytes ? RLE_UPDATE : access);
 }
@@ -142,7 +145,8 @@ rn_status rn_packets_encode(const rn_packets_desc *desc, size_t *size_bytes) {
     rle_call *base = &call.base;
     if (!begin(&call, __func__, desc, RLE_WRITE))
         return rle_end(base, size_bytes);
-    rle_require(base, !desc->sizes && !desc->skips, "encoding writes no `sizes` or `skips`");
+    outcome_require(&base->outcome, !desc->sizes && !desc->skips,
+                    "encoding writes no `sizes` or `skips`");
     rn_buffer *offsets = rle_table(base, "offsets", desc->offsets, RLE_WRITE,
                                    call.rows.row_count + 1, sizeof(uint64_t));
     rn_buffer *elements = elements_of(&call, RLE_READ);
@@ -196,7 +200,8 @@ rn_status rn_packets_index(const rn_packets_desc *desc, size_t *size_bytes) {
     if (!begin(&call, __func__, desc, RLE_READ))
         return rle_end(base, size_bytes);
     const uint64_t row_count = call.rows.row_count;
-    rle_require(base, desc->offsets && !desc->sizes, "it needs `offsets`, and writes no `sizes`");
+    outcome_require(&base->outcome, desc->offsets && !desc->sizes,
+                    "it needs `offsets`, and writes no `sizes`");
     rn_buffer *offsets =
         rle_table(base, "offsets", desc->offsets, RLE_WRITE, row_count + 1, sizeof(uint64_t));
     rn_buffer *skips = rle_table(base, "skips", desc->skips, RLE_WRITE, row_count, 1);
@@ -214,9 +219,10 @@ static void take_table(packets_call *call) {
     rle_call *base = &call->base;
     const rn_packets_desc *desc = call->desc;
     const uint64_t row_count = call->rows.row_count;
-    rle_require(base, desc->offsets || (!desc->sizes && !desc->skips),
-                "`sizes` and `skips` need `offsets`");
-    rle_require(base, !desc->sizes || !desc->skips, "`sizes` and `skips` do not go together");
+    outcome_require(&base->outcome, desc->offsets || (!desc->sizes && !desc->skips),
+                    "`sizes` and `skips` need `offsets`");
+    outcome_require(&base->outcome, !desc->sizes || !desc->skips,
+                    "`sizes` and `skips` do not go together");
     call->offsets = rle_table(base, "offsets", desc->offsets, RLE_READ, row_count + !desc->sizes,
                               sizeof(uint64_t));
     call->sizes = rle_table(base, "sizes", desc->sizes, RLE_READ, row_count, sizeof(uint64_t));

@@ -11,7 +11,8 @@ enum {
 static bool begin(rle_call *call, const char *name, const rn_rnl_desc *desc) {
     return rle_begin(call, (rle_common){name, desc->pixels, desc->file, desc->texture, desc->queue,
                                         desc->report, desc->reserved}) &&
-           rle_require(call, desc->pixels || desc->texture, "`pixels` or `texture` is needed");
+           outcome_require(&call->outcome, desc->pixels || desc->texture,
+                           "`pixels` or `texture` is needed");
 }
 
 /* Too large a number stays too large. */
@@ -33,9 +34,9 @@ static rn_rnl_header header_of_texture(const rn_texture_info *info) {
 }
 
 static rn_rnl_header header_of_buffer(rle_call *call, const rn_buffer_info *info) {
-    rle_require(call, info->rank == 2 || info->rank == 3,
-                "without `header`, `pixels` needs the extents {width, height} or "
-                "{channels, width, height}");
+    outcome_require(&call->outcome, info->rank == 2 || info->rank == 3,
+                    "without `header`, `pixels` needs the extents {width, height} or "
+                    "{channels, width, height}");
     const size_t first = info->rank == 3;
     const size_t pixel_bytes = info->element_bytes * (first ? info->extent[0] : 1);
     return (rn_rnl_header){.width = narrowed(info->extent[first]),
@@ -46,7 +47,7 @@ static rn_rnl_header header_of_buffer(rle_call *call, const rn_buffer_info *info
 
 static bool complete(rle_call *call, rn_rnl_header *header) {
     const char *flaw = rnl_complete(header);
-    return rle_require(call, !flaw, "%s", flaw ? flaw : "");
+    return outcome_require(&call->outcome, !flaw, "%s", flaw ? flaw : "");
 }
 
 static rn_buffer *pixels_of(rle_call *call, const rnl_view *view, uint32_t pixel_bytes,
@@ -56,9 +57,9 @@ static rn_buffer *pixels_of(rle_call *call, const rnl_view *view, uint32_t pixel
     const bool fits = texture ? texture->extent[0] == width && texture->extent[1] == height &&
                                     texture->extent[2] == 1 && texture->texel_bytes == pixel_bytes
                               : rle_decoded_bytes(call) >= (uint64_t)width * height * pixel_bytes;
-    rle_require(call, fits,
-                "the %s does not hold %" PRIu32 " x %" PRIu32 " pixels of %" PRIu32 " bytes",
-                texture ? "texture" : "buffer", width, height, pixel_bytes);
+    outcome_require(&call->outcome, fits,
+                    "the %s does not hold %" PRIu32 " x %" PRIu32 " pixels of %" PRIu32 " bytes",
+                    texture ? "texture" : "buffer", width, height, pixel_bytes);
     return rle_decoded(call, "pixels", access);
 }
 
@@ -90,7 +91,7 @@ rn_status rn_rnl_encode(const rn_rnl_desc *desc, size_t *file_bytes) {
     rle_call call;
     if (!begin(&call, __func__, desc))
         return rle_end(&call, file_bytes);
-    rle_require(&call, !desc->region, "only decoding takes a region");
+    outcome_require(&call.outcome, !desc->region, "only decoding takes a region");
     rn_rnl_header header = desc->header ? *desc->header
                            : desc->texture
                                ? header_of_texture(rn_texture_describe(desc->texture))
@@ -106,11 +107,11 @@ static bool find_header(rle_call *call, const rn_rnl_desc *desc, rn_rnl_header *
     unsigned char bytes[RN_RNL_HEADER_BYTES];
     const size_t read_bytes = least(held_bytes, sizeof bytes);
     *header = desc->header ? *desc->header : (rn_rnl_header){0};
-    if (!rle_require(call, desc->file, "`file` is needed"))
+    if (!outcome_require(&call->outcome, desc->file, "`file` is needed"))
         return false;
     if (!desc->header &&
-        rle_try(call, rn_buffer_read(desc->queue, desc->file, 0, read_bytes, bytes)))
-        rle_try(call, rn_rnl_read_header(bytes, read_bytes, header));
+        outcome_try(&call->outcome, rn_buffer_read(desc->queue, desc->file, 0, read_bytes, bytes)))
+        outcome_try(&call->outcome, rn_rnl_read_header(bytes, read_bytes, header));
     if (!complete(call, header))
         return false;
     if (header->file_bytes == 0)
@@ -118,10 +119,10 @@ static bool find_header(rle_call *call, const rn_rnl_desc *desc, rn_rnl_header *
     const uint64_t needed_bytes =
         greatest(header->file_bytes, rnl_table_end(rnl_whole_view(header).block_count));
     return held_bytes >= needed_bytes ||
-           rle_try(call,
-                   ERROR_SET(RN_ERROR_DATA,
-                             "the .rnl file is truncated: it has %" PRIu64 " of %" PRIu64 " bytes",
-                             held_bytes, needed_bytes));
+           outcome_try(&call->outcome, ERROR_SET(RN_ERROR_DATA,
+                                                 "the .rnl file is truncated: it has %" PRIu64
+                                                 " of %" PRIu64 " bytes",
+                                                 held_bytes, needed_bytes));
 }
 
 /* Gives the number of blocks that the region touches. */
@@ -129,11 +130,12 @@ static uint64_t narrow_view(rle_call *call, const rn_region *region, rnl_view *v
     if (!region)
         return view->block_count;
     const size_t *origin = region->origin, *size = region->size;
-    if (!rle_require(call,
-                     origin[0] <= view->width && size[0] <= view->width - origin[0] &&
-                         origin[1] <= view->height && size[1] <= view->height - origin[1] &&
-                         origin[2] == 0 && size[2] <= 1,
-                     "the region is not inside the image of %u x %u", view->width, view->height))
+    if (!outcome_require(&call->outcome,
+                         origin[0] <= view->width && size[0] <= view->width - origin[0] &&
+                             origin[1] <= view->height && size[1] <= view->height - origin[1] &&
+                             origin[2] == 0 && size[2] <= 1,
+                         "the region is not inside the image of %u x %u", view->width,
+                         view->height))
         return 0;
     const uint32_t width = 1U << view->block_shift, height = RNL_BLOCK_PIXELS / width;
     view->x = (uint32_t)origin[0];

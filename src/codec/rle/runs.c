@@ -37,25 +37,27 @@ static bool begin(runs_call *call, const char *name, const rn_runs_desc *desc, b
     call->desc = desc;
     call->element_bytes = decoded_bytes ? decoded_bytes : 1;
     call->count_type = counts ? counts->scalar : RN_U64;
-    rle_require(base, is_encoding ? decoded_bytes != 0 : counts != NULL, "there is no input");
-    rle_require(base, !decoded_bytes || !values == !counts, "`values` and `counts` go together");
-    rle_require(base, decoded_bytes <= RLE_MAX_ELEMENT_BYTES,
-                "an element has %" PRIu32 " bytes; the most is %d", decoded_bytes,
-                RLE_MAX_ELEMENT_BYTES);
+    outcome_require(&base->outcome, is_encoding ? decoded_bytes != 0 : counts != NULL,
+                    "there is no input");
+    outcome_require(&base->outcome, !decoded_bytes || !values == !counts,
+                    "`values` and `counts` go together");
+    outcome_require(&base->outcome, decoded_bytes <= RLE_MAX_ELEMENT_BYTES,
+                    "an element has %" PRIu32 " bytes; the most is %d", decoded_bytes,
+                    RLE_MAX_ELEMENT_BYTES);
     if (values && decoded_bytes)
-        rle_require(base, values->element_bytes == decoded_bytes,
-                    "a value has %" PRIu32 " bytes, but an element has %" PRIu32,
-                    values->element_bytes, decoded_bytes);
+        outcome_require(&base->outcome, values->element_bytes == decoded_bytes,
+                        "a value has %" PRIu32 " bytes, but an element has %" PRIu32,
+                        values->element_bytes, decoded_bytes);
     if (counts)
-        rle_require(base,
-                    counts->scalar != RN_UNTYPED && counts->scalar < RN_F16 &&
-                        counts->components == 1,
-                    "`counts` must have a scalar integer type");
+        outcome_require(&base->outcome,
+                        counts->scalar != RN_UNTYPED && counts->scalar < RN_F16 &&
+                            counts->components == 1,
+                        "`counts` must have a scalar integer type");
     const rle_access of_runs = is_encoding ? RLE_WRITE : RLE_READ;
     call->values = rle_bytes(base, "values", desc->values, of_runs);
     call->counts = rle_bytes(base, "counts", desc->counts, of_runs);
     call->elements = rle_decoded(base, "elements", is_encoding ? RLE_READ : RLE_UPDATE);
-    return base->status == RN_OK;
+    return base->outcome.status == RN_OK;
 }
 
 static void define_counts(runs_call *call) {
@@ -106,9 +108,9 @@ static void encode(runs_call *call, uint64_t count) {
                notes, kept, offsets, base->report);
     rle_place(base, offsets, tiles);
     if (!call->counts) {
-        if (base->status == RN_OK)
-            rle_try(base, rn_buffer_copy(call->desc->queue, base->report, 0, offsets,
-                                         tiles * sizeof(uint64_t), sizeof(uint64_t)));
+        if (base->outcome.status == RN_OK)
+            outcome_try(&base->outcome, rn_buffer_copy(call->desc->queue, base->report, 0, offsets,
+                                                       tiles * sizeof(uint64_t), sizeof(uint64_t)));
         return;
     }
     define_encoder(call, &e, false);
@@ -126,10 +128,11 @@ rn_status rn_runs_encode(const rn_runs_desc *desc, size_t *run_count) {
     if (!begin(&call, __func__, desc, true))
         return rle_end(&call.base, run_count);
     const uint64_t count = rle_decoded_bytes(&call.base) / call.element_bytes;
-    rle_require(&call.base, rn_scalar_bytes(call.count_type) > 1, "`counts` needs 16 bits or more");
-    rle_require(&call.base, !desc->has_ends || count <= most_of(call.count_type),
-                "%s cannot hold the ends of %" PRIu64 " elements", rn_scalar_name(call.count_type),
-                count);
+    outcome_require(&call.base.outcome, rn_scalar_bytes(call.count_type) > 1,
+                    "`counts` needs 16 bits or more");
+    outcome_require(&call.base.outcome, !desc->has_ends || count <= most_of(call.count_type),
+                    "%s cannot hold the ends of %" PRIu64 " elements",
+                    rn_scalar_name(call.count_type), count);
     if (count)
         encode(&call, count);
     else
@@ -249,9 +252,9 @@ rn_status rn_runs_decode(const rn_runs_desc *desc, size_t *element_count) {
     if (!begin(&call, __func__, desc, false))
         return rle_end(&call.base, element_count);
     const uint64_t run_count = rle_length(desc->counts);
-    rle_require(&call.base, !call.elements || rle_length(desc->values) >= run_count,
-                "there are %" PRIu64 " counts, but only %" PRIu64 " values", run_count,
-                rle_length(desc->values));
+    outcome_require(&call.base.outcome, !call.elements || rle_length(desc->values) >= run_count,
+                    "there are %" PRIu64 " counts, but only %" PRIu64 " values", run_count,
+                    rle_length(desc->values));
     if (!run_count)
         rle_clear_report(&call.base);
     else if (rle_wants_gathers(&call.base, desc->mode))
