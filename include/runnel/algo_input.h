@@ -117,14 +117,25 @@ RN_OUTPUT_OF_(u64, uint64_t, RN_U64)
 RN_OUTPUT_OF_(f32, float, RN_F32)
 RN_OUTPUT_OF_(f64, double, RN_F64)
 
+static inline rn_output rn_output_whole_array_(rn_output first, size_t array_bytes) {
+    if (array_bytes)
+        first.count = array_bytes / first.element_bytes;
+    return first;
+}
+
+/* Zero unless `x` is an array, which the comma turns into a pointer. */
+#define RN_ARRAY_BYTES_(x)                                                                         \
+    (sizeof(__typeof__(x)) * !__builtin_types_compatible_p(__typeof__(x), __typeof__((void)0, (x))))
+
 /* clang-format off */
 /* The rn_input for a buffer, vector or rn_input. */
 #define RN_INPUT(x)                                                                                \
     _Generic((x), rn_input: rn_input_same, rn_buffer *: rn_input_buffer,                           \
         rn_vector *: rn_input_vector)(x)
 
-/* The rn_output for a buffer, vector, rn_output, pointer to one number, or NULL. */
-#define RN_OUTPUT(x)                                                                               \
+/* The rn_output for a buffer, vector, rn_output, array of numbers, pointer to one, or NULL. */
+#define RN_OUTPUT(x) rn_output_whole_array_(RN_OUTPUT_BY_TYPE_(x), RN_ARRAY_BYTES_(x))
+#define RN_OUTPUT_BY_TYPE_(x)                                                                      \
     _Generic((x), rn_output: rn_output_same, rn_buffer *: rn_output_buffer,                        \
         rn_vector *: rn_output_vector, void *: rn_output_none, int8_t *: rn_output_i8,             \
         uint8_t *: rn_output_u8, int16_t *: rn_output_i16, uint16_t *: rn_output_u16,              \

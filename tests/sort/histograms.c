@@ -19,6 +19,19 @@ static void bytes_are_counted(void **state) {
     }
 }
 
+static void a_host_array_has_a_bin_for_each_element(void **state) {
+    (void)state;
+    rn_buffer *bytes = new_buffer(RN_U8, 5, (uint8_t[]){2, 0, 2, 1, 0});
+    uint32_t three[3] = {0}, pointer_sized[2] = {0}, *first = three;
+    ASSERT_OK(RN_HISTOGRAM(bytes, first++));
+    assert_ptr_equal(first, three + 1);
+    assert_memory_equal(three, ((uint32_t[]){2, 0, 0}), sizeof three);
+    ASSERT_OK(RN_HISTOGRAM(bytes, three));
+    assert_memory_equal(three, ((uint32_t[]){2, 1, 2}), sizeof three);
+    ASSERT_OK(RN_HISTOGRAM(bytes, pointer_sized));
+    assert_memory_equal(pointer_sized, three, sizeof pointer_sized);
+}
+
 static void check_chain(uint32_t bin_count) {
     enum {
         COUNT = 70001
@@ -106,6 +119,7 @@ static void mistakes_are_named(void **state) {
 int run_histogram_tests(void) {
     const struct CMUnitTest histograms[] = {
         TEST(bytes_are_counted),
+        TEST(a_host_array_has_a_bin_for_each_element),
         TEST(a_chain_ends_in_few_bins_or_many),
         TEST(floats_fall_in_even_bins),
     };
