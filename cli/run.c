@@ -4,6 +4,7 @@
 #include "fail.h"
 #include "stopwatch.h"
 
+#include <err.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,19 @@ static launch_size default_global_size(const binding_list *bindings) {
     fail_usage("give --global, or an output with --out");
 }
 
+/* Such items repeat each other's work, and the rest of the output is most likely never written. */
+static void warn_of_unseen_axes(rn_kernel *kernel, const launch_size *global) {
+    rn_kernel_needs needs;
+    check(rn_kernel_analyze(kernel, &needs));
+    size_t repeats = 1;
+    for (uint32_t axis = needs.rank; axis < global->rank; axis++)
+        repeats *= global->extent[axis];
+    if (repeats > 1)
+        warnx("warning: the first output has %u axes, but kernel %s asks for its position on %u, "
+              "so each position runs %zu times; give --global",
+              global->rank, rn_kernel_describe(kernel)->name, needs.rank, repeats);
+}
+
 static void set_launch_size(run *self, const options *given) {
     if (rn_kernel_describe(self->kernel)->is_stream) {
         if (given->global.rank || given->local.rank)
@@ -50,6 +64,8 @@ static void set_launch_size(run *self, const options *given) {
         return;
     }
     launch_size global = given->global.rank ? given->global : default_global_size(&self->bindings);
+    if (!given->global.rank)
+        warn_of_unseen_axes(self->kernel, &global);
     if (given->local.rank > global.rank)
         fail("--local has %u axes, but the global size has %u", given->local.rank, global.rank);
     self->launch.rank = global.rank;

@@ -86,6 +86,7 @@ typedef struct rn_kernel_needs {
      * has no effect on results, and need not divide the global size. */
     bool uses_groups;
     bool uses_printf;
+    uint32_t rank; /* the axes on which it asks for an item's position, and at least one */
     uint64_t reserved[8];
 } rn_kernel_needs;
 

@@ -240,6 +240,7 @@ rn_status rn_kernel_analyze(rn_kernel *kernel, rn_kernel_needs *needs) {
     TRY(kernel_analyze(kernel));
     *needs = (rn_kernel_needs){.local_bytes = kernel->traits.local_bytes,
                                .uses_groups = kernel->traits.uses_groups,
-                               .uses_printf = kernel->traits.uses_printf};
+                               .uses_printf = kernel->traits.uses_printf,
+                               .rank = kernel->traits.rank};
     return RN_OK;
 }

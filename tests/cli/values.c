@@ -78,6 +78,18 @@ static void the_global_size_is_the_output_shape_reversed(void **state) {
     expect_failure("run kernels.cl number_items --out places=p.npy", 1, "no input gives a shape");
 }
 
+static void axes_that_the_kernel_ignores_get_a_warning(void **state) {
+    (void)state;
+    write_npy("x.npy", "'<f4'", "(2, 3)", VALUES(float, 1, 2, 3, 4, 5, 6));
+    expect_failure("run kernels.cl accumulate x=x.npy --out y=y.npy", 0,
+                   "has 2 axes, but kernel accumulate asks for its position on 1, so each position "
+                   "runs 2 times; give --global");
+    expect_failure("run kernels.cl number_items --out places=p.npy:4x2x3", 0, "runs 4 times");
+    expect_success("run kernels.cl accumulate x=x.npy --out y=y.npy:1x6");
+    expect_success("run kernels.cl accumulate x=x.npy --out y=y.npy --global 6");
+    expect_npy("y.npy", "'<f4'", "(2, 3)", VALUES(float, 1, 2, 3, 4, 5, 6));
+}
+
 static void local_sizes_and_local_memory_are_passed(void **state) {
     (void)state;
     write_npy("v.npy", "'<i4'", "(6,)", VALUES(int32_t, 1, 2, 3, 4, 5, 6));
@@ -118,6 +130,7 @@ int test_values(void) {
         cmocka_unit_test(reals_round_to_nearest),
         cmocka_unit_test(a_value_that_does_not_fit_is_refused),
         cmocka_unit_test(the_global_size_is_the_output_shape_reversed),
+        cmocka_unit_test(axes_that_the_kernel_ignores_get_a_warning),
         cmocka_unit_test(local_sizes_and_local_memory_are_passed),
         cmocka_unit_test(timing_leaves_the_results_of_one_run),
         cmocka_unit_test(a_stray_pointer_is_an_error),
