@@ -121,6 +121,8 @@ char *options_split_assignment(char *text) {
 }
 
 static output_option parse_output(char *text) {
+    if (!strchr(text, '='))
+        fail_usage("--out takes NAME=FILE, with a parameter's name, not '%s'", text);
     char *path = options_split_assignment(text), *colon = strrchr(path, ':');
     output_option output = {.name = text, .path = path};
     if (!colon || strchr(colon, '.')) /* before the extension, a colon is part of the name */

@@ -91,8 +91,8 @@ static rn_status count_groups(launch_state *state) {
             continue;
         REQUIRE(grid->group_count[axis] * local == global,
                 "uses groups, so the local size must divide the global size, but %" PRIu64
-                " does not divide %" PRIu64 " on axis %u",
-                local, global, axis);
+                " does not divide %" PRIu64 " on axis %u; the next multiple is %" PRIu64,
+                local, global, axis, grid->group_count[axis] * local);
         grid->end[axis] = grid->group_count[axis];
         state->facts.local_size[axis] = (uint32_t)local;
     }

@@ -19,7 +19,7 @@ static void bad_usage_gives_2(void **state) {
         {"run kernels.cl", "needs a file and a kernel"},
         {"run kernels.cl accumulate --bogus", "no option --bogus"},
         {"run kernels.cl accumulate --out", "--out needs a value"},
-        {"run kernels.cl accumulate --out y.npy", "NAME=VALUE"},
+        {"run kernels.cl accumulate --out y.npy", "--out takes NAME=FILE"},
         {"run kernels.cl accumulate x", "NAME=VALUE"},
         {"run kernels.cl accumulate --out y=y.npy:4x", "a shape such as"},
         {"run kernels.cl accumulate --global -1", "whole numbers"},

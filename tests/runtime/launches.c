@@ -120,7 +120,7 @@ static void empty_launches_do_nothing_and_bad_ones_are_refused(void **state) {
     (void)state;
     ASSERT_OK(try_groups(*RN_GLOBAL(0)));
     ASSERT_OK(try_groups(*RN_GLOBAL(5, 0)));
-    ASSERT_REFUSED("64 does not divide 100",
+    ASSERT_REFUSED("64 does not divide 100 on axis 0; the next multiple is 128",
                    try_groups((rn_launch_desc){{100}, .local_size = {64}}));
     ASSERT_REFUSED("at most 3", try_groups((rn_launch_desc){{1}, .rank = 4}));
     ASSERT_REFUSED("axis 1", try_groups((rn_launch_desc){{4, 4}, .rank = 1}));
