@@ -14,20 +14,28 @@
 static const char *const bare_workers[][2] = {
     {"cuda", "nvcc"}, {"vulkan", "vulkan"}, {"gl", "gl"}, {"opencl", "opencl"}};
 
-static contender through_driver(const char *name, contender runnel) {
-    char *driver = path_beside_program("../librunnel-icd.so");
-    runnel.worker = "opencl";
-    runnel.model[0] = '\0';
+/* The worker for each prefix of a device's name. */
+static const char *const prefixed_workers[][2] = {
+    {THROUGH_DRIVER, "opencl"}, {THROUGH_COMMAND, "command"}, {WITH_TUNING, "runnel"}};
+
+static contender with_worker(const char *name, const char *worker, contender runnel) {
+    runnel.worker = worker;
     SET_TEXT(runnel.name, "%s", name);
-    SET_TEXT(runnel.opencl_driver, "%s", driver);
-    free(driver);
+    if (device_after(THROUGH_DRIVER, name)) {
+        char *driver = path_beside_program("../librunnel-icd.so");
+        runnel.model[0] = '\0';
+        SET_TEXT(runnel.opencl_driver, "%s", driver);
+        free(driver);
+    }
     return runnel;
 }
 
 static contender runnel_on(const char *name) {
-    const char *driven = name ? device_behind_driver(name) : NULL;
-    if (driven)
-        return through_driver(name, runnel_on(driven));
+    for (size_t i = 0; i < sizeof prefixed_workers / sizeof *prefixed_workers; i++) {
+        const char *plain = device_after(prefixed_workers[i][0], name);
+        if (plain)
+            return with_worker(name, prefixed_workers[i][1], runnel_on(plain));
+    }
     rn_device *device = NULL;
     if (rn_device_open(name, &device) != RN_OK)
         errx(EXIT_FAILURE, "%s", rn_error_message());

@@ -37,9 +37,14 @@ typedef struct bench_request {
     size_t local_size[2]; /* zero: the contender chooses */
 } bench_request;
 
-/* A device named cl:NAME is Runnel's NAME through its OpenCL driver. Null for any other. */
-static inline const char *device_behind_driver(const char *name) {
-    return strncmp(name, "cl:", 3) == 0 ? name + 3 : NULL;
+/* Before a device's name: Runnel through its OpenCL driver, through its command, or with tuning. */
+#define THROUGH_DRIVER "cl:"
+#define THROUGH_COMMAND "command:"
+#define WITH_TUNING "tuned:"
+
+/* Null if the name has no such prefix. */
+static inline const char *device_after(const char *prefix, const char *name) {
+    return name && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 enum {
     NAME_COLUMNS = 23,
-    DEVICE_COLUMNS = 9,
+    DEVICE_COLUMNS = 13,
     TIME_COLUMNS = 11,
     LOCAL_COLUMNS = 8,
     RATIO_COLUMNS = 12,

@@ -58,7 +58,7 @@ static cl_device_id find_device(const char *model, bool is_runnel) {
 }
 
 void engine_open(const char *name, const char *model) {
-    const char *driven = device_behind_driver(name);
+    const char *driven = device_after(THROUGH_DRIVER, name);
     if (driven)
         setenv("RUNNEL_DEVICE", driven, true);
     cl_int status = CL_SUCCESS;

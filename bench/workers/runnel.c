@@ -1,6 +1,7 @@
 /* The engine that runs cases on Runnel, through its public API. */
 #include "../paths.h"
 #include "../protocol.h"
+#include "element_types.h"
 #include "engine.h"
 #include "stopwatch.h"
 
@@ -8,21 +9,9 @@
 #include <runnel/runnel.h>
 #include <stdlib.h>
 
-static const rn_buffer_desc element_types[] = {
-    [TYPE_UCHAR] = {.scalar = RN_U8},
-    [TYPE_UCHAR4] = {.scalar = RN_U8, .components = 4},
-    [TYPE_CHAR] = {.scalar = RN_I8},
-    [TYPE_SHORT] = {.scalar = RN_I16},
-    [TYPE_HALF] = {.scalar = RN_F16},
-    [TYPE_INT] = {.scalar = RN_I32},
-    [TYPE_UINT] = {.scalar = RN_U32},
-    [TYPE_FLOAT] = {.scalar = RN_F32},
-    [TYPE_FLOAT4] = {.scalar = RN_F32, .components = 4},
-    [TYPE_DOUBLE] = {.scalar = RN_F64},
-};
-
 static struct {
     rn_device *device;
+    bool tunes, is_tuned;
     const bench_plan *plan;
     rn_program *program;
     rn_kernel *kernel;
@@ -36,7 +25,9 @@ static void check(rn_status status) {
 
 void engine_open(const char *name, const char *model) {
     (void)model;
-    check(rn_device_open(name, &engine.device));
+    const char *tuned = device_after(WITH_TUNING, name);
+    engine.tunes = tuned != NULL;
+    check(rn_device_open(tuned ? tuned : name, &engine.device));
 }
 
 static rn_arg make_arg(const planned_arg *arg, const unsigned char *data) {
@@ -64,6 +55,7 @@ static rn_arg make_arg(const planned_arg *arg, const unsigned char *data) {
 void engine_load(const bench_plan *plan, unsigned char *initial) {
     engine.plan = plan;
     engine.program = NULL;
+    engine.is_tuned = false;
     for (size_t i = 0; i < plan->arg_count; i++)
         engine.args[i] = make_arg(&plan->args[i], initial + plan->args[i].offset_bytes);
     if (plan->spec->family == FAMILY_COPY)
@@ -91,9 +83,10 @@ static void enqueue(const size_t local_size[2]) {
         check(rn_buffer_copy(NULL, engine.args[1].as.buffer, 0, engine.args[0].as.buffer, 0,
                              plan->args[0].size_bytes));
     } else if (plan->spec->family == FAMILY_STREAM) {
-        check(rn_kernel_launch(engine.kernel, NULL, engine.args, plan->arg_count - 1));
+        check(rn_kernel_launch(engine.kernel, &(rn_launch_desc){.tunes = engine.tunes}, engine.args,
+                               plan->arg_count - 1));
     } else {
-        rn_launch_desc desc = {.rank = plan->rank};
+        rn_launch_desc desc = {.rank = plan->rank, .tunes = engine.tunes};
         for (size_t axis = 0; axis < plan->rank; axis++) {
             desc.global_size[axis] = plan->global_size[axis];
             desc.local_size[axis] = local_size[axis];
@@ -104,6 +97,9 @@ static void enqueue(const size_t local_size[2]) {
 
 double engine_launch(const size_t local_size[2], bool is_timed) {
     rn_queue *queue = rn_device_queue(engine.device);
+    for (int i = 0; is_timed && engine.tunes && !engine.is_tuned && i < RN_TUNING_LAUNCHES; i++)
+        enqueue(local_size);
+    engine.is_tuned |= is_timed;
     if (rn_device_describe(engine.device)->kind != RN_DEVICE_GPU ||
         engine.plan->spec->family == FAMILY_LAUNCH) {
         double start = now_seconds();
