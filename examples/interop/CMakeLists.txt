@@ -9,6 +9,8 @@ pkg_check_modules(OWN_GL QUIET IMPORTED_TARGET egl glesv2)
 if(RUNNEL_HAS_GL AND OWN_GL_FOUND)
   add_executable(runnel-interop-gl gl.c)
   target_link_libraries(runnel-interop-gl PRIVATE runnel PkgConfig::OWN_GL)
+  add_executable(runnel-interop-gl-texture gl_texture.c)
+  target_link_libraries(runnel-interop-gl-texture PRIVATE runnel PkgConfig::OWN_GL)
 endif()
 
 # It is of use only with a GPU, so elsewhere it is built on request.

@@ -4,7 +4,7 @@
 #ifndef RUNNEL_INTEROP_H
 #define RUNNEL_INTEROP_H
 
-#include <runnel/buffer.h>
+#include <runnel/texture.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -61,8 +61,21 @@ RN_API rn_status rn_device_share_vulkan(rn_device *device, rn_vulkan_desc *desc)
 
 /* Opens `gl` with a context of its own, in the share group of the caller's EGLContext for OpenGL
  * ES, on its EGLDisplay. The display must outlive the device, which the caller releases. Each side
- * finishes its work on a shared buffer before the other uses it. Blocks. */
+ * finishes its work on a shared buffer or texture before the other uses it. Blocks. */
 RN_API rn_status rn_device_wrap_gl(void *display, void *context, rn_device **device);
+
+/* The next two need a device from rn_device_wrap_gl() with OpenGL ES 3.1, and a 2D texture whose
+ * order is R, RG or RGBA. docs/interop.md says which uses of it take a copy on the GPU. */
+
+/* A texture over level 0 of the caller's GL_TEXTURE_2D, contents included. `desc` has its format
+ * and extent, and no `data` or `buffer`. The GL texture stays the caller's, and must outlive this
+ * one, which the caller releases. Blocks. */
+RN_API rn_status rn_texture_wrap_gl(rn_device *device, uint32_t name, const rn_texture_desc *desc,
+                                    rn_texture **texture);
+
+/* The GL_TEXTURE_2D that holds the texels: borrowed, and valid while the texture lives. The first
+ * call moves them there, so the texture must not have a `buffer`. Blocks. */
+RN_API rn_status rn_texture_gl_name(rn_texture *texture, uint32_t *name);
 
 #ifdef __cplusplus
 }

@@ -119,6 +119,11 @@ typedef struct backend_sharing {
     rn_status (*adopt_vulkan)(const rn_vulkan_desc *desc, backend_device **device);
     rn_status (*share_vulkan)(backend_device *device, rn_vulkan_desc *desc);
     rn_status (*adopt_gl)(void *display, void *context, backend_device **device);
+    /* Makes a 2D texture, which has `memory` to itself, one with the OpenGL texture `name`. If that
+     * is zero, it becomes the name of one with the same texels. */
+    rn_status (*share_gl_texture)(backend_device *device, const rn_texture_info *info,
+                                  const backend_memory *memory, const kernel_texture *texture,
+                                  uint32_t *name);
 } backend_sharing;
 
 struct backend {

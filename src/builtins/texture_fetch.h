@@ -1,11 +1,12 @@
 /* What all reads share: loading a texel, decoding it, and the edges.
  *
  * A texel is loaded as words, split into channels in the order of memory, filtered, and only then
- * scaled and put in RGBA order. The border colour is a texel of zero bits. */
+ * scaled and put in RGBA order. The border colour is a texel of zero bits. A texture that has a
+ * slot gives its texels split already. */
 #ifndef RUNNEL_BUILTINS_TEXTURE_FETCH_H
 #define RUNNEL_BUILTINS_TEXTURE_FETCH_H
 
-#include "texture.h"
+#include "texture_slot.h"
 
 static uint4 load_words(TEXTURE texture, int index) {
     global uchar *texels = texture->texels;
@@ -22,6 +23,8 @@ static uint4 load_words(TEXTURE texture, int index) {
 }
 
 static uint4 unsigned_channels(TEXTURE texture, uint4 words) {
+    if (has_slot(texture))
+        return words;
     if (FIELD(texture, FORMAT_CHANNEL_BYTES) == 1)
         return (uint4)(words.x & 255, words.x >> 8 & 255, words.x >> 16 & 255, words.x >> 24);
     if (FIELD(texture, FORMAT_CHANNEL_BYTES) == 2)
@@ -43,6 +46,10 @@ static float full_scale(TEXTURE texture) {
 }
 
 static float4 unscaled_channels(TEXTURE texture, uint4 words) {
+    if (has_slot(texture))
+        return FIELD(texture, FORMAT_KIND) == TEXEL_FLOAT
+                   ? as_float4(words)
+                   : rint(as_float4(words) * full_scale(texture));
     uint4 bits = unsigned_channels(texture, words);
     if (FIELD(texture, FORMAT_KIND) == TEXEL_UNORM)
         return convert_float4(as_int4(bits));
@@ -114,6 +121,10 @@ static uint4 load_nearest(TEXTURE texture, uint sampler, int axes, int x, int y,
     bool is_border = is_on_border(sampler, x, size[0]) |
                      (axes > 1 && is_on_border(sampler, y, size[1])) |
                      (axes > 2 && is_on_border(sampler, z, size[2]));
+    if (has_slot(texture)) {
+        uint4 words = load_from_slot(texture, clamp_index(x, size[0]), clamp_index(y, size[1]));
+        return is_border ? (uint4)0 : words;
+    }
     int start = row_start(texture, axes > 1 ? clamp_index(y, size[1]) : y,
                           axes > 2 ? clamp_index(z, size[2]) : z);
     return load_or_border(texture, start + clamp_index(x, size[0]), is_border);

@@ -12,6 +12,14 @@ enum {
     FORMAT_CLK_TYPE = 16,     /* the CLK_ channel type less CLK_SNORM_INT8 */
     FORMAT_HAS_HANDLES = 20,  /* 1 if hardware can filter it linearly */
     FORMAT_IS_ALIGNED = 24,   /* 1 if its address and pitches are multiples of 16 */
+    FORMAT_SLOT = 28,         /* only in a variant's known word: its slot plus one, or 0 */
+};
+
+/* A GLSL ES shader reaches a texture that has a slot as a texture of OpenGL, and not in its buffer.
+ * The first slots are samplers, for reading, and the others are image units, for writing. */
+enum {
+    TEXTURE_READ_SLOTS = 4,
+    TEXTURE_SLOTS = 8,
 };
 
 /* kernel_texture.handles. The last takes normalised coordinates, the others texels. */

@@ -1,6 +1,6 @@
 /* Writes: conversion to the texture's format, and one store. A write outside is dropped. */
 //@ texture_writef texture_writei texture_writeui
-#include "texture.h"
+#include "texture_slot.h"
 
 static uint4 from_rgba(TEXTURE texture, uint4 color) {
     switch (FIELD(texture, FORMAT_ORDER)) {
@@ -72,8 +72,12 @@ static void store_at(TEXTURE texture, uint4 channels, int axes, int x, int y, in
     constant int *size = texture->size;
     uint4 words = pack_words(texture, from_rgba(texture, channels));
     if (((uint)x < (uint)size[0]) & (axes < 2 || (uint)y < (uint)size[1]) &
-        (axes < 3 || (uint)z < (uint)size[2]))
-        store_words(texture, row_start(texture, y, z) + x, words);
+        (axes < 3 || (uint)z < (uint)size[2])) {
+        if (has_slot(texture))
+            store_to_slot(texture, x, y, words);
+        else
+            store_words(texture, row_start(texture, y, z) + x, words);
+    }
 }
 
 #define WRITE(color, kind, shape, coordinates, ...)                                                \

@@ -4,6 +4,7 @@
 #define RUNNEL_COMPILER_COMPILER_H
 
 #include "builtins/device.h"
+#include "builtins/texture_format.h"
 #include "front/front.h"
 #include "ir/fragment.h"
 
@@ -138,7 +139,9 @@ typedef struct compiler_plan {
     bool is_flat; /* a group's items all lie along the hardware's x axis */
     /* GLSL ES fixes these when the driver compiles. Any are right; these are the variant's. */
     uint32_t group_size[3], dynamic_local_bytes;
-    bool filters_textures;     /* GLSL ES: in hardware */
+    bool filters_textures; /* GLSL ES: in hardware */
+    /* GLSL ES: the parameter in each slot, plus one; or 0. */
+    uint16_t slot_params[TEXTURE_SLOTS];
     fragment_layout fragments; /* it has no outputs on any other target */
 } compiler_plan;
 

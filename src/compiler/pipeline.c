@@ -200,6 +200,14 @@ const ir_function *pipeline_lower(compiler_unit *unit, uint32_t kernel, compiler
     return begin(&p, unit, kernel, target, &(compiler_variant){0}, NULL);
 }
 
+static void list_slots(const pipeline *p, compiler_plan *plan) {
+    for (uint32_t i = 0; i < p->signature->param_count; i++) {
+        const uint32_t *word = p->rules.known_words[i];
+        if (word && *word >> FORMAT_SLOT)
+            plan->slot_params[(*word >> FORMAT_SLOT) - 1] = (uint16_t)(i + 1);
+    }
+}
+
 compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target target,
                            const compiler_variant *variant, bool has_siblings, emitter *out) {
     pipeline p;
@@ -211,6 +219,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                          (target == COMPILER_OPENCL ? COMPILER_LACKS_SUBGROUPS : 0U));
 
     compiler_plan plan = {0};
+    list_slots(&p, &plan);
     plan.wants_squares = gpu_gathers_texels(p.memory, function);
     function =
         (language->register_bytes ? pipeline_for_cpu : pipeline_for_gpu)(&p, function, &plan);

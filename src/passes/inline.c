@@ -40,12 +40,27 @@ static bool serves_any_format(inliner *in, const ir_node *call) {
            in->rules->signature->params[first->part.index].role == KERNEL_TEXTURE;
 }
 
+static uint32_t known_format(inliner *in, const ir_node *call) {
+    const ir_node *texture = rewrite_value(&in->r, ir_arg(call, 0));
+    const bool is_argument =
+        in->rules->signature && texture->op == IR_PARAM && !texture->part.owner;
+    const uint32_t *word = is_argument ? in->rules->known_words[texture->part.index] : NULL;
+    return word ? *word : 0;
+}
+
+/* The library asks in this way what the variant knows. */
+static bool answer_call(inliner *in, const ir_node *call) {
+    const char *name = call->callee->is_builtin ? call->callee->name : "";
+    const bool asks_format = strcmp(name, "known_format") == 0;
+    if (!asks_format && strcmp(name, "device_extras") != 0)
+        return false;
+    const uint32_t answer = asks_format ? known_format(in, call) : in->rules->device_extras;
+    rewrite_bind(&in->r, call->results.items[0], ir_int(&in->r.b, IR_I32, answer));
+    return true;
+}
+
 static bool inline_call(inliner *in, const ir_node *call) {
     rewriter *r = &in->r;
-    if (call->callee->is_builtin && strcmp(call->callee->name, "device_extras") == 0) {
-        rewrite_bind(r, call->results.items[0], ir_int(&r->b, IR_I32, in->rules->device_extras));
-        return true;
-    }
     const ir_function *callee = in->rules->body_of(in->rules, call, serves_any_format(in, call));
     if (!callee)
         return call_as_operation(r, call);
@@ -103,7 +118,7 @@ static void settle_mad(inliner *in, const ir_node *old) {
 static bool visit(rewriter *r, ir_node *old) {
     inliner *in = (inliner *)r;
     switch (old->op) {
-    case IR_CALL: return inline_call(in, old);
+    case IR_CALL: return answer_call(in, old) || inline_call(in, old);
     case IR_LOAD: return settle_argument_load(in, old);
     case IR_MAD: settle_mad(in, old); return true;
     default: return false;

@@ -1,5 +1,6 @@
 /* Other code's memory, streams and devices as Runnel's handles, and the reverse. */
 #include "runtime/objects.h"
+#include "runtime/texture_format.h"
 
 static rn_status refuse(const rn_device *device, const char *what) {
     return ERROR_SET(RN_ERROR_UNSUPPORTED, "%s has no %s", device->name.text, what);
@@ -77,4 +78,40 @@ rn_status rn_device_wrap_gl(void *display, void *context, rn_device **device) {
     TRY(gl_backend.sharing ? gl_backend.sharing->adopt_gl(display, context, &native)
                            : gl_backend.open(0, &native));
     return device_adopt(&gl_backend, native, device);
+}
+
+static rn_status share_gl_texture(const rn_texture *texture, uint32_t *name) {
+    const rn_device *device = texture->info.device;
+    if (texture->info.shape != RN_TEXTURE_2D)
+        return ERROR_SET(RN_ERROR_UNSUPPORTED, "only a 2D texture can be shared, not a %s one",
+                         texture_shape_name(texture->info.shape));
+    return device->api->sharing->share_gl_texture(
+        device->native, &texture->info, &texture->storage->memory, &texture->argument, name);
+}
+
+rn_status rn_texture_wrap_gl(rn_device *device, uint32_t name, const rn_texture_desc *desc,
+                             rn_texture **texture) {
+    REQUIRE_AND_CLEAR(texture);
+    REQUIRE_GIVEN(device);
+    REQUIRE_GIVEN(desc);
+    REQUIRE_SHARING(device, share_gl_texture, "OpenGL textures");
+    REQUIRE(name, "the name of the texture to wrap is zero");
+    REQUIRE(!desc->data && !desc->buffer, "a wrapped texture has neither `data` nor `buffer`");
+    TRY(rn_texture_create(device, desc, texture));
+    const rn_status status = share_gl_texture(*texture, &name);
+    if (status != RN_OK) {
+        rn_texture_release(*texture);
+        *texture = NULL;
+    }
+    return status;
+}
+
+rn_status rn_texture_gl_name(rn_texture *texture, uint32_t *name) {
+    REQUIRE_GIVEN(name);
+    *name = 0;
+    REQUIRE_GIVEN(texture);
+    REQUIRE_SHARING(texture->info.device, share_gl_texture, "OpenGL textures");
+    REQUIRE(texture->has_own_storage,
+            "a texture that lies in the caller's `buffer` cannot move to a texture of OpenGL");
+    return share_gl_texture(texture, name);
 }

@@ -62,7 +62,8 @@ struct rn_texture {
     _Atomic size_t references;
     rn_texture_info info;
     rn_buffer *storage;
-    size_t span_bytes; /* from the first texel to the end of the last */
+    bool has_own_storage; /* it is not the caller's `buffer` */
+    size_t span_bytes;    /* from the first texel to the end of the last */
     kernel_texture argument;
 };
 

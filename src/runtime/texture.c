@@ -1,5 +1,5 @@
-/* Textures. On every device the texels lie row after row in a buffer, so each transfer is a copy
- * of a box of its bytes. */
+/* Textures. On every device the texels lie row after row in a buffer, or the back end makes it seem
+ * so. Each transfer is thus a copy of a box of its bytes. */
 #include "backends/float_mode.h"
 #include "builtins/texture_format.h"
 #include "runtime/objects.h"
@@ -70,7 +70,8 @@ static rn_status get_storage(rn_texture *self, const rn_texture_desc *desc, rn_l
     /* Kernels number texels with an int. */
     if (self->span_bytes / info->texel_bytes > INT32_MAX)
         return ERROR_SET(RN_ERROR_UNSUPPORTED, "a texture must span fewer than 2^31 texels");
-    if (!desc->buffer) {
+    self->has_own_storage = !desc->buffer;
+    if (self->has_own_storage) {
         const rn_buffer_desc bytes = {.extent = {round_up(self->span_bytes, layout->row_bytes)}};
         return rn_buffer_create(info->device, &bytes, &self->storage);
     }

@@ -2,34 +2,9 @@
 #include "gl/fixture.h"
 
 #include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <GLES3/gl31.h>
 #include <stdlib.h>
 #include <string.h>
-
-static EGLDisplay display;
-static EGLContext context;
-
-static int make_context_current(void **state) {
-    (void)state;
-    EGLDeviceEXT devices[16];
-    EGLint count = 0;
-    ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(COUNT_OF(devices), devices,
-                                                                         &count);
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    for (EGLint i = 0; i < count && !context; i++) {
-        display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
-        if (eglInitialize(display, NULL, NULL))
-            context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    }
-    return !context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
-}
-
-static int destroy_context(void **state) {
-    (void)state;
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    return !eglDestroyContext(display, context);
-}
 
 static GLuint bind_buffer(GLenum target, GLuint binding, const void *bytes, size_t size_bytes) {
     GLuint buffer = 0;
@@ -48,6 +23,7 @@ static void expect_bound_bytes(GLenum target, const void *expected, size_t size_
 
 static void the_callers_context_stays_current(void **state) {
     (void)state;
+    EGLContext context = eglGetCurrentContext();
     const GLuint own = bind_buffer(GL_UNIFORM_BUFFER, 0, "mine", 4);
     glEnable(GL_NONE); /* leaves an error for the caller to find */
 
@@ -176,5 +152,5 @@ int run_caller_tests(void) {
         cmocka_unit_test(a_translation_runs_as_its_comment_says),
         cmocka_unit_test(a_fragment_shader_draws_as_its_comment_says),
     };
-    return cmocka_run_group_tests(caller, make_context_current, destroy_context);
+    return cmocka_run_group_tests(caller, fixture_make_context, fixture_destroy_context);
 }

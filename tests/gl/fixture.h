@@ -26,11 +26,17 @@ void fixture_expect_phrase(const char *phrase);
 rn_buffer *fixture_buffer(size_t size_bytes, const void *data);
 void fixture_expect_bytes(rn_buffer *buffer, const void *expected);
 
+/* A group's setup and teardown: between them the test has a context of its own, which is current.
+ */
+int fixture_make_context(void **state);
+int fixture_destroy_context(void **state);
+
 /* Each file's tests; they return how many failed. */
 int run_caller_tests(void);
 int run_choice_tests(void);
 int run_fragment_tests(void);
 int run_kernel_tests(void);
 int run_placement_tests(void);
+int run_shared_texture_tests(void);
 
 #endif

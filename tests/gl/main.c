@@ -67,7 +67,8 @@ int main(void) {
     fixture_device = test_open_device();
     fixture_program = fixture_load(fixture_device, "kernels.cl");
     mode_program = fixture_load(fixture_device, "modes.cl");
-    int failures = run_fragment_tests() + run_placement_tests() + run_caller_tests();
+    int failures = run_fragment_tests() + run_placement_tests() + run_caller_tests() +
+                   run_shared_texture_tests();
     if (fixture_has(RN_FEATURE_COMPUTE)) {
         failures += run_kernel_tests();
         failures += run_choice_tests(); /* last, because it changes the environment */

@@ -13,6 +13,7 @@ static rn_status set_up(gl_device *self, gl_job *job) {
     open_job *own = (open_job *)job;
     TRY(own->callers ? gl_context_join(own->callers, &self->context)
                      : gl_context_open(own->index, &self->context, &own->count));
+    self->is_joined = own->callers;
     self->arguments = gl_new_buffer(GL_BLOCK_BYTES, self->argument_bytes, GL_DYNAMIC_DRAW);
     self->staging = gl_new_buffer(0, NULL, GL_STREAM_READ);
     const uint32_t zeros[4] = {0};
@@ -38,6 +39,9 @@ static rn_status delete_objects(gl_device *self, gl_job *job) {
     gl.glDeleteTextures(2, (GLuint[]){self->planes.texture, self->statuses.texture});
     gl.glDeleteProgram(self->copier);
     gl.glDeleteProgram(self->image_filler);
+    gl.glDeleteProgram(self->stager);
+    gl.glDeleteSamplers(HANDLE_COUNT, self->filter_samplers);
+    gl.glDeleteSamplers(1, &self->slot_sampler);
     for (uint32_t i = 0; i < GL_MAX_PLACERS; i++)
         gl.glDeleteProgram(self->placers[i].program);
     return RN_OK;

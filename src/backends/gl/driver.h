@@ -44,6 +44,7 @@
     X(glDeleteBuffers, PFNGLDELETEBUFFERSPROC)                                                     \
     X(glDeleteProgram, PFNGLDELETEPROGRAMPROC)                                                     \
     X(glDeleteQueries, PFNGLDELETEQUERIESPROC)                                                     \
+    X(glDeleteSamplers, PFNGLDELETESAMPLERSPROC)                                                   \
     X(glDeleteShader, PFNGLDELETESHADERPROC)                                                       \
     X(glDeleteSync, PFNGLDELETESYNCPROC)                                                           \
     X(glDeleteTextures, PFNGLDELETETEXTURESPROC)                                                   \
@@ -70,11 +71,14 @@
     X(glGetShaderInfoLog, PFNGLGETSHADERINFOLOGPROC)                                               \
     X(glGetShaderiv, PFNGLGETSHADERIVPROC)                                                         \
     X(glGetString, PFNGLGETSTRINGPROC)                                                             \
+    X(glGetTexParameteriv, PFNGLGETTEXPARAMETERIVPROC)                                             \
     X(glGetUniformLocation, PFNGLGETUNIFORMLOCATIONPROC)                                           \
     X(glIsBuffer, PFNGLISBUFFERPROC)                                                               \
+    X(glIsTexture, PFNGLISTEXTUREPROC)                                                             \
     X(glGetBufferParameteri64v, PFNGLGETBUFFERPARAMETERI64VPROC)                                   \
     X(glLinkProgram, PFNGLLINKPROGRAMPROC)                                                         \
     X(glMapBufferRange, PFNGLMAPBUFFERRANGEPROC)                                                   \
+    X(glPixelStorei, PFNGLPIXELSTOREIPROC)                                                         \
     X(glProgramBinary, PFNGLPROGRAMBINARYPROC)                                                     \
     X(glProgramParameteri, PFNGLPROGRAMPARAMETERIPROC)                                             \
     X(glReadPixels, PFNGLREADPIXELSPROC)                                                           \
@@ -94,6 +98,7 @@
 #define GL_OPTIONAL_FUNCTIONS(X)                                                                   \
     X(glBindImageTexture, PFNGLBINDIMAGETEXTUREPROC)                                               \
     X(glDispatchCompute, PFNGLDISPATCHCOMPUTEPROC)                                                 \
+    X(glGetTexLevelParameteriv, PFNGLGETTEXLEVELPARAMETERIVPROC)                                   \
     X(glMemoryBarrier, PFNGLMEMORYBARRIERPROC)                                                     \
     X(glGetQueryObjectui64vEXT, PFNGLGETQUERYOBJECTUI64VEXTPROC)                                   \
     X(glQueryCounterEXT, PFNGLQUERYCOUNTEREXTPROC)

@@ -10,6 +10,9 @@
 enum {
     GL_MAX_GROUPS = 65535, /* the least that OpenGL ES allows on an axis */
     GL_MAX_PLACERS = 32,
+    /* Texture units, as in glsl_es.h and texture_slot.h. Those before them are for streams. */
+    GL_FIRST_FILTER_UNIT = 32,
+    GL_FIRST_SLOT_UNIT = GL_FIRST_FILTER_UNIT + KERNEL_FILTER_SAMPLERS,
     GL_BLOCK_BYTES = KERNEL_MAX_ARGUMENT_BYTES + sizeof(kernel_launch) + 16
 };
 
@@ -48,12 +51,16 @@ typedef struct gl_device {
     gl_context context;
     bool has_timer, has_binaries;
     bool is_lost;
-    GLuint arguments;    /* the uniform block */
-    GLuint staging;      /* what the host reads passes through here */
-    GLuint status_word;  /* see pass_loop_check() */
-    GLuint nothing;      /* is bound for a null pointer */
-    GLuint copier;       /* copy.glsl, once it is needed */
-    GLuint image_filler; /* image.glsl, likewise */
+    bool is_joined;                       /* to the caller's share group */
+    GLuint arguments;                     /* the uniform block */
+    GLuint staging;                       /* what the host reads passes through here */
+    GLuint status_word;                   /* see pass_loop_check() */
+    GLuint nothing;                       /* is bound for a null pointer */
+    GLuint copier;                        /* copy.glsl, once it is needed */
+    GLuint image_filler;                  /* image.glsl, likewise */
+    GLuint stager;                        /* stage.glsl, likewise */
+    GLuint filter_samplers[HANDLE_COUNT]; /* with `image_filler` */
+    GLuint slot_sampler;                  /* once a texture is shared */
     size_t staging_bytes;
     uint32_t max_texture_extent;
     uint32_t row_texels;   /* into which streams are folded */
@@ -128,6 +135,8 @@ rn_status gl_fill(backend_device *device, backend_queue *queue, const backend_pl
                   size_t size_bytes, const unsigned char *pattern, size_t pattern_bytes);
 /* On the device's thread: a new buffer, which starts with `bytes` unless that is null. */
 GLuint gl_new_buffer(size_t size_bytes, const void *bytes, GLenum usage);
+/* On the device's thread: gives an allocation's buffer new storage, which holds anything. */
+void gl_resize_buffer(GLuint buffer, size_t size_bytes);
 /* On the device's thread: reads the start of a small buffer, and leaves it bound for reading. */
 void gl_read_words(GLuint buffer, uint32_t *words, size_t count);
 

@@ -1,9 +1,10 @@
 /* Linear filtering in hardware. OpenGL cannot sample a buffer as a 2D texture, so a texture that a
- * kernel filters gets a copy, an *image*, which is renewed after any change to its allocation.
+ * kernel filters gets a copy, an *image*, which is renewed after any change to its allocation. A
+ * shared texture is its own image.
  *
  * The host's handle is the image's address. A shader's is an index into its array of samplers, with
  * a high word that tells whether the coordinates are normalised. */
-#include "backends/gl/mirror.h"
+#include "backends/gl/shared_texture.h"
 #include "base/embedded.h"
 #include "builtins/texture_format.h"
 
@@ -11,7 +12,6 @@
 #include <string.h>
 
 enum {
-    FIRST_UNIT = 32, /* as in glsl_es.h; those before it are for streams */
     TILE_SIDE = 16
 };
 
@@ -85,7 +85,7 @@ static rn_status set_up(gl_device *self) {
     TRY(gl_link_compute(self, embedded_find("backends/gl/image.glsl")->bytes,
                         &(gl_shape){.group_size = {TILE_SIDE, TILE_SIDE / 2, 1}},
                         &self->image_filler));
-    GLuint samplers[HANDLE_COUNT] = {0};
+    GLuint *samplers = self->filter_samplers;
     gl.glGenSamplers(HANDLE_COUNT, samplers);
     for (int i = 0; i < HANDLE_COUNT; i++) {
         gl.glSamplerParameteri(samplers[i], GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -93,13 +93,11 @@ static rn_status set_up(gl_device *self) {
         gl.glSamplerParameteri(samplers[i], GL_TEXTURE_WRAP_T, edges[i]);
     }
     for (GLuint i = 0; i < KERNEL_FILTER_SAMPLERS; i++)
-        gl.glBindSampler(FIRST_UNIT + i, samplers[i % HANDLE_COUNT]);
+        gl.glBindSampler(GL_FIRST_FILTER_UNIT + i, samplers[i % HANDLE_COUNT]);
     return RN_OK;
 }
 
-static rn_status renew(gl_device *self, gl_image *image) {
-    if (!self->image_filler)
-        TRY(set_up(self));
+static void renew(gl_device *self, gl_image *image) {
     if (!image->texture)
         image->texture = gl_new_texture(self, GL_RGBA8, image->width, image->height, 0);
     gl_memory_use(
@@ -114,19 +112,29 @@ static rn_status renew(gl_device *self, gl_image *image) {
     gl.glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
     if (gl_succeeded(self))
         image->version = image->memory->version;
+}
+
+static rn_status make_ready(gl_device *self, gl_image *image, GLuint *texture) {
+    if (!self->image_filler)
+        TRY(set_up(self));
+    const gl_shared_texture *shared = image->memory->shared_texture;
+    if (!shared && image->version != image->memory->version)
+        renew(self, image);
+    *texture = shared ? shared->name : image->texture;
     return RN_OK;
 }
 
 rn_status gl_bind_images(gl_device *self, const backend_launch *launch) {
     const kernel_signature *signature = launch->signature;
-    for (uint32_t i = 0, unit = FIRST_UNIT; i < signature->param_count; i++) {
+    for (uint32_t i = 0, unit = GL_FIRST_FILTER_UNIT; i < signature->param_count; i++) {
         if (!kernel_may_be_filtered(&signature->params[i]))
             continue;
         gl_image *image = image_of_param(launch, &signature->params[i]);
-        if (image && image->version != image->memory->version)
-            TRY(renew(self, image));
+        GLuint texture = 0;
+        if (image)
+            TRY(make_ready(self, image, &texture));
         for (int edge = 0; edge < HANDLE_COUNT; edge++)
-            gl_set_input(unit++, GL_TEXTURE_2D, image ? image->texture : 0);
+            gl_set_input(unit++, GL_TEXTURE_2D, texture);
         gl.glActiveTexture(GL_TEXTURE0); /* which other textures pass through */
     }
     return RN_OK;

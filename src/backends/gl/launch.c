@@ -1,5 +1,6 @@
 /* Binds a launch's buffers and arguments, and dispatches it. */
 #include "backends/gl/place.h"
+#include "backends/gl/shared_texture.h"
 
 #include <string.h>
 
@@ -37,6 +38,7 @@ static void choose_group(const backend_launch *launch, uint32_t size[3]) {
 
 void gl_adjust_variant(const backend_launch *launch, compiler_variant *variant) {
     gpu_grid_add_facts(launch, variant);
+    gl_assign_slots(launch, variant);
     if (variant->is_fragment) {
         variant->has_round_rows =
             launch->grid.rank > 1 && launch->grid.global_size[0] % FRAGMENT_MAX_LANES == 0;
@@ -171,17 +173,26 @@ static rn_status dispatch(gl_device *self, backend_code *code, const backend_lau
     return has_status ? check_status(self, launch) : RN_OK;
 }
 
+static rn_status run_code(gl_device *self, backend_code *code, const backend_launch *launch) {
+    const compiler_plan *plan = &code->plan;
+    if (plan->filters_textures || plan->fragments.pass_count)
+        self->bound.code = NULL;
+    TRY(gl_stage_arguments(self, plan, launch));
+    if (plan->filters_textures)
+        TRY(gl_bind_images(self, launch));
+    const bool has_slots = gl_bind_slots(plan, launch);
+    bool needs_fallback = false;
+    const rn_status status = plan->fragments.pass_count
+                                 ? gl_draw(self, code, launch, &needs_fallback)
+                                 : dispatch(self, code, launch);
+    if (has_slots) /* the caller may do anything with its textures next */
+        gl.glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    return status == RN_OK && needs_fallback ? run_code(self, launch->fallback, launch) : status;
+}
+
 static rn_status draw_or_dispatch(gl_device *self, gl_job *job) {
     const launch_job *own = (launch_job *)job;
-    if (own->code->plan.filters_textures || own->code->plan.fragments.pass_count)
-        self->bound.code = NULL;
-    if (own->code->plan.filters_textures)
-        TRY(gl_bind_images(self, own->launch));
-    if (!own->code->plan.fragments.pass_count)
-        return dispatch(self, own->code, own->launch);
-    bool needs_fallback = false;
-    TRY(gl_draw(self, own->code, own->launch, &needs_fallback));
-    return needs_fallback ? dispatch(self, own->launch->fallback, own->launch) : RN_OK;
+    return run_code(self, own->code, own->launch);
 }
 
 rn_status gl_launch(backend_device *device, backend_queue *queue, backend_code *code,

@@ -9,7 +9,6 @@
 
 enum {
     BEST_GROUP_ITEMS = 256,
-    MAX_STREAM_UNITS = 32, /* images.c has those after them */
     MIN_ROW_TEXELS = 1024,
     MAX_SOFTWARE_BUFFER_BYTES = 1 << 30,
     PROBED_TRIPS = 70000,
@@ -122,7 +121,7 @@ rn_status gl_describe(gl_device *self) {
     self->base.abilities = (compiler_abilities){
         .lacks = COMPILER_ES_LACKS,
         .target_count = (uint16_t)least(limit(GL_MAX_DRAW_BUFFERS), FRAGMENT_MAX_TARGETS),
-        .texture_count = (uint16_t)least(limit(GL_MAX_TEXTURE_IMAGE_UNITS), MAX_STREAM_UNITS)};
+        .texture_count = (uint16_t)least(limit(GL_MAX_TEXTURE_IMAGE_UNITS), GL_FIRST_FILTER_UNIT)};
     self->base.compiler =
         (file_identity){hash_of(GL_VENDOR), hash_of(GL_RENDERER), hash_of(GL_VERSION), 0};
 

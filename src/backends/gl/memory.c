@@ -1,6 +1,6 @@
 /* Buffers, copies and fills. Each allocation is a buffer object, which compute shaders get whole.
  * The host reads and writes whichever side of its mirror is in use. */
-#include "backends/gl/mirror.h"
+#include "backends/gl/shared_texture.h"
 #include "base/embedded.h"
 
 #include <stdlib.h>
@@ -39,6 +39,11 @@ GLuint gl_new_buffer(size_t size_bytes, const void *bytes, GLenum usage) {
     gl.glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     gl.glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size_bytes, bytes, usage);
     return buffer;
+}
+
+void gl_resize_buffer(GLuint buffer, size_t size_bytes) {
+    gl.glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    gl.glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size_bytes, NULL, GL_STATIC_COPY);
 }
 
 void gl_read_words(GLuint buffer, uint32_t *words, size_t count) {
@@ -95,6 +100,12 @@ static void write_range(size_t to, const unsigned char *from, size_t size_bytes)
     gl.glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)to, (GLsizeiptr)size_bytes, from);
 }
 
+static rn_status claim(gl_device *self, gl_memory *memory, gl_use use) {
+    TRY(gl_stage(self, memory, use));
+    gl_memory_use(self, memory, use);
+    return RN_OK;
+}
+
 /* OpenGL ES has no fill, so a seed is written and then doubled. */
 static rn_status fill(gl_device *self, gl_job *job) {
     const fill_job *own = (fill_job *)job;
@@ -102,9 +113,9 @@ static rn_status fill(gl_device *self, gl_job *job) {
     size_t done = least(own->size_bytes, SEED_BYTES - SEED_BYTES % own->pattern_bytes);
     for (size_t i = 0; i < done; i++)
         seed[i] = i < own->pattern_bytes ? own->pattern[i] : seed[i - own->pattern_bytes];
-    gl_memory_use(self, own->memory,
-                  (gl_use){GL_SIDE_BUFFER, GL_ACCESS_REPLACE, GL_USER_FIXED, own->offset_bytes,
-                           own->offset_bytes + own->size_bytes});
+    TRY(claim(self, own->memory,
+              (gl_use){GL_SIDE_BUFFER, GL_ACCESS_REPLACE, GL_USER_FIXED, own->offset_bytes,
+                       own->offset_bytes + own->size_bytes}));
     const GLuint buffer = own->memory->buffer;
     gl.glBindBuffer(GL_COPY_READ_BUFFER, buffer);
     gl.glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
@@ -156,6 +167,8 @@ rn_status gl_allocate(backend_device *device, backend_queue *queue, size_t size_
 static rn_status release(gl_device *self, gl_job *job) {
     gl_memory *memory = ((fill_job *)job)->memory;
     gl_stop_sharing(self, memory);
+    if (memory->shared_texture)
+        gl_drop_shared_texture(memory->shared_texture);
     if (!memory->is_borrowed)
         gl.glDeleteBuffers(1, &memory->buffer);
     gl_memory_drop_textures(memory);
@@ -165,6 +178,7 @@ static rn_status release(gl_device *self, gl_job *job) {
 void gl_free(backend_device *device, backend_memory *memory) {
     gl_run(device,
            &(fill_job){{release, .action = "delete a buffer"}, .memory = gl_memory_of(memory)}.job);
+    free(gl_memory_of(memory)->shared_texture);
     free(memory->block);
 }
 
@@ -209,6 +223,7 @@ static rn_status read_box(gl_device *self, gl_job *job) {
     const size_t *size = own->size;
     gl_memory *memory = gl_memory_of(own->from->memory);
     gl_use box = use_of_box(own->from, size, GL_SIDE_BUFFER, GL_ACCESS_READ, GL_USER_HOST);
+    TRY(gl_stage(self, memory, box));
     box.side = gl_memory_side_to_read(memory, box.begin_bytes, box.end_bytes);
     gl_memory_use(self, memory, box);
     gl.glBindBuffer(GL_COPY_READ_BUFFER, memory->buffer);
@@ -235,8 +250,8 @@ static bool write_to_texture(gl_device *self, const copy_job *job) {
     const gl_use box =
         use_of_box(job->to, job->size, GL_SIDE_TEXTURE, GL_ACCESS_REPLACE, GL_USER_HOST);
     const size_t tail_bytes = box.end_bytes % FRAGMENT_TEXEL_BYTES;
-    if (job->from->memory || memory->side != GL_SIDE_TEXTURE || job->size[1] * job->size[2] > 1 ||
-        box.begin_bytes % FRAGMENT_TEXEL_BYTES ||
+    if (job->from->memory || memory->shared_texture || memory->side != GL_SIDE_TEXTURE ||
+        job->size[1] * job->size[2] > 1 || box.begin_bytes % FRAGMENT_TEXEL_BYTES ||
         (tail_bytes && box.end_bytes < memory->size_bytes))
         return false;
     gl_memory_use(self, memory, box);
@@ -258,11 +273,11 @@ static rn_status write_box(gl_device *self, gl_job *job) {
     gl_memory *written = gl_memory_of(own->to->memory);
     gl_memory *read = own->from->memory ? gl_memory_of(own->from->memory) : NULL;
     if (read)
-        gl_memory_use(self, read,
-                      use_of_box(own->from, size, GL_SIDE_BUFFER, GL_ACCESS_READ, GL_USER_FIXED));
-    gl_memory_use(self, written,
-                  use_of_box(own->to, size, GL_SIDE_BUFFER, GL_ACCESS_REPLACE,
-                             read ? GL_USER_FIXED : GL_USER_HOST));
+        TRY(claim(self, read,
+                  use_of_box(own->from, size, GL_SIDE_BUFFER, GL_ACCESS_READ, GL_USER_FIXED)));
+    TRY(claim(self, written,
+              use_of_box(own->to, size, GL_SIDE_BUFFER, GL_ACCESS_REPLACE,
+                         read ? GL_USER_FIXED : GL_USER_HOST)));
     const GLuint target = written->buffer, source = read ? read->buffer : 0;
     gl.glBindBuffer(GL_COPY_WRITE_BUFFER, target);
     gl.glBindBuffer(GL_COPY_READ_BUFFER, source);

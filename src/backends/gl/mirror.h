@@ -37,6 +37,7 @@ typedef struct gl_memory {
     GLuint spare;     /* a second texture, for a launch that draws over its own input */
     bool is_borrowed; /* the buffer is the caller's */
     struct gl_memory *next_shared;
+    struct gl_shared_texture *_Atomic shared_texture; /* or null; any thread may read it */
     size_t size_bytes;
     uint64_t version;             /* grows with each change, from the first fill on */
     gl_span stale[GL_SIDE_COUNT]; /* these never overlap */
@@ -78,7 +79,8 @@ void gl_copy_rows(const gl_device *self, const gl_memory *memory, uint32_t first
 /* What only the texture has is lost. */
 void gl_memory_drop_textures(gl_memory *memory);
 
-/* sharing.c: takes the memory off the device's list, if it is there. */
+/* sharing.c: these put the memory on the device's list and take it off, unless that is done. */
+void gl_start_sharing(gl_device *self, gl_memory *memory);
 void gl_stop_sharing(gl_device *self, const gl_memory *memory);
 
 #endif

@@ -1,6 +1,6 @@
 /* Buffers that the caller's own context uses too. Between jobs all of their contents are in the
- * buffer object, and count as changed. */
-#include "backends/gl/mirror.h"
+ * buffer object, and count as changed. Shared textures are on the same list. */
+#include "backends/gl/shared_texture.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,9 +12,12 @@ typedef struct sharing_job {
 
 void gl_settle_shared(gl_device *self) {
     for (gl_memory *memory = self->shared; memory; memory = memory->next_shared) {
-        gl_memory_use(
-            self, memory,
-            (gl_use){GL_SIDE_BUFFER, GL_ACCESS_UPDATE, GL_USER_FIXED, 0, memory->size_bytes});
+        if (memory->shared_texture)
+            gl_unstage(self, memory, memory->shared_texture);
+        else
+            gl_memory_use(
+                self, memory,
+                (gl_use){GL_SIDE_BUFFER, GL_ACCESS_UPDATE, GL_USER_FIXED, 0, memory->size_bytes});
         self->bound.code = NULL; /* only a new binding sees another context's changes */
     }
 }
@@ -27,11 +30,14 @@ void gl_stop_sharing(gl_device *self, const gl_memory *memory) {
         *link = memory->next_shared;
 }
 
-static rn_status share(gl_device *self, gl_job *job) {
-    gl_memory *memory = ((sharing_job *)job)->memory;
+void gl_start_sharing(gl_device *self, gl_memory *memory) {
     gl_stop_sharing(self, memory);
     memory->next_shared = self->shared;
     self->shared = memory;
+}
+
+static rn_status share(gl_device *self, gl_job *job) {
+    gl_start_sharing(self, ((sharing_job *)job)->memory);
     return RN_OK;
 }
 
@@ -77,5 +83,7 @@ static rn_status locate_buffer(backend_device *device, const backend_memory *mem
                   &(sharing_job){{share, .action = "share a buffer"}, gl_memory_of(memory)}.job);
 }
 
-const backend_sharing gl_sharing = {
-    .adopt_buffer = adopt_buffer, .locate_buffer = locate_buffer, .adopt_gl = gl_adopt_device};
+const backend_sharing gl_sharing = {.adopt_buffer = adopt_buffer,
+                                    .locate_buffer = locate_buffer,
+                                    .adopt_gl = gl_adopt_device,
+                                    .share_gl_texture = gl_share_texture};

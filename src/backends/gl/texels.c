@@ -43,10 +43,6 @@ GLuint gl_new_stream_texture(gl_device *self, uint32_t texel_count) {
                           (uint32_t)divide_up(texel_count, self->row_texels), 0);
 }
 
-static void *as_pointer(uintptr_t position) {
-    return (void *)position; /* NOLINT(performance-no-int-to-ptr): OpenGL takes offsets so */
-}
-
 void gl_upload(const gl_device *self, GLuint texture, gl_span span, GLuint buffer,
                uintptr_t position) {
     gl.glBindTexture(GL_TEXTURE_2D, texture);
@@ -54,7 +50,7 @@ void gl_upload(const gl_device *self, GLuint texture, gl_span span, GLuint buffe
     for (rectangle part = {0}; next_rectangle(self, span, &part);)
         gl.glTexSubImage2D(GL_TEXTURE_2D, 0, part.x, part.y, part.width, part.height,
                            GL_RGBA_INTEGER, GL_UNSIGNED_INT,
-                           as_pointer(position + part.skipped_bytes));
+                           gl_as_pointer(position + part.skipped_bytes));
     gl.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
@@ -68,7 +64,7 @@ void gl_download(const gl_device *self, GLuint texture, gl_span span, GLuint buf
     gl.glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     for (rectangle part = {0}; next_rectangle(self, span, &part);)
         gl.glReadPixels(part.x, part.y, part.width, part.height, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
-                        as_pointer(position + part.skipped_bytes));
+                        gl_as_pointer(position + part.skipped_bytes));
     gl.glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 

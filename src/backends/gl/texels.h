@@ -15,6 +15,10 @@ static inline gl_span gl_span_around(size_t begin_bytes, size_t end_bytes) {
                      (uint32_t)divide_up(end_bytes, FRAGMENT_TEXEL_BYTES)};
 }
 
+static inline void *gl_as_pointer(uintptr_t position) {
+    return (void *)position; /* NOLINT(performance-no-int-to-ptr): OpenGL takes offsets so */
+}
+
 /* A render target: a 2D texture, or with `is_layer` one layer of an array. Zero is none. */
 typedef struct gl_target {
     GLuint texture;

@@ -64,3 +64,48 @@ void $NAME(u32 sampler, u32 is_normalised, f32 x, f32 y, out f32 r, out f32 g, o
     vec4 color = textureLod(rn_filtered[sampler], vec2(x, y) / size, 0.0);
     r = color.r, g = color.g, b = color.b, a = color.a;
 }
+
+//@ texture_load_float_#
+layout(binding = $OP) uniform highp sampler2D rn_sampler_$OP;
+
+void $NAME(u32 x, u32 y, out u32 r, out u32 g, out u32 b, out u32 a) {
+    uvec4 texel = floatBitsToUint(texelFetch(rn_sampler_$OP, ivec2(x, y), 0));
+    r = texel.r, g = texel.g, b = texel.b, a = texel.a;
+}
+
+//@ texture_load_signed_#
+layout(binding = $OP) uniform highp isampler2D rn_sampler_$OP;
+
+void $NAME(u32 x, u32 y, out u32 r, out u32 g, out u32 b, out u32 a) {
+    uvec4 texel = uvec4(texelFetch(rn_sampler_$OP, ivec2(x, y), 0));
+    r = texel.r, g = texel.g, b = texel.b, a = texel.a;
+}
+
+//@ texture_load_unsigned_#
+layout(binding = $OP) uniform highp usampler2D rn_sampler_$OP;
+
+void $NAME(u32 x, u32 y, out u32 r, out u32 g, out u32 b, out u32 a) {
+    uvec4 texel = texelFetch(rn_sampler_$OP, ivec2(x, y), 0);
+    r = texel.r, g = texel.g, b = texel.b, a = texel.a;
+}
+
+//@ texture_store_word_#
+layout(binding = $OP, r32ui) writeonly uniform highp uimage2D rn_image_$OP;
+
+void $NAME(u32 x, u32 y, u32 a) {
+    imageStore(rn_image_$OP, ivec2(x, y), uvec4(a));
+}
+
+//@ texture_store_pair_#
+layout(binding = $OP, rgba16ui) writeonly uniform highp uimage2D rn_image_$OP;
+
+void $NAME(u32 x, u32 y, u32 a, u32 b) {
+    imageStore(rn_image_$OP, ivec2(x, y), uvec4(a, a >> 16, b, b >> 16) & 65535u);
+}
+
+//@ texture_store_quad_#
+layout(binding = $OP, rgba32ui) writeonly uniform highp uimage2D rn_image_$OP;
+
+void $NAME(u32 x, u32 y, u32 a, u32 b, u32 c, u32 d) {
+    imageStore(rn_image_$OP, ivec2(x, y), uvec4(a, b, c, d));
+}

@@ -43,6 +43,8 @@ static const char *obstacle(const uniformity *shapes, const gpu_layout *layout,
     if ((node->op == IR_SLOT && node->object.space == IR_PRIVATE) ||
         (node->op == IR_CALL && ir_takes_pointer(node)))
         return "each item has an object of its own in memory";
+    if (node->op == IR_CALL && !node->results.count)
+        return "it writes a texture of OpenGL, a texel at a time";
     if (!layout->is_large &&
         (node->op == IR_LOOP || (ir_is_access(node) && is_irregular(shapes, node))))
         return "a small launch needs all its threads to hide this latency";
