@@ -10,10 +10,9 @@ cd "$folder"
 export RUNNEL_CACHE_DIR=$folder/cache
 unset RUNNEL_DEVICE
 
-# The Nth CMake example of docs/installing.md.
+# documented NAME: prints that block of the manual.
 documented() {
-    awk -v wanted="$1" '/^```/ { inside = $0 == "```cmake" && ++seen == wanted; next } inside' \
-        "$checkout/docs/installing.md"
+    "$checkout/tests/docs/blocks.py" "$1"
 }
 
 # Makes the project user/, with what comes in as the part that gets Runnel and builds `app`.

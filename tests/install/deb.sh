@@ -46,7 +46,7 @@ for option in $("$runnel" --help | grep -oE -- '--[a-z][a-z0-9-]*' | sort -u); d
 done
 
 echo "== find_package()"
-documented 1 | make_project
+documented "installing.md/with-cmake" | make_project
 cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH="$usr"
 cmake --build user/build
 for app in app app_static; do

@@ -29,7 +29,8 @@ done
 refuses 1 "RUNNEL_GL asks for the gl back end" cmake alone -DRUNNEL_GL=ON
 
 echo "== As a subproject"
-{ documented 2; documented 1 | grep -v find_package; } | make_project
+{ documented "installing.md/with-cmake.2"; documented "installing.md/with-cmake" | grep -v find_package; } |
+    make_project
 cmake -S user -B user/build "${bare[@]}" -DRUNNEL_URL="file://$folder/origin" -DRUNNEL_WERROR=ON
 ninja -C user/build -t commands CMakeFiles/app.dir/main.c.o | tail -n 1 >command
 grep -q 'main\.c$' command

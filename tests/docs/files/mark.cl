@@ -1,0 +1,3 @@
+kernel void mark(int at<>, out int marks[]) {
+    marks[at] = 1;
+}
