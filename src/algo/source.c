@@ -32,6 +32,11 @@ static void add_file(writer *w, const char *name, const char *contents) {
     VEC_PUSH(&w->memory, &w->files, (rn_header){name, FORMAT("%s\n", contents), 0});
 }
 
+/* With brackets of its own, so that the error for one that ends too early names this file. */
+static void add_expression(writer *w, const char *name, const char *expression) {
+    add_file(w, name, FORMAT("(\n#line 1\n%s\n)", expression));
+}
+
 static const char *in_capitals(writer *w, const char *name) {
     char *capitals = FORMAT("%s", name);
     for (char *c = capitals; *c; c++)
@@ -185,7 +190,7 @@ static void write_steps(writer *w, const algo_chain *chain, column_list columns)
             continue;
         const char *file = FORMAT("%s step %u", name, i + 1);
         const char *value = FORMAT("(\n#include \"%s\"\n)", file);
-        add_file(w, file, step->text);
+        add_expression(w, file, step->text);
         if (step->kind == RN_STEP_FILTER) {
             text_printf(&steps, "if (!%s) return false;\n", value);
             continue;
@@ -251,7 +256,7 @@ static void write_definitions(writer *w) {
         else if (d->kind == ALGO_TEXT)
             WRITE("#define %s %s\n", d->name, d->text);
         else
-            add_file(w, d->name, d->text);
+            add_expression(w, d->name, d->text);
     }
 }
 

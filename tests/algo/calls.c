@@ -71,6 +71,8 @@ static void errors_in_expressions_point_into_them(void **state) {
     assert_refused(RN_REDUCE(RN_FILTER(RN_MAP(x.buffer, "x"), "x > limit"), &sum), RN_ERROR_SOURCE,
                    "in step 2:1:5: error: 'limit' is not declared");
     assert_refused(RN_REDUCE(x.buffer, &sum, .op = "a + c"), RN_ERROR_SOURCE, "op:1:5: error");
+    assert_refused(RN_REDUCE(x.buffer, &sum, .op = "+"), RN_ERROR_SOURCE, "op:2:1: error");
+    assert_refused(RN_REDUCE(RN_MAP(x.buffer, "x *"), &sum), RN_ERROR_SOURCE, "in step 1:2:1: ");
     assert_refused(RN_REDUCE(x.buffer, &sum, .source = "\nint f("), RN_ERROR_SOURCE, "error");
     assert_refused(RN_COPY(RN_AS(steps.buffer, "float2"), steps.buffer), RN_ERROR_SOURCE,
                    "12 bytes");
