@@ -64,11 +64,11 @@ class Messages(Session):
         self.assertEqual(self.shell("runnel translate blur.cl --to c", 1), block("language.md/errors"))
 
     def test_a_device_without_compute(self):
-        self.need("gl" in self.devices(), "a gl device")
+        self.need("llvmpipe" in self.devices().get("gl", ""), "llvmpipe as the first gl device")
         self.copy("mark.cl")
         self.save("at.npy", np.arange(4, dtype=np.int32))
         printed = self.shell("MESA_GLES_VERSION_OVERRIDE=3.0 runnel run mark.cl mark at=at.npy "
-                             "--out marks=marks.npy --device gl --mode fragment", 3)
+                             "--out marks=marks.npy --device gl", 3)
         self.assertIn(block("modes.md/what-needs-compute"), printed)
 
     def test_explain(self):

@@ -45,6 +45,8 @@ void expect_start(const char *name, rn_buffer *buffer, const void *expected, siz
 
 int main(void) {
     tested_device = test_open_device();
+    /* For the examples that open the default device. */
+    assert_int_equal(setenv("RUNNEL_DEVICE", rn_device_describe(tested_device)->name, 1), 0);
     const rn_source source = {.name = KERNELS_FILE,
                               .include_dirs = (const char *[]){BLOCKS_FOLDER},
                               .include_dir_count = 1};

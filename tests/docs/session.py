@@ -63,7 +63,9 @@ class Session(unittest.TestCase):
         self.assertEqual(*(re.sub(varying, "#", "\n".join(each)) for each in [lines, printed]))
 
     def devices(self):
-        return {device["backend"] for device in json.loads(self.shell("runnel devices --json 2>/dev/null"))}
+        """The model of each back end's first device."""
+        listed = json.loads(self.shell("runnel devices --json 2>/dev/null"))
+        return {device["backend"]: device["model"] for device in reversed(listed)}
 
     def need(self, is_there, what):
         if not is_there:
