@@ -66,8 +66,11 @@ static void expect_no_growth(void (*repeat)(uint32_t), uint32_t count) {
     const usage before = measure();
     repeat(count);
     const usage after = measure();
-    /* A byte a turn is less than any leak, and covers a thread's first scratch memory. */
-    const size_t slack_bytes = is_cpu() ? HEAP_SLACK_BYTES + (size_t)count : DRIVER_SLACK_BYTES;
+    /* A byte a turn is less than any leak, and covers a thread's first scratch memory. So are
+     * eight, which cover NVIDIA's OpenGL: its heap rises and falls by 3 MB during millions of
+     * launches. */
+    const size_t slack_bytes =
+        is_cpu() ? HEAP_SLACK_BYTES + (size_t)count : DRIVER_SLACK_BYTES + 8 * (size_t)count;
     assert_in_range(after.heap_bytes, 0, before.heap_bytes + slack_bytes);
     if (!getenv("RUNNEL_TEST_IN_QEMU")) /* which itself grows with threads and loaded code */
         assert_in_range(after.resident_bytes, 0, before.resident_bytes + RESIDENT_SLACK_BYTES);
