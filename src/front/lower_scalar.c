@@ -99,12 +99,24 @@ static ir_node *saturate_integer(lowering *l, ir_node *x, scalar from, scalar to
 }
 
 /* NaN gives 0. */
+static ir_node *at_least_lowest(ir_builder *b, ir_node *x, scalar to) {
+    if (scalars[to].is_signed)
+        x = ir_ternary(b, IR_SELECT, ir_binary(b, IR_EQ, x, x), x, ir_float(b, x->type.kind, 0));
+    return ir_binary(b, IR_FMAX, x, ir_float(b, x->type.kind, (double)lowest(to)));
+}
+
+/* Adding 1.5 * 2^23 rounds a float and leaves the integer in the low bits. A GPU adds eight times
+ * as fast as it rounds or converts. */
+static ir_node *saturate_to_nearest_short(ir_builder *b, ir_node *x, scalar to) {
+    x = ir_binary(b, IR_FMIN, at_least_lowest(b, x, to), ir_float(b, IR_F32, (double)highest(to)));
+    x = ir_binary(b, IR_ADD, x, ir_float(b, IR_F32, 0x1.8p23));
+    return ir_resize(b, scalars[to].kind, ir_convert(b, IR_BITCAST, IR_I32, x), false);
+}
+
 static ir_node *saturate_float(lowering *l, ir_node *x, scalar from, scalar to) {
     ir_builder *b = l->b;
     ir_kind kind = x->type.kind;
-    if (scalars[to].is_signed)
-        x = ir_ternary(b, IR_SELECT, ir_binary(b, IR_EQ, x, x), x, ir_float(b, kind, 0));
-    x = ir_binary(b, IR_FMAX, x, ir_float(b, kind, (double)lowest(to)));
+    x = at_least_lowest(b, x, to);
     double beyond = ldexp(1, (int)value_bits(to));
     if (value_bits(to) <= value_bits(from))
         return scalar_convert(l, ir_binary(b, IR_FMIN, x, ir_float(b, kind, beyond - 1)), from, to);
@@ -138,6 +150,8 @@ ir_node *scalar_convert_as(lowering *l, ir_node *x, scalar from, scalar to, roun
         return saturates ? saturate_integer(l, x, from, to) : scalar_convert(l, x, from, to);
     x = scalar_convert(l, x, from, scalar_working(from));
     from = scalar_working(from);
+    if (saturates && mode == ROUND_NEAREST && from == SCALAR_FLOAT && scalars[to].kind <= IR_I16)
+        return saturate_to_nearest_short(l->b, x, to);
     if (mode != ROUND_DEFAULT && mode != ROUND_TO_ZERO)
         x = ir_unary(l->b, roundings[mode], x);
     return saturates ? saturate_float(l, x, from, to) : scalar_convert(l, x, from, to);
