@@ -65,6 +65,9 @@ static void count_all_uses(emitter *e, const ir_block *body) {
         count_uses(e, node->args, node->parent);
         if (ir_is_access(node) && ir_access_values(node).count > 1 && node->op != IR_ATOMIC)
             count_uses(e, (ir_list){node->args.items, IR_ENABLED}, node->parent);
+        /* Compilers make a branch of `?:` with arms to compute, and may leave it one. */
+        if (node->op == IR_SELECT && node->type.lanes == 1)
+            count_uses(e, ir_list_from(node->args, 1), node->parent);
         for (uint32_t i = 0; i < ir_block_count(node); i++)
             count_uses(e, node->blocks[i].yields, &node->blocks[i]);
     }

@@ -29,8 +29,11 @@ static bool has_const_operand(const ir_node *node, ir_op op) {
     return node->op == op && is_const(ir_arg(node, 1));
 }
 
-static bool are_opposite(const ir_node *x, const ir_node *y) {
-    return (x->op == IR_NOT && ir_arg(x, 0) == y) || (y->op == IR_NOT && ir_arg(y, 0) == x);
+/* Whether it is `y` under NOT, or in the form that simplify_not() gives an ordering. */
+static bool negates(const ir_node *x, const ir_node *y) {
+    if ((x->op == IR_SLE && y->op == IR_SLT) || (x->op == IR_ULE && y->op == IR_ULT))
+        return ir_arg(x, 0) == ir_arg(y, 1) && ir_arg(x, 1) == ir_arg(y, 0);
+    return x->op == IR_NOT && ir_arg(x, 0) == y;
 }
 
 /* A value as `base + rest`, where the constant `rest` lies below the base's lowest set bit, and
@@ -93,7 +96,7 @@ static ir_node *rejoin_fields(ir_builder *b, ir_node *x, ir_node *y) {
 static ir_node *simplify_bitwise(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
     if (x == y)
         return op == IR_XOR ? ir_const(b, x->type, 0) : x;
-    if (are_opposite(x, y))
+    if (negates(x, y) || negates(y, x))
         return ir_const(b, x->type, op == IR_AND ? 0 : UINT64_MAX);
     if (ir_is_const(y, 0))
         return op == IR_AND ? y : x;
