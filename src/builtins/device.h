@@ -9,6 +9,9 @@ enum device_extra {
     DEVICE_MULTIPLIES_MATRICES = 1 << 2, /* see matrix.cl */
     DEVICE_HOLDS_MATRICES_BY_ROWS = 1 << 3, /* there, `b` of halves is laid out as `c` is */
     DEVICE_ROUNDS_HALVES = 1 << 4, /* Vulkan's packHalf2x16() gives the nearest, subnormals too */
+    DEVICE_ORDERS_HALVES =
+        1 << 5, /* min() and max() of two at once are fast, and keep subnormals */
+    DEVICE_DIVIDES_EXACTLY = 1 << 6, /* floats, though it lacks IEEE's in other ways */
 };
 
 #ifdef REAL_BITS

@@ -131,6 +131,7 @@ typedef struct compiler_plan {
     bool ignores_groups;     /* launch it as a kernel that does not use groups */
     bool is_skewed;          /* GPUs: a row's first thread may start up to lanes - 1 items early */
     bool wants_large_blocks; /* GPUs: its items share what they load */
+    bool wants_registers;    /* GPUs: its loads in flight are worth more than resident threads */
     bool wants_squares;      /* items above each other share texels as much as those side by side */
     uint64_t scratch_bytes;  /* CPU: a multiple of 64. Shaders: their own local memory */
     uint64_t item_cost;      /* rough instructions for one work-item; loops are guessed */

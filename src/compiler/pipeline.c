@@ -227,6 +227,7 @@ compiler_plan pipeline_run(compiler_unit *unit, uint32_t kernel, compiler_target
                         signature,
                         function,
                         variant->is_disjoint,
+                        plan.wants_registers,
                         plan.block,
                         plan.is_flat,
                         has_siblings,

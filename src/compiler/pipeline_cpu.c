@@ -72,7 +72,7 @@ static ir_function *widened(const pipeline *p, ir_function *function, cpu_layout
     if (!layout->ids.has_groups)
         cpu_choose_order(memory, function, layout);
     ir_function *batched =
-        RUN(batches, memory, function, (batch_rules){layout->lane, BATCH_TRIPS, true});
+        RUN(batches, memory, function, (batch_rules){layout->lane, BATCH_TRIPS, BATCH_OWN_ROWS});
     if (batched)
         function = RUN(address, memory, batched, is_small);
     function = combined(p, function, layout->lane);

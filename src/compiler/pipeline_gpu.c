@@ -94,8 +94,8 @@ static candidate best_widened(const pipeline *p, ir_function *function) {
     if (ir_block_contains(&function->body, IR_LOOP))
         function = RUN(induction, memory, function);
     function = RUN(address, memory, function, layout.is_small);
-    ir_function *batched =
-        RUN(batches, memory, function, (batch_rules){gpu_lane_id(&layout), BATCH_TRIPS, false});
+    ir_function *batched = RUN(batches, memory, function,
+                               (batch_rules){gpu_lane_id(&layout), BATCH_TRIPS, BATCH_WALKS});
     function = batched ? RUN(address, memory, batched, layout.is_small) : function;
     limit = may_widen ? gpu_limit_lanes(memory, function, &layout) : limit;
     const uint32_t forced = p->variant->lanes;
@@ -131,6 +131,10 @@ static ir_function *on_threads(const pipeline *p, ir_function *function, compile
     function = pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_AS_ASKED);
     plan->lanes = 1;
     plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
+    plan->wants_registers = gpu_unroll_shared_loops(memory, function, &layout);
+    ir_function *batched = RUN(batches, memory, function,
+                               (batch_rules){gpu_lane_id(&layout), BATCH_TRIPS, BATCH_STRIDES});
+    function = batched ? batched : function;
     function = layout.is_small ? RUN(strength, memory, function) : function;
     return RUN(merge, memory, RUN(gpu_threads, memory, function, &layout), &layout);
 }
@@ -141,10 +145,17 @@ static ir_function *for_threads(const pipeline *p, ir_function *function, compil
     const bool is_cuda = p->language->entry == DIALECT_ENTRY_VALUES;
     if (!is_cuda && !p->language->has_addresses)
         return function;
-    const bool has_dots = !(p->variant->device.lacks & COMPILER_LACKS_DOTS);
-    if (!(p->variant->device.lacks & COMPILER_LACKS_FAST_PAIRS))
-        function = RUN(packed, p->memory, function, is_cuda);
-    return RUN(dots, p->memory, function, has_dots);
+    const uint32_t lacks = p->variant->device.lacks;
+    const packed_rules rules = {.has_halves = is_cuda,
+                                .picks_bytes = is_cuda,
+                                .orders_as_halves =
+                                    p->variant->device.extras & DEVICE_ORDERS_HALVES};
+    if (rules.orders_as_halves || !(lacks & COMPILER_LACKS_FAST_PAIRS))
+        function = RUN(packed, p->memory, function, rules);
+    return RUN(dots, p->memory, function,
+               lacks & COMPILER_LACKS_DOTS ? GPU_DOTS_NONE
+               : is_cuda                   ? GPU_DOTS_OF_SHORTS_TOO
+                                           : GPU_DOTS_OF_BYTES);
 }
 
 /* For targets on which every item of a group must reach each barrier. */
@@ -158,11 +169,15 @@ static ir_function *with_whole_barriers(arena *memory, ir_function *function) {
 static ir_function *with_sound_arithmetic(const pipeline *p, ir_function *function) {
     arena *memory = p->memory;
     const uint32_t lacks = p->variant->device.lacks;
-    emulate_rules emulated = {lacks & COMPILER_LACKS_FMA, lacks & COMPILER_LACKS_IEEE_FLOATS,
-                              !p->language->has_addresses,
-                              !(p->variant->device.extras & DEVICE_ROUNDS_HALVES)};
-    if (emulated.lacks_fma || emulated.has_rough_floats || emulated.has_only_words ||
-        emulated.has_rough_halves)
+    const uint32_t extras = p->variant->device.extras;
+    const bool is_rough = lacks & COMPILER_LACKS_IEEE_FLOATS;
+    const emulate_rules emulated = {.lacks_fma = lacks & COMPILER_LACKS_FMA,
+                                    .has_rough_division =
+                                        is_rough && !(extras & DEVICE_DIVIDES_EXACTLY),
+                                    .has_rough_roots = is_rough,
+                                    .has_only_words = !p->language->has_addresses,
+                                    .has_rough_halves = !(extras & DEVICE_ROUNDS_HALVES)};
+    if (emulated.lacks_fma || is_rough || emulated.has_only_words || emulated.has_rough_halves)
         function = pipeline_promote(
             memory, RUN(inline, memory, RUN(emulate, memory, function, emulated), &p->rules));
     if (lacks & COMPILER_LACKS_SOUND_UNIFORM_PATH)

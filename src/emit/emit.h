@@ -12,7 +12,8 @@ typedef struct emit_entry {
     const char *symbol;
     const kernel_signature *signature;
     const ir_function *function;
-    bool is_disjoint; /* as in compiler_variant */
+    bool is_disjoint;     /* as in compiler_variant */
+    bool wants_registers; /* as in compiler_plan */
     /* For shaders. */
     kernel_block block;
     bool is_flat;      /* as in compiler_plan */

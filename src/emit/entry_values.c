@@ -5,6 +5,7 @@ enum {
     MAX_PREDICATED_COST = 8,
     MANY_STORES = 16,
     LARGE_SLOT_BYTES = 1024,
+    MAX_BLOCK_THREADS = 1024,
 };
 
 static const char *declare_param(emitter *e, const emit_entry *entry, uint32_t index) {
@@ -53,18 +54,23 @@ static void declare_slot(emitter *e, const ir_node *slot, bool hides_local) {
                         printer_spell(e, "hide_local", &e->values[slot->id].value, 1).text);
 }
 
-/* What limits a kernel's registers, so that its resident_groups_hint is met. */
-static const char *residence_of(emitter *e, const kernel_signature *signature) {
-    const uint32_t *size = signature->required_local_size;
-    if (!signature->resident_groups || !size[0] || !prelude_has(e->spellings, "residence"))
-        return "";
-    const spelling numbers[] = {{arena_printf(e->memory, "%u", size[0] * size[1] * size[2]), true},
-                                {arena_printf(e->memory, "%u", signature->resident_groups), true}};
+static const char *spell_residence(emitter *e, uint32_t group_items, uint32_t groups) {
+    const spelling numbers[] = {{arena_printf(e->memory, "%u", group_items), true},
+                                {arena_printf(e->memory, "%u", groups), true}};
     return arena_printf(e->memory, "%s ", printer_spell(e, "residence", numbers, 2).text);
 }
 
+/* What limits a kernel's registers, so that its resident_groups_hint is met; or lets it have as
+ * many as the largest group can. */
+static const char *residence_of(emitter *e, const emit_entry *entry) {
+    const uint32_t *size = entry->signature->required_local_size;
+    if (entry->signature->resident_groups && size[0])
+        return spell_residence(e, size[0] * size[1] * size[2], entry->signature->resident_groups);
+    return entry->wants_registers ? spell_residence(e, MAX_BLOCK_THREADS, 1) : "";
+}
+
 void entry_values(emitter *e, const emit_entry *entry) {
-    printer_line(e, "%svoid %s%s(", e->language->entry_prefix, residence_of(e, entry->signature),
+    printer_line(e, "%svoid %s%s(", e->language->entry_prefix, residence_of(e, entry),
                  entry->symbol);
     e->indent += 2;
     for (uint32_t i = 0; i < entry->signature->param_count; i++)

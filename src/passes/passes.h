@@ -92,10 +92,16 @@ typedef struct lane_id {
     ir_query what;
     uint32_t axis;
 } lane_id;
+/* Which loops to run in batches. */
+typedef enum batch_aim {
+    BATCH_WALKS,    /* those that all items run together, reading along memory */
+    BATCH_OWN_ROWS, /* of those, only where each item walks along a row of its own */
+    BATCH_STRIDES,  /* those that read buffers in steps that only the launch knows */
+} batch_aim;
 typedef struct batch_rules {
     lane_id lane;
     uint32_t trips;
-    bool is_for_gathers; /* only where each item walks along a row of its own */
+    batch_aim aim;
 } batch_rules;
 /* Runs the trips of loops along memory in batches. Null if there is no such loop. */
 ir_function *pass_batches(arena *memory, const ir_function *function, batch_rules rules);

@@ -115,6 +115,24 @@ kernel void three_taps(global uchar *out, global const uchar *in) {
     out[i] = (in[i] + 2 * in[i + 1] + in[i + 2]) / 4;
 }
 
+kernel void wide_taps(global uchar *out, global const uchar *in) {
+    int i = get_global_id(0);
+    out[i] = (300 * in[i] + 724 * in[i + 1] + 724 * in[i + 2] + 300 * in[i + 3]) >> 11;
+}
+
+kernel void taps_on_shorts(global short *out, global const short *in) {
+    int i = get_global_id(0);
+    out[i] = (3 * in[i] + 10 * in[i + 1] + 3 * in[i + 2]) >> 4;
+}
+
+kernel void pull_of_all(global float4 *out, global const float4 *in, int count) {
+    int i = get_global_id(0);
+    float4 sum = 0;
+    for (int k = 0; k < count; k++)
+        sum += in[k] * in[i];
+    out[i] = sum;
+}
+
 kernel void middle_of_three(global uchar *out, global const uchar *in) {
     int i = get_global_id(0), a = in[i], b = in[i + 1], c = in[i + 2];
     out[i] = max(min(a, b), min(max(a, b), c));

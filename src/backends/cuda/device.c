@@ -60,6 +60,8 @@ static rn_status set_up(backend_device *device, uint32_t index) {
              cuda_attribute(self, CUDA_CAPABILITY_MINOR));
     self->max_pitch_bytes = cuda_attribute(self, CUDA_MAX_PITCH);
     self->base.target = COMPILER_CUDA;
+    self->base.abilities.lacks =
+        cuda_attribute(self, CUDA_CAPABILITY_MAJOR) >= 7 ? 0U : COMPILER_LACKS_DOTS;
     self->base.abilities.extras =
         DEVICE_FILTERS_TEXTURES |
         (cuda_attribute(self, CUDA_CAPABILITY_MAJOR) >= 8 ? DEVICE_MULTIPLIES_MATRICES : 0U);

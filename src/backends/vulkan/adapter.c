@@ -222,6 +222,15 @@ static bool multiplies_matrices(const vulkan_adapter *adapter) {
            has_shape(all, count, 32, VK_COMPONENT_TYPE_SINT8_NV, VK_COMPONENT_TYPE_SINT32_NV);
 }
 
+/* NVIDIA's compiler takes vectors of 16-bit integers apart, but not those of halves. */
+static bool orders_halves(const vulkan_adapter *adapter) {
+    return adapter->properties_12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY &&
+           adapter->features_12.shaderFloat16 &&
+           adapter->properties_12.shaderDenormPreserveFloat16 &&
+           adapter->properties_12.denormBehaviorIndependence ==
+               VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+}
+
 rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device) {
     const bool has_table = filters_textures(adapter), has_matrices = multiplies_matrices(adapter);
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics = {
@@ -234,7 +243,7 @@ rn_status adapter_create_device(const vulkan_adapter *adapter, VkDevice *device)
         .storageBuffer8BitAccess = true,
         .shaderBufferInt64Atomics = adapter->features_12.shaderBufferInt64Atomics,
         .shaderSharedInt64Atomics = adapter->features_12.shaderSharedInt64Atomics,
-        .shaderFloat16 = has_matrices,
+        .shaderFloat16 = has_matrices || orders_halves(adapter),
         .shaderInt8 = true,
         .descriptorBindingSampledImageUpdateAfterBind = has_table,
         .descriptorBindingUpdateUnusedWhilePending = has_table,
@@ -321,8 +330,12 @@ compiler_abilities adapter_abilities(const vulkan_adapter *adapter) {
         (filters_textures(adapter) ? DEVICE_FILTERS_TEXTURES : 0U) |
         (multiplies_matrices(adapter) ? DEVICE_MULTIPLIES_MATRICES | DEVICE_HOLDS_MATRICES_BY_ROWS
                                       : 0U) |
-        (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ? DEVICE_HAS_FINE_EXP2 | DEVICE_ROUNDS_HALVES
-                                                   : 0U);
+        (orders_halves(adapter) ? DEVICE_ORDERS_HALVES : 0U) |
+        (driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY
+             ? DEVICE_HAS_FINE_EXP2 | DEVICE_ROUNDS_HALVES |
+                   (adapter->properties_12.shaderRoundingModeRTEFloat32 ? DEVICE_DIVIDES_EXACTLY
+                                                                        : 0U)
+             : 0U);
     return (compiler_abilities){
         .lacks = lacks, .extras = extras, .subgroup_items = adapter->properties_11.subgroupSize};
 }

@@ -59,7 +59,8 @@ rn_status vulkan_build(backend_device *device, const compiler_output *source,
                             (has->shaderDenormPreserveFloat64 || !has_double),
         .rounds_to_even =
             has->shaderRoundingModeRTEFloat32 && (has->shaderRoundingModeRTEFloat64 || !has_double),
-        .has_double = has_double};
+        .has_double = has_double,
+        .keeps_subnormal_halves = device->abilities.extras & DEVICE_ORDERS_HALVES};
     backend_binary spirv = {0};
     TRY(spirv_compile(source->text, modes, &spirv));
     const rn_status status = make_binary(&spirv, 0, binary);

@@ -67,17 +67,29 @@ static uint32_t *append(uint32_t *at, const uint32_t *words, size_t count) {
     return mempcpy(at, words, count * sizeof *words);
 }
 
+static bool has_capability(const glslang_module_output *module, SpvCapability capability) {
+    for (const uint32_t *at = module->words + HEADER_WORDS;
+         (*at & SpvOpCodeMask) == SpvOpCapability; at += 2)
+        if (at[1] == (uint32_t)capability)
+            return true;
+    return false;
+}
+
 /* GLSL has no words for these. Capabilities open a module, and execution modes follow its entry. */
 static rn_status add_float_modes(const glslang_module_output *plain, spirv_float_modes modes,
                                  backend_binary *spirv) {
+    const uint32_t widest = modes.has_double ? 64 : 32;
     const struct {
         bool is_wanted;
-        uint32_t capability, mode;
-    } all[] = {
-        {modes.keeps_specials, SpvCapabilitySignedZeroInfNanPreserve,
-         SpvExecutionModeSignedZeroInfNanPreserve},
-        {modes.keeps_subnormals, SpvCapabilityDenormPreserve, SpvExecutionModeDenormPreserve},
-        {modes.rounds_to_even, SpvCapabilityRoundingModeRTE, SpvExecutionModeRoundingModeRTE}};
+        uint32_t capability, mode, least_bits, most_bits;
+    } all[] = {{modes.keeps_specials, SpvCapabilitySignedZeroInfNanPreserve,
+                SpvExecutionModeSignedZeroInfNanPreserve, 32, widest},
+               {modes.keeps_subnormals, SpvCapabilityDenormPreserve, SpvExecutionModeDenormPreserve,
+                32, widest},
+               {modes.keeps_subnormal_halves && has_capability(plain, SpvCapabilityFloat16),
+                SpvCapabilityDenormPreserve, SpvExecutionModeDenormPreserve, 16, 16},
+               {modes.rounds_to_even, SpvCapabilityRoundingModeRTE, SpvExecutionModeRoundingModeRTE,
+                32, widest}};
     uint32_t *words = malloc(plain->size_bytes + COUNT_OF(all) * MODE_WORDS * sizeof *words);
     if (!words)
         return OUT_OF_HOST_MEMORY();
@@ -93,7 +105,7 @@ static rn_status add_float_modes(const glslang_module_output *plain, spirv_float
                 at, (uint32_t[]){2 << SpvWordCountShift | SpvOpCapability, all[i].capability}, 2);
     at = append(at, first, (size_t)(rest - first));
     for (size_t i = 0; i < COUNT_OF(all); i++)
-        for (uint32_t bits = 32; all[i].is_wanted && bits <= (modes.has_double ? 64 : 32);
+        for (uint32_t bits = all[i].least_bits; all[i].is_wanted && bits <= all[i].most_bits;
              bits *= 2)
             at = append(at,
                         (uint32_t[]){4 << SpvWordCountShift | SpvOpExecutionMode, entry[2],

@@ -11,6 +11,7 @@ typedef struct spirv_float_modes {
     bool keeps_subnormals;
     bool rounds_to_even;
     bool has_double; /* the others hold for doubles too */
+    bool keeps_subnormal_halves;
 } spirv_float_modes;
 
 /* Fails if the module is absent. */

@@ -82,12 +82,13 @@ RN_INLINE u32 $NAME(u32 a, u32 b) {
 
 //@ dot4 : u32
 RN_INLINE u32 $NAME(u32 a, u32 b, u32 c) {
-#if __CUDA_ARCH__ >= 610
     asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
-#else
-    for (u32 shift = 0; shift < 32; shift += 8)
-        c += (a >> shift & 255) * (u32)(s8)(b >> shift);
-#endif
+    return c;
+}
+
+//@ dot2_low=lo.s32.u32 dot2_high=hi.s32.u32 dot2_signed=lo.s32.s32 : u32
+RN_INLINE u32 $NAME(u32 a, u32 b, u32 c) {
+    asm("dp2a.$OP %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
     return c;
 }
 

@@ -20,7 +20,6 @@
 //@ shl_const=<< ushr_const=>> : int => $0 $OP $1
 //@ udiv_const=/ urem_const=% : u32 => $0 $OP $1u
 //@ sshr_const : int => $T($S($0) >> $1)
-//@ sdiv_const : u32 => u32(s32($0) / $1)
 //@ srem_const : u32 => rn_srem_u32($0, $1u)
 //@ rotate_const : int => rn_rotate_$T($0, $T($1))
 //@ shl=<< ushr=>> : int => $0 $OP (u32($1) & ($BITSu - 1u))

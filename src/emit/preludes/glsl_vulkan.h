@@ -45,6 +45,7 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ bitcast : ptr/u64 u64/ptr => $0
 //@ bitcast : f64/u64 f64/ptr => uint64BitsToDouble($0)
 //@ bitcast : u64/f64 ptr/f64 => doubleBitsToUint64($0)
+//@ sdiv_const : u32 => rn_sdiv_by_constant($0, $1)
 //@ udiv_const=/ urem_const=% : u8 u16 u64 => $0 $OP $T($1ul)
 //@ sdiv_const=sdiv srem_const=srem : u8 u16 u64 => rn_$OP_$T($0, $T($1ul))
 //@ from_half : f32/u16 => rn_half_to_float(u32($0))
@@ -56,13 +57,17 @@ layout(constant_id = 3) const u32 RN_DYNAMIC_LOCAL_BYTES = 8;
 //@ smul_hi : u8 u16 => $T(s32($S($0)) * s32($S($1)) >> $BITS)
 //@ pair_umin=min pair_umax=max : u32 => packUint2x16($OP(unpackUint2x16($0), unpackUint2x16($1)))
 //@ pair_smin=min pair_smax=max : u32 => u32(packInt2x16($OP(unpackInt2x16(s32($0)), unpackInt2x16(s32($1)))))
-//@ pick_bytes : u32
-u32 $NAME(u32 a, u32 b, u32 digits) {
-    u8vec4 picked;
-    [[unroll]] for (int i = 0; i < 4; i++)
-        picked[i] = unpack8((digits >> 4 * i & 4u) == 0u ? a : b)[digits >> 4 * i & 3u];
-    return pack32(picked);
+//@ halves_min=min halves_max=max : u32 => packFloat2x16($OP(unpackFloat2x16($0), unpackFloat2x16($1)))
+
+//@ sdiv_by_constant
+u32 $NAME(u32 a, s32 b) { /* NVIDIA's own halving takes twice the instructions */
+    return u32(b == 2 ? s32(a + (a >> 31)) >> 1 : s32(a) / b);
 }
+
+//@ fmin=79 fmax=80 : float
+#extension GL_EXT_spirv_intrinsics : require
+/* NMin and NMax, which give the other operand for a NaN. */
+spirv_instruction(set = "GLSL.std.450", id = $OP) $T $NAME($T a, $T b);
 
 //@ dot4 : u32 => u32(rn_signed_dot(s32($1), $0, 0)) + $2
 //@ signed_dot

@@ -134,3 +134,36 @@ ir_node *bytes_join(ir_builder *b, word_bytes bytes) {
                                              pick_from(b, moved(bytes, -2, 0xffff)), 0x5410);
     return ir_binary(b, IR_AND, word, ir_const(b, word->type, list.filled));
 }
+
+/* The bytes that one shift of one word brings into place, if byte `first` is the lowest of them. */
+static uint32_t mask_led_by(word_bytes bytes, uint32_t first) {
+    const byte_source lead = bytes.at[first];
+    uint32_t mask = 0;
+    for (uint32_t i = 0; lead.word && i < WORD_BYTES; i++)
+        if (bytes.at[i].word == lead.word && bytes.at[i].index + first == lead.index + i)
+            mask |= 255U << 8 * i;
+    return mask & ((1U << 8 * first) - 1) ? 0 : mask;
+}
+
+uint32_t bytes_shifting_cost(word_bytes bytes) {
+    uint32_t cost = 0;
+    for (uint32_t i = 0; i < WORD_BYTES; i++) {
+        const uint32_t mask = mask_led_by(bytes, i);
+        cost += mask ? (uint32_t)(mask != UINT32_MAX) + (bytes.at[i].index != i) : 0;
+    }
+    return cost;
+}
+
+ir_node *bytes_shift_together(ir_builder *b, word_bytes bytes) {
+    ir_node *whole = ir_int(b, IR_I32, 0);
+    for (uint32_t i = 0; i < WORD_BYTES; i++) {
+        const uint32_t mask = mask_led_by(bytes, i), from = bytes.at[i].index;
+        if (!mask)
+            continue;
+        ir_node *word = ir_resize(b, IR_I32, bytes.at[i].word, false);
+        word = ir_binary_const(b, from < i ? IR_SHL : IR_USHR, word,
+                               8 * (int64_t)(from < i ? i - from : from - i));
+        whole = ir_binary(b, IR_OR, whole, ir_binary_const(b, IR_AND, word, mask));
+    }
+    return whole;
+}

@@ -22,7 +22,10 @@ typedef struct word_bytes {
 word_bytes bytes_of(ir_node *value);
 /* The I32 with those bytes. */
 ir_node *bytes_join(ir_builder *b, word_bytes bytes);
-/* How many instructions that takes. */
+/* The same from shifts and masks, for a target that cannot pick bytes. */
+ir_node *bytes_shift_together(ir_builder *b, word_bytes bytes);
+/* How many instructions each takes. */
 uint32_t bytes_cost(word_bytes bytes);
+uint32_t bytes_shifting_cost(word_bytes bytes);
 
 #endif

@@ -1,30 +1,39 @@
-/* Turns sums of bytes times small constants, as in a filter, into dot products of the words that
- * hold the bytes. That saves taking the words apart, and uses a unit that is otherwise idle. */
+/* Turns sums of bytes or shorts times constants, as in a filter, into dot products of the words
+ * that hold them. That saves taking the words apart, and does several multiplications at once. */
 #include "passes/gpu/bytes.h"
 #include "passes/gpu/gpu.h"
 #include "passes/rewrite.h"
 
 enum {
     MAX_TERMS = 64,
-    MAX_DEPTH = 64
+    MAX_DEPTH = 64,
+    MAX_WIDE_WEIGHT = 0x7f7f, /* the most that two signed bytes give, as 256 * high + low */
 };
 
-/* Either a word's bytes, each with its weight, or a value with the first. */
+/* A byte or a short that lies in a word. */
+typedef struct field {
+    ir_node *word;
+    uint32_t size_bytes; /* 0: the word is a whole value */
+    bool is_signed;
+    uint32_t index;
+} field;
+
+/* The fields of one word, each with its weight. */
 typedef struct term {
-    ir_node *value;
-    bool is_bytes;
+    field of;
     int32_t weights[WORD_BYTES];
 } term;
 
 typedef struct sum {
     term terms[MAX_TERMS];
     uint32_t count, visits;
-    bool shares_words;
+    uint32_t joined_count; /* of fields that share a word with an earlier one */
+    bool has_wide_weights;
 } sum;
 
 typedef struct dotter {
     rewriter r;
-    bool has_dots;
+    gpu_dots dots;
     bool *ends_sum; /* by id: something other than a larger sum uses it */
 } dotter;
 
@@ -34,29 +43,48 @@ static bool is_linear(const ir_node *node) {
            (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_NEG || is_scaled);
 }
 
-static bool is_weight(int64_t factor) {
-    return factor >= INT8_MIN && factor <= INT8_MAX;
+static field field_of(ir_node *value) {
+    const bool is_signed = value->op == IR_SEXT && ir_is_int(ir_arg(value, 0)->type.kind);
+    const word_bytes bytes = bytes_of(is_signed ? ir_arg(value, 0) : value);
+    const byte_source low = bytes.at[0], high = bytes.at[1];
+    const uint32_t size_bytes = is_signed   ? ir_kind_bytes(ir_arg(value, 0)->type.kind)
+                                : high.word ? 2
+                                            : 1;
+    const bool is_short =
+        high.word == low.word && high.index == low.index + 1 && low.index % 2 == 0;
+    const bool is_part = low.word && low.word->op != IR_CONST && !bytes.at[2].word &&
+                         !bytes.at[3].word && (size_bytes == 1 || is_short) &&
+                         bytes_of(low.word).at[size_bytes].word;
+    return is_part ? (field){low.word, size_bytes, is_signed, low.index / size_bytes}
+                   : (field){.word = value};
 }
 
-static void add_term(sum *s, ir_node *value, uint32_t factor) {
-    word_bytes bytes = bytes_of(value);
-    byte_source only = bytes.at[0];
-    int64_t weight = ir_sign_extend(IR_I32, factor);
-    bool is_byte = only.word && only.word->op != IR_CONST && !bytes.at[1].word &&
-                   !bytes.at[2].word && !bytes.at[3].word && is_weight(weight) &&
-                   bytes_of(only.word).at[1].word;
-    for (uint32_t i = 0; is_byte && i < s->count; i++) {
-        term *same = &s->terms[i];
-        if (same->is_bytes && same->value == only.word &&
-            is_weight(same->weights[only.index] + weight)) {
-            same->weights[only.index] += (int32_t)weight;
-            s->shares_words = true;
+static bool is_narrow(int64_t weight) {
+    return weight >= INT8_MIN && weight <= INT8_MAX;
+}
+
+static bool can_weigh(const dotter *d, field f, int64_t weight) {
+    if (f.size_bytes == 1)
+        return weight >= INT16_MIN && weight <= MAX_WIDE_WEIGHT;
+    return f.size_bytes == 2 && d->dots == GPU_DOTS_OF_SHORTS_TOO && is_narrow(weight);
+}
+
+static void add_term(const dotter *d, sum *s, ir_node *value, uint32_t factor) {
+    const int64_t weight = ir_sign_extend(IR_I32, factor);
+    field f = field_of(value);
+    f = can_weigh(d, f, weight) ? f : (field){.word = value};
+    s->has_wide_weights |= f.size_bytes && !is_narrow(weight);
+    for (term *same = s->terms; f.size_bytes && same < s->terms + s->count; same++) {
+        if (same->of.word == f.word && same->of.size_bytes == f.size_bytes &&
+            same->of.is_signed == f.is_signed && can_weigh(d, f, same->weights[f.index] + weight)) {
+            same->weights[f.index] += (int32_t)weight;
+            s->joined_count++;
             return;
         }
     }
     term *added = &s->terms[s->count++];
-    *added = (term){is_byte ? only.word : value, is_byte, {0}};
-    added->weights[is_byte ? only.index : 0] = (int32_t)weight;
+    *added = (term){f, {0}};
+    added->weights[f.index] = (int32_t)weight;
 }
 
 /* False if the sum is too long. A part that others use too stays whole. */
@@ -64,7 +92,7 @@ static bool collect(const dotter *d, sum *s, ir_node *x, uint32_t factor, uint32
     if (s->count == MAX_TERMS || depth > MAX_DEPTH || ++s->visits > 4 * MAX_TERMS)
         return false;
     if (!is_linear(x) || (depth && d->ends_sum[x->id])) {
-        add_term(s, x, factor);
+        add_term(d, s, x, factor);
         return true;
     }
     ir_node *left = ir_arg(x, 0), *right = ir_arg(x, x->args.count - 1);
@@ -78,23 +106,74 @@ static bool collect(const dotter *d, sum *s, ir_node *x, uint32_t factor, uint32
     }
 }
 
-static ir_node *build_sum(rewriter *r, const sum *s) {
-    ir_builder *b = &r->b;
-    ir_node *total = ir_int(b, IR_I32, 0);
-    for (const term *t = s->terms; t < s->terms + s->count; t++)
-        if (!t->is_bytes)
-            total =
-                ir_binary(b, IR_ADD, total,
-                          ir_binary_const(b, IR_MUL, rewrite_value(r, t->value), t->weights[0]));
-    for (const term *t = s->terms; t < s->terms + s->count; t++) {
-        uint32_t weights = 0;
-        for (uint32_t i = 0; i < WORD_BYTES; i++)
-            weights |= (uint32_t)(uint8_t)t->weights[i] << 8 * i;
-        if (t->is_bytes)
-            total = ir_ternary(b, IR_DOT4, ir_resize(b, IR_I32, rewrite_value(r, t->value), false),
-                               ir_int(b, IR_I32, weights), total);
+/* The instructions take unsigned bytes and signed shorts. The others have their top bits flipped,
+ * which adds this much to each. */
+static int64_t bias_of(field f) {
+    return f.size_bytes == 1 && f.is_signed    ? 0x80
+           : f.size_bytes == 2 && !f.is_signed ? -0x8000
+                                               : 0;
+}
+
+static ir_node *word_of(rewriter *r, field f) {
+    return ir_binary_const(&r->b, IR_XOR, ir_resize(&r->b, IR_I32, rewrite_value(r, f.word), false),
+                           !bias_of(f)         ? 0
+                           : f.size_bytes == 1 ? 0x80808080
+                                               : 0x80008000);
+}
+
+/* The first weights side by side, as many as fit. */
+static ir_node *joined(ir_builder *b, const int32_t *weights, uint32_t bits) {
+    uint32_t word = 0;
+    for (uint32_t i = 0; i < 32 / bits; i++)
+        word |= ((uint32_t)weights[i] & ((1U << bits) - 1)) << bits * i;
+    return ir_int(b, IR_I32, word);
+}
+
+static ir_node *add_dot(ir_builder *b, ir_op op, ir_node *x, ir_node *y, ir_node *total) {
+    return ir_is_const(x, 0) || ir_is_const(y, 0)
+               ? total
+               : ir_emit(b,
+                         &(ir_node){.op = op, .type = total->type, .args = IR_LIST(x, y, total)});
+}
+
+/* It is `low` + 256 * `high`. */
+typedef struct split_sum {
+    ir_node *low, *high;
+} split_sum;
+
+static split_sum add_fields(dotter *d, const term *t, split_sum so_far) {
+    ir_builder *b = &d->r.b;
+    ir_node *word = word_of(&d->r, t->of);
+    if (t->of.size_bytes == 2)
+        return (split_sum){add_dot(b, IR_DOT2_SIGNED, word, joined(b, t->weights, 8), so_far.low),
+                           so_far.high};
+    int32_t high_weights[WORD_BYTES];
+    for (uint32_t i = 0; i < WORD_BYTES; i++)
+        high_weights[i] = (t->weights[i] - (int8_t)t->weights[i]) / 256;
+    ir_node *highs = joined(b, high_weights, 8);
+    if (d->dots == GPU_DOTS_OF_SHORTS_TOO && !ir_is_const(highs, 0)) {
+        ir_node *first = add_dot(b, IR_DOT2_LOW, joined(b, t->weights, 16), word, so_far.low);
+        return (split_sum){add_dot(b, IR_DOT2_HIGH, joined(b, t->weights + 2, 16), word, first),
+                           so_far.high};
     }
-    return total;
+    return (split_sum){add_dot(b, IR_DOT4, word, joined(b, t->weights, 8), so_far.low),
+                       add_dot(b, IR_DOT4, word, highs, so_far.high)};
+}
+
+static ir_node *build_sum(dotter *d, const sum *s) {
+    ir_builder *b = &d->r.b;
+    ir_node *zero = ir_int(b, IR_I32, 0);
+    split_sum so_far = {zero, zero};
+    for (const term *t = s->terms; t < s->terms + s->count; t++) {
+        const int64_t weight =
+            (int64_t)t->weights[0] + t->weights[1] + t->weights[2] + t->weights[3];
+        ir_node *plain = t->of.size_bytes ? ir_int(b, IR_I32, -bias_of(t->of))
+                                          : rewrite_value(&d->r, t->of.word);
+        so_far.low = ir_binary(b, IR_ADD, so_far.low, ir_binary_const(b, IR_MUL, plain, weight));
+    }
+    for (const term *t = s->terms; t < s->terms + s->count; t++)
+        so_far = t->of.size_bytes ? add_fields(d, t, so_far) : so_far;
+    return ir_binary(b, IR_ADD, so_far.low, ir_binary_const(b, IR_SHL, so_far.high, 8));
 }
 
 static ir_node *spelled_out(ir_builder *b, ir_list operands) {
@@ -110,20 +189,21 @@ static ir_node *spelled_out(ir_builder *b, ir_list operands) {
 }
 
 static bool visit(rewriter *r, ir_node *old) {
-    const dotter *d = (dotter *)r;
-    if (!d->has_dots && old->op == IR_DOT4) {
+    dotter *d = (dotter *)r;
+    if (d->dots == GPU_DOTS_NONE && old->op == IR_DOT4) {
         rewrite_bind(r, old, spelled_out(&r->b, rewrite_values(r, old->args)));
         return true;
     }
-    if (!d->has_dots || !is_linear(old) || !d->ends_sum[old->id])
+    if (d->dots == GPU_DOTS_NONE || !is_linear(old) || !d->ends_sum[old->id])
         return false;
     sum s = {.count = 0};
-    if (!collect(d, &s, old, 1, 0) || !s.shares_words)
+    /* Wide weights may take two instructions a word. */
+    if (!collect(d, &s, old, 1, 0) || s.joined_count <= s.has_wide_weights)
         return false;
-    ir_node *total = build_sum(r, &s);
-    if (total->op == IR_DOT4)
-        total->facts = old->facts;
-    rewrite_bind(r, old, total);
+    ir_node *value = build_sum(d, &s);
+    if (value->op != IR_CONST)
+        value->facts = old->facts;
+    rewrite_bind(r, old, value);
     return true;
 }
 
@@ -132,8 +212,8 @@ static void mark_ends(dotter *d, ir_list values) {
         d->ends_sum[values.items[i]->id] = true;
 }
 
-ir_function *pass_dots(arena *memory, const ir_function *function, bool has_dots) {
-    dotter d = {{.visit = visit}, has_dots, ARENA_ARRAY(memory, bool, function->node_count)};
+ir_function *pass_dots(arena *memory, const ir_function *function, gpu_dots dots) {
+    dotter d = {{.visit = visit}, dots, ARENA_ARRAY(memory, bool, function->node_count)};
     IR_EACH_NESTED (node, &function->body) {
         if (!is_linear(node))
             mark_ends(&d, node->args);

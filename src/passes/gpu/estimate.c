@@ -14,6 +14,8 @@ enum {
     WARP_CYCLES = 20, /* to start a warp, and for the latency that other warps do not hide */
     BARRIER_CYCLES = 2,
     GUESSED_TRIPS = 16,
+    SHARED_LOOP_TRIPS = 16,
+    MAX_SHARED_LOOP_COST = 60,
 };
 
 typedef struct estimator {
@@ -84,6 +86,34 @@ bool gpu_items_share_loads(arena *memory, const ir_function *function) {
             !uniformity_of_address(&shapes, node).stride)
             return true;
     return false;
+}
+
+static bool is_shared_loop(const uniformity *shapes, const ir_node *loop) {
+    bool has_shared_load = false;
+    IR_EACH (node, loop->blocks) {
+        if (!ir_has_flag(node, IR_PURE) && node->op != IR_BREAK_IF &&
+            !(node->op == IR_LOAD && !node->access.is_volatile))
+            return false;
+        has_shared_load |= node->op == IR_LOAD && node->access.space == IR_GLOBAL &&
+                           uniformity_of_address(shapes, node).kind == SHAPE_UNIFORM;
+    }
+    return has_shared_load && !uniformity_diverges(shapes, loop) &&
+           uniformity_walks(shapes, loop, false);
+}
+
+bool gpu_unroll_shared_loops(arena *memory, ir_function *function, const gpu_layout *layout) {
+    uniformity shapes = {.lane = gpu_lane_id(layout)};
+    uniformity_begin(&shapes, memory, function);
+    uniformity_analyse(&shapes, &function->body);
+    bool has_any = false;
+    IR_EACH_NESTED (node, &function->body) {
+        if (node->op != IR_LOOP || node->unroll ||
+            ir_block_cost(node->blocks) > MAX_SHARED_LOOP_COST || !is_shared_loop(&shapes, node))
+            continue;
+        node->unroll = SHARED_LOOP_TRIPS;
+        has_any = true;
+    }
+    return has_any;
 }
 
 static bool loads_texel(const ir_node *node) {

@@ -42,6 +42,9 @@ double gpu_estimate_cycles(arena *memory, const ir_function *function, const gpu
 uniformity gpu_thread_shapes(arena *memory, const ir_function *function, const gpu_layout *layout);
 /* Whether a loop reads what neighbouring items may read too, so that larger blocks share more. */
 bool gpu_items_share_loads(arena *memory, const ir_function *function);
+/* Marks short loops in which all items load the same values for the target to unroll, in place, so
+ * that many loads are under way at once. Says whether there were any. */
+bool gpu_unroll_shared_loops(arena *memory, ir_function *function, const gpu_layout *layout);
 /* Whether it loads texels at computed places, so that a row of items may cut across their rows. */
 bool gpu_gathers_texels(arena *memory, const ir_function *function);
 
@@ -53,10 +56,24 @@ ir_function *pass_scalars(arena *memory, const ir_function *function, const gpu_
  * four of a word or more that are aligned as a whole. */
 ir_function *pass_merge(arena *memory, const ir_function *function, const gpu_layout *layout);
 
+typedef enum gpu_dots {
+    GPU_DOTS_NONE,
+    GPU_DOTS_OF_BYTES,
+    GPU_DOTS_OF_SHORTS_TOO, /* two shorts times two bytes */
+} gpu_dots;
+
+typedef struct packed_rules {
+    bool has_halves;
+    bool picks_bytes; /* in one instruction; else they are shifted into place */
+    /* It has no minimum of pairs of integers, but one of halves. Their bits have the same order,
+     * from zero to below infinity. */
+    bool orders_as_halves;
+} packed_rules;
+
 /* After that, these two use a GPU's instructions for several narrow values. Without dot products,
  * the first spells out those that the kernel has. */
-ir_function *pass_dots(arena *memory, const ir_function *function, bool has_dots);
-ir_function *pass_packed(arena *memory, const ir_function *function, bool has_halves);
+ir_function *pass_dots(arena *memory, const ir_function *function, gpu_dots dots);
+ir_function *pass_packed(arena *memory, const ir_function *function, packed_rules rules);
 
 /* The largest power of two, up to GPU_ACCESS_BYTES, that divides `bytes`. */
 static inline uint32_t gpu_widest_piece(uint64_t bytes) {

@@ -13,6 +13,7 @@ enum {
     MAX_DEPTH = 48,
     LOW_BYTES = 0x00ff00ff,
     SEVEN_BITS = 0x7f7f7f7f,
+    MAX_FINITE_HALF = 0x7bff,
 };
 
 /* Old values, each zero-extended or cut to its field of the word. */
@@ -29,7 +30,7 @@ typedef struct verdict {
 
 typedef struct packer {
     rewriter r;
-    bool has_halves;
+    packed_rules rules;
     verdict *verdicts; /* by the first field's id */
     ir_node **built;   /* likewise */
 } packer;
@@ -70,6 +71,17 @@ static bool has_natural_operands(pack p) {
     return p.fields[0]->type.kind == IR_I32 && operands_fit(p, false);
 }
 
+/* Whether the device can find the lesser or greater of the operands, if each fits its field. */
+static bool can_order(const packer *k, pack p) {
+    bool is_so = p.count == 2;
+    for (uint32_t i = 0; k->rules.orders_as_halves && i < 2 * p.count; i++) {
+        const ir_node *x = ir_arg(p.fields[i / 2], i % 2);
+        is_so = is_so &&
+                (x->type.kind == IR_I8 || (x->facts.low >= 0 && x->facts.high <= MAX_FINITE_HALF));
+    }
+    return is_so;
+}
+
 /* An operation on halves, which is done on floats and rounded; that gives the same. */
 static bool is_on_halves(pack p) {
     pack real = operands(p, 0);
@@ -100,12 +112,13 @@ static int32_t packed_cost(const packer *k, pack p) {
                : kind >= field                                                               ? 5
                                                                                              : -1;
     case IR_SMIN:
-    case IR_SMAX: return is_pair && (operands_fit(p, true) || has_natural_operands(p)) ? 1 : -1;
+    case IR_SMAX:
+        return can_order(k, p) && (operands_fit(p, true) || has_natural_operands(p)) ? 1 : -1;
     case IR_UMIN:
-    case IR_UMAX: return is_pair && operands_fit(p, false) ? 1 : -1;
+    case IR_UMAX: return can_order(k, p) && operands_fit(p, false) ? 1 : -1;
     case IR_UADD_SAT:
     case IR_USUB_SAT: return is_pair && kind == IR_I8 ? 2 : -1;
-    case IR_TO_HALF: return is_pair && k->has_halves && is_on_halves(p) ? 1 : -1;
+    case IR_TO_HALF: return is_pair && k->rules.has_halves && is_on_halves(p) ? 1 : -1;
     default: return -1;
     }
 }
@@ -120,8 +133,16 @@ static word_bytes gathered(pack p, rewriter *r) {
     return whole;
 }
 
+static int32_t cost_of_joining(const packer *k, word_bytes bytes) {
+    return (int32_t)(k->rules.picks_bytes ? bytes_cost : bytes_shifting_cost)(bytes);
+}
+
+static ir_node *join(packer *k, word_bytes bytes) {
+    return (k->rules.picks_bytes ? bytes_join : bytes_shift_together)(&k->r.b, bytes);
+}
+
 /* Fields that are only cut out of words need no longer be. */
-static int32_t gain_of_gathering(pack p) {
+static int32_t gain_of_gathering(const packer *k, pack p) {
     word_bytes whole = gathered(p, NULL);
     int32_t cuts = 0;
     for (uint32_t i = 0; i < p.count; i++) {
@@ -130,7 +151,7 @@ static int32_t gain_of_gathering(pack p) {
     }
     return p.fields[0]->op == IR_CONST && p.fields[1]->op == IR_CONST
                ? 0
-               : cuts - (int32_t)bytes_cost(whole);
+               : cuts - cost_of_joining(k, whole);
 }
 
 /* The packs that its operation takes. */
@@ -151,7 +172,7 @@ static bool is_known(const packer *k, pack p) {
 static verdict judge(packer *k, pack p, uint32_t depth) {
     if (is_known(k, p))
         return k->verdicts[p.fields[0]->id];
-    verdict best = {p, gain_of_gathering(p), false};
+    verdict best = {p, gain_of_gathering(k, p), false};
     int32_t cost = depth && are_alike(p) ? packed_cost(k, p) : -1;
     if (cost >= 0) {
         int32_t gain = (cost ? (int32_t)(p.count * ir_ops[p.fields[0]->op].cost) : 0) - cost;
@@ -180,6 +201,12 @@ static ir_node *wrapping(ir_builder *b, ir_op op, ir_node *x, ir_node *y, uint32
                      ir_binary_const(b, IR_AND, tops, ~low));
 }
 
+static ir_node *extreme(packer *k, ir_op op, ir_node *x, ir_node *y) {
+    const ir_op on_halves =
+        op == IR_PAIR_SMIN || op == IR_PAIR_UMIN ? IR_HALVES_MIN : IR_HALVES_MAX;
+    return on_pairs(&k->r.b, k->rules.orders_as_halves ? on_halves : op, x, y);
+}
+
 static ir_node *compute(packer *k, pack p, ir_node *x, ir_node *y) {
     ir_builder *b = &k->r.b;
     ir_op op = p.fields[0]->op;
@@ -187,13 +214,13 @@ static ir_node *compute(packer *k, pack p, ir_node *x, ir_node *y) {
     case IR_ZEXT:
     case IR_SEXT:
     case IR_TRUNC: return x;
-    case IR_SMIN: return on_pairs(b, has_natural_operands(p) ? IR_PAIR_UMIN : IR_PAIR_SMIN, x, y);
-    case IR_SMAX: return on_pairs(b, has_natural_operands(p) ? IR_PAIR_UMAX : IR_PAIR_SMAX, x, y);
-    case IR_UMIN: return on_pairs(b, IR_PAIR_UMIN, x, y);
-    case IR_UMAX: return on_pairs(b, IR_PAIR_UMAX, x, y);
+    case IR_SMIN: return extreme(k, has_natural_operands(p) ? IR_PAIR_UMIN : IR_PAIR_SMIN, x, y);
+    case IR_SMAX: return extreme(k, has_natural_operands(p) ? IR_PAIR_UMAX : IR_PAIR_SMAX, x, y);
+    case IR_UMIN: return extreme(k, IR_PAIR_UMIN, x, y);
+    case IR_UMAX: return extreme(k, IR_PAIR_UMAX, x, y);
     case IR_UADD_SAT:
-        return on_pairs(b, IR_PAIR_UMIN, ir_binary(b, IR_ADD, x, y), ir_int(b, IR_I32, LOW_BYTES));
-    case IR_USUB_SAT: return ir_binary(b, IR_SUB, on_pairs(b, IR_PAIR_UMAX, x, y), y);
+        return extreme(k, IR_PAIR_UMIN, ir_binary(b, IR_ADD, x, y), ir_int(b, IR_I32, LOW_BYTES));
+    case IR_USUB_SAT: return ir_binary(b, IR_SUB, extreme(k, IR_PAIR_UMAX, x, y), y);
     case IR_TO_HALF:
         op = ir_arg(p.fields[0], 0)->op;
         return on_pairs(b,
@@ -210,7 +237,7 @@ static ir_node *build(packer *k, pack p) {
     assert(p.fields[0]);
     uint32_t id = p.fields[0]->id;
     if (!is_known(k, p) || !k->verdicts[id].is_computed)
-        return bytes_join(&k->r.b, gathered(p, &k->r));
+        return join(k, gathered(p, &k->r));
     if (k->built[id] && ir_is_visible(&k->r.b, k->built[id]))
         return k->built[id];
     ir_node *x = build(k, input(p, 0)), *y = build(k, input(p, input_count(p) - 1));
@@ -233,22 +260,29 @@ static int32_t gain_of(packer *k, pack p) {
     return p.count ? judge(k, p, MAX_DEPTH).gain : INT16_MIN;
 }
 
+/* Puts the bytes that go together side by side, or back again. Every other byte of a word is a pair
+ * as it stands, which saves shifts. */
+static word_bytes in_pairs(const packer *k, word_bytes w) {
+    return k->rules.picks_bytes ? w : (word_bytes){{w.at[0], w.at[2], w.at[1], w.at[3]}};
+}
+
 /* Null if the word is best left as it is. */
 static ir_node *packed_word(packer *k, ir_node *word) {
     word_bytes whole = bytes_of(word);
     pack shorts = fields_of(whole, 0, 2, 2), bytes = fields_of(whole, 0, 4, 1);
-    pack low = fields_of(whole, 0, 2, 1), high = fields_of(whole, 2, 2, 1);
-    int32_t plain = -(int32_t)bytes_cost(whole);
+    const word_bytes paired = in_pairs(k, whole);
+    pack low = fields_of(paired, 0, 2, 1), high = fields_of(paired, 2, 2, 1);
+    int32_t plain = -cost_of_joining(k, whole);
     if (gain_of(k, shorts) > plain)
         return build(k, shorts);
     bool wraps = bytes.count && bytes.fields[0]->op != IR_UADD_SAT && are_alike(bytes) &&
                  packed_cost(k, bytes) > 0;
     if (wraps && gain_of(k, bytes) > plain)
         return build(k, bytes);
-    if (gain_of(k, low) + gain_of(k, high) - 1 <= plain)
+    if (gain_of(k, low) + gain_of(k, high) - (k->rules.picks_bytes ? 1 : 3) <= plain)
         return NULL;
     ir_node *first = build(k, low), *second = build(k, high);
-    return bytes_join(&k->r.b, (word_bytes){{{first, 0}, {first, 2}, {second, 0}, {second, 2}}});
+    return join(k, in_pairs(k, (word_bytes){{{first, 0}, {first, 2}, {second, 0}, {second, 2}}}));
 }
 
 static bool visit(rewriter *r, ir_node *old) {
@@ -264,9 +298,9 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-ir_function *pass_packed(arena *memory, const ir_function *function, bool has_halves) {
+ir_function *pass_packed(arena *memory, const ir_function *function, packed_rules rules) {
     packer k = {{.visit = visit},
-                has_halves,
+                rules,
                 ARENA_ARRAY(memory, verdict, function->node_count),
                 ARENA_ARRAY(memory, ir_node *, function->node_count)};
     return rewrite_function(&k.r, memory, function);

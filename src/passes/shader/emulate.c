@@ -38,7 +38,8 @@ static bool is_emulated(emulate_rules rules, const ir_node *node) {
     if (node->op == IR_TO_HALF)
         return rules.has_rough_halves;
     if (node->op == IR_FDIV || node->op == IR_SQRT)
-        return rules.has_rough_floats && node->type.kind == IR_F32;
+        return node->type.kind == IR_F32 &&
+               (node->op == IR_SQRT ? rules.has_rough_roots : rules.has_rough_division);
     return rules.has_only_words && is_hard_in_words(node);
 }
 

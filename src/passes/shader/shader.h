@@ -7,9 +7,9 @@
 
 typedef struct emulate_rules {
     bool lacks_fma;
-    bool has_rough_floats; /* its division and sqrt of floats need refining */
-    bool has_only_words;   /* no 8-, 16- or 64-bit numbers */
-    bool has_rough_halves; /* its conversion to half may round any way */
+    bool has_rough_division, has_rough_roots; /* of floats; they need refining */
+    bool has_only_words;                      /* no 8-, 16- or 64-bit numbers */
+    bool has_rough_halves;                    /* its conversion to half may round any way */
 } emulate_rules;
 /* Turns operations into calls of the library, which are then to be inlined. */
 ir_function *pass_emulate(arena *memory, const ir_function *function, emulate_rules rules);

@@ -113,16 +113,48 @@ CASE(remainders_of_round_numbers, "160 160 160", OUT(int, n), IN(int, n),
         PUT(max(min(a, b), min(max(a, b), c))), PUT(min(a, bound)), PUT(clamp(a - b, LOW, HIGH));  \
         PUT(a + b), PUT(a - (b ^ c)), PUT(max(a, b) - min(a, b)), PUT(max(in[i], other[i]));       \
         PUT(add_sat(in[i], other[i])), PUT(sub_sat(in[i], other[i])), PUT(min(a + b, 300) & c);    \
-        PUT((T)(a + b) < (T)c ? (T)(a + b) : (T)c);                                                \
+        PUT((T)(a + b) < (T)c ? (T)(a + b) : (T)c), PUT(max(a & 0x7bff, b & 0x7bff));              \
+        PUT(min(a & 0x7fff, b & 0x7fff));                                                          \
         PUT((a + 2 * c - 128 * in[i + 2] + 127 * in[i + 3] + 200 * a - 3 * b + bound) >> 5);       \
     }                                                                                              \
-    CASE(packed_##T, "128 128", OUT(T, 12 * n), IN(T, n + 3), IN(T, n),                            \
+    CASE(packed_##T, "128 128", OUT(T, 14 * n), IN(T, n + 3), IN(T, n),                            \
          VALUE(int, run ? -70001 : 99))
 
 PACKED(uchar, 0, 255)
 PACKED(char, -128, 127)
 PACKED(ushort, 0, 65535)
 PACKED(short, -32768, 32767)
+
+/* Weights at the ends of what each dot product takes, and past them. */
+#define WEIGHTED(T)                                                                                \
+    kernel void weighted_##T(global uint *out, global const T *in) {                               \
+        int i = get_global_id(0);                                                                  \
+        uint a = in[i], b = in[i + 1], c = in[i + 2], d = in[i + 3], e = in[i + 4];                \
+        PUT(127 * a - 128 * b + 3 * c - d + 100 * e + 28 * e + 7);                                 \
+        PUT(32639 * a - 32768 * b + 128 * c - 129 * d + 256 * e);                                  \
+        PUT(32640 * a - 32769 * b + 383 * c + 384 * d + (e << 15) + (a << 8));                     \
+        PUT(77 * (uchar)a + 150 * (uchar)b + 29 * (signed char)b + 300 * (signed char)c + 5 * d);  \
+    }                                                                                              \
+    CASE(weighted_##T, "128 77", OUT(uint, 4 * n), IN(T, n + 4))
+
+WEIGHTED(uchar)
+WEIGHTED(char)
+WEIGHTED(ushort)
+WEIGHTED(short)
+
+/* Around a whole batch of trips, and with steps so long that a batch's reach would wrap. */
+kernel void strides_of_any_length(global uint *out, global const uchar *in, uint end, uint step) {
+    uint i = get_global_id(0), sum = 0, trips = 0;
+    for (uint k = i; k < end; k += step, trips++)
+        sum = sum * 5 + in[k % 251];
+    PUT(sum), PUT(trips);
+    for (int k = i - 9; k < (int)(end % 1000); k += step % 1000 + 1)
+        sum = sum * 3 + in[(k + 9) % 251];
+    PUT(sum);
+}
+CASE(strides_of_any_length, "40 40 40 40", OUT(uint, 3 * n), IN(uchar, 251),
+     VALUE(uint, run < 2 ? 100 + 200 * run : 0xc0000000),
+     VALUE(uint, run < 2 ? 9 : run == 2 ? 0x24924925 : 0x0c000000))
 
 kernel void filter_of_any_length(global uint *out, global const uchar *in, int taps) {
     int i = get_global_id(0);
