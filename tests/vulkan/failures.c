@@ -75,6 +75,14 @@ static cl_mem create_nothing(cl_context context, cl_mem_flags flags, size_t size
     return NULL;
 }
 
+static cl_int fill_nothing(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_bytes, size_t offset_bytes, size_t size_bytes,
+                           cl_uint wait_count, const cl_event *waits, cl_event *event) {
+    (void)queue, (void)buffer, (void)pattern, (void)pattern_bytes, (void)offset_bytes;
+    (void)size_bytes, (void)wait_count, (void)waits, (void)event;
+    return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
 static cl_int fail_to_finish(cl_command_queue queue) {
     (void)queue;
     return CL_OUT_OF_RESOURCES;
@@ -88,6 +96,10 @@ static void opencl_reports_both(void **state) {
     const rn_status creation = try_buffer(device);
     opencl = real;
     expect(creation, RN_ERROR_MEMORY, "allocate a buffer");
+    opencl.clEnqueueFillBuffer = fill_nothing; /* as a driver that allocates late does */
+    const rn_status first_use = try_buffer(device);
+    opencl = real;
+    expect(first_use, RN_ERROR_MEMORY, "allocate a buffer");
     ASSERT_OK(try_buffer(device));
     opencl.clFinish = fail_to_finish;
     const rn_status wait = rn_queue_finish(rn_device_queue(device));

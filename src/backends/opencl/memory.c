@@ -6,9 +6,24 @@
 enum {
     ADDRESS_ALIGN_BYTES = 4096,
     WORD_BYTES = 4,
+    FIRST_FILL_BYTES = 1 << 30, /* at most; see opencl_fill() */
 };
 
-/* Drivers allocate late, so the fill is also what finds exhausted memory. */
+/* Drivers allocate late, so the first fill is also what finds exhausted memory. */
+static rn_status clear(backend_device *device, backend_queue *queue, const backend_memory *memory,
+                       size_t size_bytes) {
+    static const unsigned char zeros[WORD_BYTES];
+    const size_t first_bytes = least(size_bytes, FIRST_FILL_BYTES);
+    TRY(opencl_status(opencl.clEnqueueFillBuffer(opencl_queue_of(queue), opencl_buffer_of(memory),
+                                                 zeros, sizeof zeros, 0, first_bytes, 0, NULL,
+                                                 NULL),
+                      "allocate a buffer"));
+    const backend_place rest = {memory, .layout.offset_bytes = first_bytes};
+    return first_bytes < size_bytes
+               ? opencl_fill(device, queue, &rest, size_bytes - first_bytes, zeros, sizeof zeros)
+               : RN_OK;
+}
+
 rn_status opencl_allocate(backend_device *device, backend_queue *queue, size_t size_bytes,
                           backend_memory *memory) {
     opencl_device *self = opencl_device_of(device);
@@ -17,12 +32,10 @@ rn_status opencl_allocate(backend_device *device, backend_queue *queue, size_t s
     cl_mem buffer =
         opencl.clCreateBuffer(self->context, CL_MEM_READ_WRITE, size_bytes, NULL, &result);
     TRY(opencl_status(result, "allocate a buffer"));
-    static const unsigned char zeros[WORD_BYTES];
     memory->block = buffer;
     memory->address =
         atomic_fetch_add(&self->next_address, round_up(size_bytes, ADDRESS_ALIGN_BYTES));
-    const rn_status status = opencl_fill(device, queue, &(backend_place){.memory = memory},
-                                         size_bytes, zeros, sizeof zeros);
+    const rn_status status = clear(device, queue, memory, size_bytes);
     if (status != RN_OK)
         opencl.clReleaseMemObject(buffer);
     return status;
