@@ -1,6 +1,5 @@
 /* DDS files of BC1 to BC5, through the library's block codec. */
 #include "../fail.h"
-#include "../stopwatch.h"
 #include "formats.h"
 
 #include <runnel/dds.h>
@@ -27,11 +26,6 @@ static void describe(file_job *job, const rn_dds_desc *dds) {
         snprintf(levels, sizeof levels, ", %u levels", dds->level_count);
     snprintf(job->report.encoding, sizeof job->report.encoding, "%s%s%s",
              rn_bc_format_name(dds->format), dds->is_premultiplied ? " premultiplied" : "", levels);
-}
-
-static void finish_timing(file_job *job, double start_seconds) {
-    check(rn_queue_finish(rn_device_queue(files_device())));
-    job->report.device_seconds = now_seconds() - start_seconds;
 }
 
 static uint32_t narrowed(size_t number) {
@@ -63,9 +57,7 @@ static array read_dds(file_job *job) {
     array_allocate(&image);
     rn_buffer *blocks = files_buffer(bytes + surface.offset_bytes, surface.size_bytes, true);
     rn_pixels pixels = pixels_of(&image, files_buffer(image.bytes, image.size_bytes, false));
-    double start = now_seconds();
-    files_check(job, rn_bc_decode(blocks, &pixels, &(rn_bc_desc){.format = dds.format}));
-    finish_timing(job, start);
+    FILES_RUN_CODEC(job, rn_bc_decode(blocks, &pixels, &(rn_bc_desc){.format = dds.format}));
     files_fetch(pixels.buffer, image.bytes);
     rn_buffer_release(pixels.buffer);
     rn_buffer_release(blocks);
@@ -115,9 +107,7 @@ static void write_dds(file_job *job, const array *image) {
     unsigned char *bytes = allocate(size_bytes, 1);
     rn_buffer *blocks = files_buffer(bytes, size_bytes, false);
     rn_pixels pixels = pixels_of(image, files_buffer(image->bytes, image->size_bytes, true));
-    double start = now_seconds();
-    files_check(job, rn_bc_encode(&pixels, blocks, &codec));
-    finish_timing(job, start);
+    FILES_RUN_CODEC(job, rn_bc_encode(&pixels, blocks, &codec));
     rn_bc_error error;
     check(rn_bc_compare(&pixels, blocks, &codec, &error));
     files_fetch(blocks, bytes);

@@ -69,6 +69,12 @@ void files_check(const file_job *job, rn_status status) {
     check(status);
 }
 
+void files_finish_codec(file_job *job, rn_status status, double start_seconds) {
+    files_check(job, status);
+    check(rn_queue_finish(rn_device_queue(files_device())));
+    job->report.device_seconds = now_seconds() - start_seconds;
+}
+
 typedef struct format_list {
     char text[128];
 } format_list;

@@ -3,6 +3,7 @@
 #ifndef RUNNEL_CLI_FORMATS_H
 #define RUNNEL_CLI_FORMATS_H
 
+#include "../stopwatch.h"
 #include "array.h"
 
 #include <runnel/bc.h>
@@ -74,6 +75,14 @@ void files_write_front(const file_job *job, rn_buffer *buffer, unsigned char *by
 
 /* As check(), naming the file if it is at fault. */
 void files_check(const file_job *job, rn_status status);
+
+/* Checks a call of a codec likewise, waits for its kernels, and reports their time. */
+#define FILES_RUN_CODEC(job, call)                                                                 \
+    do {                                                                                           \
+        const double start_seconds = now_seconds();                                                \
+        files_finish_codec(job, call, start_seconds);                                              \
+    } while (0)
+void files_finish_codec(file_job *job, rn_status status, double start_seconds);
 
 /* The format is told by the contents. */
 array file_read(file_job *job);

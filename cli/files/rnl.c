@@ -1,6 +1,5 @@
 /* .rnl files, through the library's codec. */
 #include "../fail.h"
-#include "../stopwatch.h"
 #include "formats.h"
 
 #include <inttypes.h>
@@ -21,9 +20,7 @@ static array read_rnl(file_job *job) {
     const rn_rnl_desc desc = {.pixels = files_buffer(image.bytes, image.size_bytes, false),
                               .file = files_buffer(bytes, size_bytes, true),
                               .header = &header};
-    const double start = now_seconds();
-    files_check(job, rn_rnl_decode(&desc));
-    job->report.device_seconds = now_seconds() - start;
+    FILES_RUN_CODEC(job, rn_rnl_decode(&desc));
     files_fetch(desc.pixels, image.bytes);
     rn_buffer_release(desc.pixels);
     rn_buffer_release(desc.file);
@@ -44,9 +41,7 @@ static void write_rnl(file_job *job, const array *image) {
     const rn_rnl_desc desc = {.pixels = files_buffer(image->bytes, image->size_bytes, true),
                               .file = files_buffer(bytes, size_bytes, false),
                               .header = &header};
-    const double start = now_seconds();
-    files_check(job, rn_rnl_encode(&desc, &size_bytes));
-    job->report.device_seconds = now_seconds() - start;
+    FILES_RUN_CODEC(job, rn_rnl_encode(&desc, &size_bytes));
     files_write_front(job, desc.file, bytes, size_bytes);
     rn_buffer_release(desc.pixels);
     rn_buffer_release(desc.file);

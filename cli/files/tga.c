@@ -1,7 +1,6 @@
 /* TGA files: grey, true colour and colour-mapped, plain or in packets. Packets are always written.
  */
 #include "../fail.h"
-#include "../stopwatch.h"
 #include "formats.h"
 
 #include <runnel/rle.h>
@@ -109,9 +108,7 @@ static unsigned char *unpack(file_job *job, const tga_file *tga) {
                                   .element_bytes = (uint32_t)tga->pixel_bytes,
                                   .row_elements = tga->width,
                                   .packets = files_buffer(tga->data, tga->data_bytes, true)};
-    const double start = now_seconds();
-    files_check(job, rn_packets_decode(&desc));
-    job->report.device_seconds = now_seconds() - start;
+    FILES_RUN_CODEC(job, rn_packets_decode(&desc));
     files_fetch(desc.elements, pixels);
     rn_buffer_release(desc.elements);
     rn_buffer_release(desc.packets);
@@ -230,9 +227,7 @@ static void write_packets(file_job *job, const array *image) {
     size_t size_bytes = rn_packets_bound(&desc);
     unsigned char *packets = allocate(size_bytes, 1);
     desc.packets = files_buffer(packets, size_bytes, false);
-    const double start = now_seconds();
-    files_check(job, rn_packets_encode(&desc, &size_bytes));
-    job->report.device_seconds = now_seconds() - start;
+    FILES_RUN_CODEC(job, rn_packets_encode(&desc, &size_bytes));
     files_write_front(job, desc.packets, packets, size_bytes);
     rn_buffer_release(desc.elements);
     rn_buffer_release(desc.packets);
