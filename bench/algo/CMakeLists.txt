@@ -11,7 +11,8 @@ function(add_peer name source)
     OUTPUT libpeer_${name}.so
     COMMAND ${ARGV2} -O3 -std=c++17 -shared -o libpeer_${name}.so
             ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${peer_options}
-    DEPENDS ${source} peer.h peer_table.hpp peer_cub_sorts.cuh peer_thrust_sorts.hpp
+    DEPENDS ${source} peer.h peer_table.hpp peer_cub_sorts.cuh peer_key_sorts.hpp
+            peer_thrust_sorts.hpp
     VERBATIM)
   add_custom_target(peer_${name} DEPENDS libpeer_${name}.so)
   add_dependencies(bench peer_${name})

@@ -16,21 +16,7 @@ static void count_bins(const T *from, size_t n, uint32_t *to, Bin bin) {
         to[bin(from[i])]++;
 }
 
-PEER_CASE(sort) {
-    sort_copy(a.words, n, a.out);
-}
-
-PEER_CASE(sort_narrow) {
-    sort_copy(a.indices, n, a.out);
-}
-
-PEER_CASE(sort_floats) {
-    sort_copy(a.reals, n, a.out);
-}
-
-PEER_CASE(sort_longs) {
-    sort_copy((const uint64_t *)a.words, n / 2, a.out);
-}
+#include "peer_key_sorts.hpp"
 
 PEER_CASE(sort_pairs) {
     thrust::copy(device, a.words, a.words + n, a.out);

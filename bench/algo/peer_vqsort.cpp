@@ -13,18 +13,4 @@ template <class T> static void sort_copy(const T *from, size_t n, void *to) {
     sorter((T *)to, n, hwy::SortAscending());
 }
 
-PEER_CASE(sort) {
-    sort_copy(a.words, n, a.out);
-}
-
-PEER_CASE(sort_narrow) {
-    sort_copy(a.indices, n, a.out);
-}
-
-PEER_CASE(sort_floats) {
-    sort_copy(a.reals, n, a.out);
-}
-
-PEER_CASE(sort_longs) {
-    sort_copy((const uint64_t *)a.words, n / 2, a.out);
-}
+#include "peer_key_sorts.hpp"
