@@ -206,7 +206,7 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
     if (p->variant->device.lacks & COMPILER_LACKS_FENCES)
         function = RUN(fences, memory, function);
     if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
-        function = RUN(loop_check, memory, function);
+        function = RUN(loop_check, memory, RUN(spare_lanes, memory, function));
     return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));
 }
 

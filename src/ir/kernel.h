@@ -168,6 +168,7 @@ typedef enum kernel_fault {
 } kernel_fault;
 
 enum {
+    KERNEL_STATUS_BYTES = 16, /* at `status_word`; the last four are pass_spare_lanes()'s */
     KERNEL_LAUNCH_WORDS = sizeof(kernel_launch) / 4
 };
 

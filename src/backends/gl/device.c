@@ -16,7 +16,7 @@ static rn_status set_up(gl_device *self, gl_job *job) {
     self->is_joined = own->callers;
     self->arguments = gl_new_buffer(GL_BLOCK_BYTES, self->argument_bytes, GL_DYNAMIC_DRAW);
     self->staging = gl_new_buffer(0, NULL, GL_STREAM_READ);
-    const uint32_t zeros[4] = {0};
+    const unsigned char zeros[KERNEL_STATUS_BYTES] = {0};
     self->status_word = gl_new_buffer(sizeof zeros, zeros, GL_DYNAMIC_READ);
     self->nothing = gl_new_buffer(sizeof zeros, zeros, GL_STATIC_COPY);
     TRY(gl_describe(self));

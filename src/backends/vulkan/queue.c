@@ -26,7 +26,7 @@ rn_status vulkan_create_queue(backend_device *device, backend_queue **queue) {
     made->references = 1;
     const rn_status status =
         device->abilities.lacks & COMPILER_LACKS_LONG_LOOPS
-            ? heap_create_block(&self->heap, sizeof(uint32_t), USAGE_READBACK, &made->status)
+            ? heap_create_block(&self->heap, KERNEL_STATUS_BYTES, USAGE_READBACK, &made->status)
             : RN_OK;
     if (status != RN_OK) {
         free(made);

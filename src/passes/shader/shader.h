@@ -25,6 +25,8 @@ ir_function *pass_rejoin(arena *memory, const ir_function *function);
 bool pass_spaces(arena *memory, ir_function *function, const kernel_signature *signature);
 /* Replaces fences by atomics on the launch's status word. */
 ir_function *pass_fences(arena *memory, const ir_function *function);
+/* For a compute shader: takes the lanes that fill up a driver's vectors out of loops. */
+ir_function *pass_spare_lanes(arena *memory, const ir_function *function);
 /* Sets the launch's status word if the driver has cut a loop short. */
 ir_function *pass_loop_check(arena *memory, const ir_function *function);
 

@@ -170,8 +170,8 @@ kernel void early_returns(global int *out, global const uint *in, int count) {
 CASE(early_returns, "5 38 262 1024", OUT(int, 2 * (n - 5)), IN(uint, n - 5), VALUE(int, n - 5))
 
 /* Work that is the same for all items must still not happen where no item reaches it. */
-kernel void unreached_uniform_work(global int *out, global int *once, global const int *in,
-                                   int far, int forever) {
+kernel void unreached_uniform_work(global int *out, global int *once, global const int *in, int far,
+                                   int forever) {
     int i = get_global_id(0), x = 0;
     if (in[i] == 77) {
         x = in[far];
@@ -220,3 +220,15 @@ kernel void grid_stride(global int *out, global const int *in, int count) {
         out[count + at] = in[at] * 2;
 }
 CASE(grid_stride, "1 33 64 257 1031", OUT(int, 2 * 601), IN(int, 601), VALUE(int, 601))
+
+/* Only what it loads ends this loop. Mesa fills a narrow group's rows with lanes that load zeros.
+ */
+kernel void loaded_steps(global int *out, global int *steps) {
+    int i = get_global_id(1) * get_global_size(0) + get_global_id(0), trips = 0;
+    steps[i] = i % 7 + 1;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (int at = 0; at < 20; at += steps[i - get_local_id(0)])
+        trips++;
+    PUT(trips);
+}
+CASE(loaded_steps, "5/1 12/3 24/12 16/8 3x8/1x4 8x4/4x2", OUT(int, n), OUT(int, n))

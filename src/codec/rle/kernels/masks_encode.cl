@@ -96,9 +96,7 @@ WALKING_KERNEL void list_ends(global const uint *bitmap, uint width, uint height
     if ((run == end_run && !c.is_last) || first_runs[cell_count] > capacity)
         return;
     uint before = word_before(c, width, height);
-    /* The runs alone would end this loop, but then lavapipe 22 spins in it though no item enters.
-     */
-    for (size_t band = c.first_band; band < c.end_band && run < end_run; band++) {
+    for (size_t band = c.first_band; run < end_run; band++) {
         uint word = c.column[band * width];
         for (uint changes = changes_in(before, word); changes; changes &= changes - 1)
             ends[run++] = c.x * height + (uint)band * 32 + ctz(changes);
