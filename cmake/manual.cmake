@@ -13,8 +13,12 @@ foreach(page IN LISTS PAGES)
 endforeach()
 string(APPEND text "# SEE ALSO\n\nThe other pages are installed in share/doc/runnel/docs.\n")
 string(REGEX REPLACE "\\[([^]\n]+)\\]\\([^)\n]+\\)" "\\1" text "${text}") # links keep their text
+# lowdown would print the backslash of a table's escaped bar.
+string(REPLACE "\\|" "TABLEBAR" text "${text}")
 
 file(WRITE "${OUTPUT}.md" "${text}")
 execute_process(COMMAND "${LOWDOWN}" -s -Tman --out-no-smarty -M title=RUNNEL -M section=1
-                        -M "source=Runnel ${VERSION}" -M date= -o "${OUTPUT}" "${OUTPUT}.md"
-                COMMAND_ERROR_IS_FATAL ANY)
+                        -M "source=Runnel ${VERSION}" -M date= "${OUTPUT}.md"
+                OUTPUT_VARIABLE page COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "TABLEBAR" "|\\:" page "${page}") # a line may break after it
+file(WRITE "${OUTPUT}" "${page}")

@@ -44,10 +44,13 @@ LC_ALL=C MANWIDTH=400 man -M "$usr/share/man" runnel >manual
 for option in $("$runnel" --help | grep -oE -- '--[a-z][a-z0-9-]*' | sort -u); do
     grep -qF -- "$option" manual || { echo "The man page lacks $option"; exit 1; }
 done
+LC_ALL=C MANWIDTH=80 man -M "$usr/share/man" runnel >narrow 2>&1
+lacks '\\\||TABLEBAR|troff:' narrow
 
-echo "== find_package()"
+echo "== find_package(), through a link as from Debian's /lib to /usr/lib"
+ln -s usr/lib root/lib
 documented "installing.md/with-cmake" | make_project
-cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH="$usr"
+cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH="$folder/root"
 cmake --build user/build
 for app in app app_static; do
     brightens env RUNNEL_CC=/nonexistent "user/build/$app" cpu
