@@ -10,7 +10,8 @@ target_link_libraries(runnel_array_files PUBLIC runnel PRIVATE runnel_stopwatch 
 
 add_executable(runnel_cli main.c binding.c binding_buffer.c binding_texture.c binding_variable.c
                           batch.c compile.c convert.c devices.c explain.c literal.c options.c run.c translate.c)
-target_link_libraries(runnel_cli PRIVATE runnel_array_files runnel_stopwatch PkgConfig::CJSON m)
+target_link_libraries(runnel_cli PRIVATE runnel_array_files runnel_stopwatch PkgConfig::CJSON m
+                      ${CMAKE_DL_LIBS})
 set_target_properties(runnel_cli PROPERTIES OUTPUT_NAME runnel EXPORT_NAME command
                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_executable(runnel::command ALIAS runnel_cli)

@@ -1,11 +1,13 @@
-/* `runnel compile`: turns a file's kernels into NAME.c and NAME.h. */
+/* `runnel compile`: turns a file's kernels, or a module's calls, into NAME.c and NAME.h. */
 #include "commands.h"
 #include "fail.h"
 #include "files/output.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The caller frees it. */
 static char *read_text(const char *path) {
@@ -71,20 +73,50 @@ static void write_dependencies(const options *given) {
     rn_program_release(program);
 }
 
+static void compile_kernels(const options *given, const char *prefix, char **c_file,
+                            char **header) {
+    char *text = read_text(given->operands[0]);
+    rn_source source = options_source(given);
+    source.text = text;
+    check(rn_source_compile(&source, prefix, c_file, header));
+    free(text);
+}
+
+static bool is_module(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".so") == 0;
+}
+
+static void compile_calls(const options *given, const char *prefix, char **c_file, char **header) {
+    const char *name = given->operands[0];
+    if (given->defines.count || given->include_dirs.count || given->dependency_path)
+        fail_usage("-D, -I and --depfile are for kernel files, and %s is a module", name);
+    char *path = realpath(name, NULL); /* dlopen() would search for a bare name */
+    if (!path)
+        fail_file(name);
+    void *module = dlopen(path, RTLD_NOW);
+    free(path);
+    void *symbol = module ? dlsym(module, "runnel_calls") : NULL;
+    if (!symbol)
+        fail("%s must be a shared object that defines runnel_calls(): %s", name, dlerror());
+    rn_calls *calls = NULL;
+    memcpy(&calls, &symbol, sizeof symbol);
+    check(rn_calls_compile(calls, prefix, c_file, header));
+}
+
 void command_compile(const options *given) {
     const char *path = given->output_path;
     const size_t length = path ? strlen(path) : 0;
     if (length < 3 || strcmp(path + length - 2, ".c") != 0 || path[length - 3] == '/')
         fail_usage("'compile' needs -o NAME.c");
-    char *prefix = prefix_of(path, length - 2), *text = read_text(given->operands[0]);
+    char *prefix = prefix_of(path, length - 2);
     char *header_path = memcpy(allocate(length + 1, 1), path, length), *c_file = NULL,
          *header = NULL;
     header_path[length - 1] = 'h';
     refuse_to_replace(path);
     refuse_to_replace(header_path);
-    rn_source source = options_source(given);
-    source.text = text;
-    check(rn_source_compile(&source, prefix, &c_file, &header));
+    (is_module(given->operands[0]) ? compile_calls : compile_kernels)(given, prefix, &c_file,
+                                                                      &header);
     fputs(c_file, output_open(path));
     fputs(header, output_open(header_path));
     if (given->dependency_path)
@@ -93,6 +125,5 @@ void command_compile(const options *given) {
     rn_text_free(c_file);
     rn_text_free(header);
     free(header_path);
-    free(text);
     free(prefix);
 }

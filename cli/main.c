@@ -16,6 +16,7 @@ static const char usage[] =
     "                  [-o FILE]\n"
     "       runnel explain FILE [KERNEL] [--local X[,Y[,Z]]] [--device NAME]\n"
     "       runnel compile FILE -o NAME.c [--depfile FILE]\n"
+    "       runnel compile MODULE.so -o NAME.c\n"
     "       runnel convert IN OUT [--format bc1|bc2|bc3|bc4|bc5|bc4s|bc5s]\n"
     "                  [--quality fast|default|best] [--mips] [--linear] [--opaque] [--srgb]\n"
     "                  [--dx10] [--index N] [--level N] [--device NAME]\n"

@@ -63,9 +63,9 @@ run-length and block codecs come with it.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # What dpkg-shlibdeps cannot see: `cpu` runs a compiler, the static library links to xxHash, and
-  # drivers are loaded at run time.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev, libxxhash-dev")
+  # What dpkg-shlibdeps cannot see: `cpu` runs a compiler, the static library links to xxHash and
+  # zlib, and drivers are loaded at run time.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev, libxxhash-dev, zlib1g-dev")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libvulkan1, ocl-icd-libopencl1 | libopencl1")
   set(control ${PROJECT_BINARY_DIR}/debian)
   file(WRITE ${control}/shlibs "librunnel 0 runnel (>= ${PROJECT_VERSION})\n")

@@ -105,7 +105,22 @@ RN_API rn_status rn_program_from_file(rn_device *device, const char *path, rn_pr
 RN_API rn_status rn_source_compile(const rn_source *source, const char *name, char **c_file,
                                    char **header);
 
-/* For such files: rn_program_create(), with code for `cpu` that must outlive the program. */
+/* Makes calls of algorithms and codecs on `device`, and releases all that it creates. */
+typedef rn_status rn_calls(rn_device *device);
+
+/* Not in the library: the one that `runnel compile` looks for in a module of yours. */
+RN_API rn_calls runnel_calls;
+
+/* rn_source_compile() for the kernels that `calls` needs on `cpu`. It runs `calls` several times on
+ * the calling thread, and fails if that does. */
+RN_API rn_status rn_calls_compile(rn_calls *calls, const char *name, char **c_file, char **header);
+
+/* For its files: gives a device that code, which must outlive it. Any device may be given it, any
+ * number of times. Does not block. */
+RN_API rn_status rn_device_load_calls(rn_device *device, const void *code, size_t code_bytes);
+
+/* For rn_source_compile()'s files: rn_program_create(), with code for `cpu` that must outlive the
+ * program. */
 RN_API rn_status rn_program_load(rn_device *device, const rn_source *source, const void *code,
                                  size_t code_bytes, rn_program **program);
 

@@ -31,7 +31,7 @@ void algo_begin(algo_call *call, const char *name, rn_device *device, const rn_a
     call->queue = call->desc->queue;
     call->schedule = store ? store->schedule : ALGO_CHUNKS;
     call->tuning = store ? &store->tuning : &no_tuning;
-    call->is_aligned = true;
+    call->is_aligned = !call->tuning->is_general;
     if (outcome_require(&call->outcome, device, "it needs a buffer or a vector, but got null"))
         outcome_try(&call->outcome, store ? check_desc(call->desc) : OUT_OF_HOST_MEMORY());
 }
@@ -122,6 +122,8 @@ static rn_status launch(algo_call *call, const char *file, const char *name, alg
     assert(arg_count <= ALGO_MAX_ARGS);
     if (!call->program || call->file != file)
         TRY(algo_find_program(call, file));
+    if (call->tuning->is_general) /* other lengths launch other kernels */
+        TRY(program_record(call->program));
     rn_kernel *kernel = NULL;
     TRY(rn_program_find_kernel(call->program, name, &kernel));
     rn_arg all[ALGO_MAX_ARGS + ALGO_MAX_INPUT_ARGS];

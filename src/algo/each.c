@@ -15,7 +15,7 @@ static rn_status generate(const char *name, const char *mode, const rn_output *t
     algo_read(&call, "in", &nothing);
     const algo_target *out = algo_write(&call, "to", to, (algo_need){.keeps_size = true});
     algo_define(&call, mode, 1);
-    if (out->room > UINT32_MAX)
+    if (out->room > UINT32_MAX && !algo_is_long(&call))
         algo_define(&call, "RN_IS_LONG", 1);
     args[0] = rn_arg_buffer(out->buffer);
     algo_launch(&call, file_for(&call), name, (algo_grid){out->room, 0}, args, arg_count);
@@ -89,7 +89,8 @@ rn_status rn_scatter(rn_input from, rn_input indices, rn_output to, const rn_alg
     algo_define(&call, "RN_SCATTERS", 1);
     algo_define(&call, "RN_IS_LIMITED", in->is_limited);
     /* Threads that write all over an output in their caches only take its lines from each other. */
-    const bool is_serial = !in->has_maps && !at->has_maps && in->bound <= call.tuning->serial_count;
+    const bool is_serial = !in->has_maps && !at->has_maps && !call.tuning->is_general &&
+                           in->bound <= call.tuning->serial_count;
     algo_define(&call, "RN_IS_SERIAL", is_serial);
     algo_launch(&call, file_for(&call), "rn_scatter",
                 is_serial ? (algo_grid){1, 1} : (algo_grid){in->bound, 0},

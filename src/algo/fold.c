@@ -106,8 +106,9 @@ static uint32_t power_of_two_under(uint64_t most) {
 
 static uint32_t choose_lanes(const algo_call *call, fold_state state) {
     const algo_schedule schedule = fold_schedule(call, state);
-    const bool has_teams = schedule == ALGO_LOOK_BACK ||
-                           (schedule == ALGO_CHUNKS && state.size_bytes <= MOST_VECTOR_BYTES);
+    const bool has_teams =
+        schedule == ALGO_LOOK_BACK || (schedule == ALGO_CHUNKS && !call->tuning->is_scalar &&
+                                       state.size_bytes <= MOST_VECTOR_BYTES);
     return has_teams ? (uint32_t)greatest(call->info->subgroup_items, 1) : 1;
 }
 

@@ -1,6 +1,7 @@
 /* Inputs: making them, and checking them for a call. */
 #include "algo/call.h"
 #include "algo/vector.h"
+#include "runtime/attachment.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -157,6 +158,9 @@ const algo_chain *algo_read(algo_call *call, const char *name, const rn_input *i
     outcome_require(&call->outcome, !input->type_name || chain->type.scalar == RN_UNTYPED,
                     "only an untyped input can be given a type's name");
     find_length(call, chain);
+    /* Lengths on the device would make further programs, and a CPU reads them without waiting. */
+    if (call->tuning->is_general && !queue_is_deferred(call->queue))
+        algo_settle_length(call, chain);
     for (uint32_t i = 0; i < input->step_count; i++)
         check_step(call, chain, i);
     if (call->outcome.status != RN_OK)

@@ -52,7 +52,7 @@ algo_store *algo_store_of(rn_device *device) {
     store->attachment.destroy = destroy;
     store->device = device;
     store->schedule = choose_schedule(rn_device_describe(device));
-    store->tuning = algo_default_tuning(store->schedule, rn_device_describe(device));
+    store->tuning = algo_default_tuning(store->schedule, device);
     pthread_mutex_init(&store->lock, NULL);
     if (!device_attach(device, &store->attachment))
         destroy(&store->attachment);

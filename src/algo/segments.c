@@ -48,7 +48,9 @@ static void fold_segments(algo_call *call, const algo_chain *in, const algo_targ
     while (width < layout.lanes && average >= 2 * width * LANE_ELEMENTS)
         width *= 2;
     if (is_cpu) /* lanes that take different segments would gather */
-        width = state.commutes && average >= layout.lanes ? layout.lanes : 1;
+        width = state.commutes && (average >= layout.lanes || call->tuning->is_general)
+                    ? layout.lanes
+                    : 1;
     const uint32_t items = is_cpu ? width : layout.group_items;
     const uint64_t batch = is_cpu ? least(divide_up(CPU_BATCH_ELEMENTS, average + 1), count) : 1;
     algo_define(call, "RN_WIDTH", width);

@@ -1,5 +1,6 @@
 /* The tuning of each schedule. The CPU's was measured on Zen 5, the others on an H200. */
 #include "algo/tuning.h"
+#include "runtime/attachment.h"
 
 enum {
     SCARCE_LOCAL_BYTES = 64 << 10
@@ -29,8 +30,11 @@ static const algo_tuning tunings[] = {
     [ALGO_GATHERS] = {.span_count = 0}, /* it has nothing to tune */
 };
 
-algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info) {
+algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device *device) {
+    const rn_device_info *info = rn_device_describe(device);
     algo_tuning tuning = tunings[schedule];
+    tuning.is_general = tuning.is_always_long = device_is_general(device);
+    tuning.is_scalar = device_is_scalar(device);
     /* A CPU gives each thread a range of the groups. */
     tuning.claims_tiles = info->kind == RN_DEVICE_CPU;
     if (schedule == ALGO_LOOK_BACK && info->max_local_bytes <= SCARCE_LOCAL_BYTES) {

@@ -24,9 +24,11 @@ typedef struct algo_tuning {
     uint32_t patience;   /* polls before a tile stops waiting */
     bool claims_tiles;   /* groups do not start in order */
     bool reverses_tiles; /* for tests: the order in which waiting never ends */
-    bool is_always_long; /* for tests: 64-bit positions at any length */
+    bool is_always_long; /* 64-bit positions at any length */
+    bool is_general;     /* as device_is_general() */
+    bool is_scalar;      /* as device_is_scalar() */
 } algo_tuning;
 
-algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device_info *info);
+algo_tuning algo_default_tuning(algo_schedule schedule, const rn_device *device);
 
 #endif

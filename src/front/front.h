@@ -61,6 +61,8 @@ uint32_t front_plain_entry(front_unit *unit, uint32_t kernel);
  * structs that those share with it; and the launching functions themselves. */
 void front_host_interface(const front_unit *unit, const char *prefix, text *header,
                           text *functions);
+/* Such a header around other declarations. */
+void front_host_header(const char *prefix, const char *declarations, text *header);
 
 /* Lowers a kernel's plain entry, and all that it calls, once. The result has one parameter for each
  * of the signature's, and may use variables, slots, jumps and calls. Recursion is an error. */

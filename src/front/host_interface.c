@@ -81,16 +81,22 @@ void front_host_interface(const front_unit *unit, const char *prefix, text *head
     for (uint32_t i = 0; i < unit->kernels.count; i++)
         if (!unit->kernels.items[i].signature.error)
             add_kernel(&host, &unit->kernels.items[i], i, &declarations, functions);
+    const char *all = arena_printf(
+        memory,
+        "%stypedef struct %s_program {\n    rn_program *program;\n} %s_program;\n\n"
+        "/* For any device. The caller releases `loaded->program`. */\n"
+        "rn_status %s_load(rn_device *device, %s_program *loaded);\n\n"
+        "/* Each of these is rn_kernel_launch() for one kernel. */\n\n%s",
+        text_string(&host.definitions), prefix, prefix, prefix, prefix, text_string(&declarations));
+    front_host_header(prefix, all, header);
+}
+
+void front_host_header(const char *prefix, const char *declarations, text *header) {
     text_printf(header,
                 "/* Made by `runnel compile`. */\n#ifndef RUNNEL_COMPILED_%s\n#define "
                 "RUNNEL_COMPILED_%s\n\n"
                 "#include <assert.h>\n#include <runnel/runnel.h>\n\n"
                 "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s"
-                "typedef struct %s_program {\n    rn_program *program;\n} %s_program;\n\n"
-                "/* For any device. The caller releases `loaded->program`. */\n"
-                "rn_status %s_load(rn_device *device, %s_program *loaded);\n\n"
-                "/* Each of these is rn_kernel_launch() for one kernel. */\n\n%s"
                 "#ifdef __cplusplus\n}\n#endif\n#endif\n",
-                prefix, prefix, text_string(&host.definitions), prefix, prefix, prefix, prefix,
-                text_string(&declarations));
+                prefix, prefix, declarations);
 }

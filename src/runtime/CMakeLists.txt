@@ -1,7 +1,8 @@
-# The runtime with its back ends: `runnel` is the shared library, and `runnel_static` the same code
-# with its internal names in reach, for tests. `runnel_archive` is the static library for users.
+# The runtime with its back ends: `runnel` is the shared library, and `runnel_archive` the static one.
+# `runnel_static` has its internal names in reach and no prebuilt code, for tests and ../prebuilt.
 file(GLOB runtime_sources CONFIGURE_DEPENDS *.c ../algo/*.c ../algo/*/*.c ../backends/*.c ../backends/*/*.c
      ../check/*.c ../codec/*/*.c)
+list(FILTER runtime_sources EXCLUDE REGEX "/shelf_none\\.c$")
 add_library(runnel_runtime OBJECT)
 foreach(api vulkan gl opencl)
   string(TOUPPER ${api} part)
@@ -14,18 +15,26 @@ foreach(api vulkan gl opencl)
   endif()
 endforeach()
 target_sources(runnel_runtime PRIVATE ${runtime_sources})
-target_link_libraries(runnel_runtime PUBLIC runnel_compiler)
+target_link_libraries(runnel_runtime PUBLIC runnel_compiler PkgConfig::RUNNEL_ZLIB)
 target_compile_definitions(runnel_runtime PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
 
 # The build id is part of every cache key.
-add_library(runnel_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:runnel_runtime>)
-target_link_libraries(runnel_static PUBLIC runnel_compiler ${CMAKE_DL_LIBS})
+add_library(runnel_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:runnel_runtime> shelf_none.c)
+target_link_libraries(runnel_static PUBLIC runnel_compiler PkgConfig::RUNNEL_ZLIB ${CMAKE_DL_LIBS})
 target_link_options(runnel_static INTERFACE LINKER:--build-id)
+
+if(RUNNEL_HAS_PREBUILT)
+  add_subdirectory(../prebuilt ../prebuilt)
+else()
+  add_library(runnel_shelves OBJECT shelf_none.c)
+  target_link_libraries(runnel_shelves PRIVATE runnel_compiler)
+endif()
+set(objects $<TARGET_OBJECTS:runnel_runtime> $<TARGET_OBJECTS:runnel_shelves>)
 
 # It is never unloaded, because threads that outlive a dlclose() still run its destructors.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-add_library(runnel SHARED $<TARGET_OBJECTS:runnel_runtime>)
-target_link_libraries(runnel PRIVATE runnel_compiler ${CMAKE_DL_LIBS})
+add_library(runnel SHARED ${objects})
+target_link_libraries(runnel PRIVATE runnel_compiler PkgConfig::RUNNEL_ZLIB ${CMAKE_DL_LIBS})
 target_link_options(runnel PRIVATE LINKER:--build-id,-Bsymbolic-functions,-z,nodelete,--version-script=${exports})
 target_include_directories(runnel INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(runnel PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
@@ -36,14 +45,13 @@ add_library(runnel::runnel ALIAS runnel)
 # One object in which only the public names are global, so that no other can clash with a program's.
 add_custom_command(
   OUTPUT runnel.o
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o runnel.o $<TARGET_OBJECTS:runnel_runtime>
-          $<TARGET_FILE:runnel_compiler>
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o runnel.o ${objects} $<TARGET_FILE:runnel_compiler>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=rn_* $<$<NOT:$<CONFIG:Debug>>:--strip-debug>
           runnel.o
-  DEPENDS runnel_runtime $<TARGET_OBJECTS:runnel_runtime> runnel_compiler
+  DEPENDS runnel_runtime runnel_shelves ${objects} runnel_compiler
   COMMENT "Merging the static library's objects"
   COMMAND_EXPAND_LISTS VERBATIM)
-set(link_flags ${XXHASH_LDFLAGS} -lm -ldl -pthread -Wl,--build-id)
+set(link_flags ${XXHASH_LDFLAGS} ${RUNNEL_ZLIB_LDFLAGS} -lm -ldl -pthread -Wl,--build-id)
 set(RUNNEL_STATIC_LINK_FLAGS ${link_flags} PARENT_SCOPE)
 add_library(runnel_archive STATIC EXCLUDE_FROM_ALL runnel.o)
 target_link_libraries(runnel_archive INTERFACE ${link_flags})

@@ -10,10 +10,13 @@ enum {
     ABI_VERSION = 1
 };
 
+uint64_t ahead_abi(void) {
+    return (uint64_t)ABI_VERSION << 48 | sizeof(ahead_record) << 24 | sizeof(kernel_launch) << 8 |
+           sizeof(kernel_texture);
+}
+
 ahead_header ahead_header_of(const rn_program *program) {
-    ahead_header header = {(uint64_t)ABI_VERSION << 48 | sizeof(ahead_record) << 24 |
-                               sizeof(kernel_launch) << 8 | sizeof(kernel_texture),
-                           {0}};
+    ahead_header header = {ahead_abi(), {0}};
     front_digest(compiler_front(program->unit), header.digest);
     return header;
 }

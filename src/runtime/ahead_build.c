@@ -7,12 +7,12 @@
 #include <string.h>
 
 static const compiler_target targets[] = {
-#ifdef __x86_64__
+#if AHEAD_HAS_TARGETS
     COMPILER_C_AVX512, COMPILER_C_AVX2,
 #endif
     COMPILER_C_GENERIC};
 
-static rn_status append(backend_binary *bundle, const void *bytes, size_t size_bytes) {
+rn_status ahead_append(backend_binary *bundle, const void *bytes, size_t size_bytes) {
     unsigned char *longer = realloc(bundle->bytes, bundle->size_bytes + size_bytes);
     if (!longer)
         return OUT_OF_HOST_MEMORY();
@@ -33,8 +33,8 @@ static rn_status add_variant(backend_binary *bundle, const rn_kernel *kernel,
     backend_binary code = {0};
     rn_status status = kernel_build(kernel, &(variant_key){promises, false}, &record.plan, &code);
     record.size_bytes = code.size_bytes;
-    status = status == RN_OK ? append(bundle, &record, sizeof record) : status;
-    status = status == RN_OK ? append(bundle, code.bytes, code.size_bytes) : status;
+    status = status == RN_OK ? ahead_append(bundle, &record, sizeof record) : status;
+    status = status == RN_OK ? ahead_append(bundle, code.bytes, code.size_bytes) : status;
     free(code.bytes);
     return status;
 }
@@ -79,7 +79,7 @@ static rn_status add_kernel(backend_binary *bundle, rn_kernel *kernel) {
 
 rn_status ahead_build(rn_program *program, backend_binary *bundle) {
     const ahead_header header = ahead_header_of(program);
-    TRY(append(bundle, &header, sizeof header));
+    TRY(ahead_append(bundle, &header, sizeof header));
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         program->device->native->target = targets[i];
         for (uint32_t k = 0; k < program->kernel_count; k++)

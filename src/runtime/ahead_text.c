@@ -1,6 +1,8 @@
-/* Writes a program as a C file and its header: its source, for any device, and its bundle. */
+/* Writes a C file and its header: for a program its source and its bundle, and for calls their
+ * shelf. */
 #include "backends/float_mode.h"
 #include "runtime/ahead.h"
+#include "runtime/shelf.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,7 +14,7 @@ enum {
 
 typedef struct writer {
     arena memory;
-    const rn_source *source;
+    const rn_source *source; /* null for calls */
     const char *name;
     rn_program *program;
     backend_binary bundle;
@@ -76,14 +78,31 @@ static void add_source(writer *w) {
         source->language_version);
 }
 
+static void declare_calls(writer *w, text *functions) {
+    const char *declaration = arena_printf(
+        &w->memory,
+        "/* Lets the device make these calls without a C compiler. Does not block. */\n"
+        "rn_status %s_load(rn_device *device);\n\n",
+        w->name);
+    front_host_header(w->name, declaration, &w->header);
+    text_printf(functions,
+                "rn_status %s_load(rn_device *device) {\n"
+                "    return rn_device_load_calls(device, rn_code, sizeof rn_code - 1);\n}\n",
+                w->name);
+}
+
 static void write_texts(writer *w) {
     text functions = {.memory = &w->memory};
     w->file.memory = w->header.memory = &w->memory;
-    front_host_interface(compiler_front(w->program->unit), w->name, &w->header, &functions);
+    if (w->source)
+        front_host_interface(compiler_front(w->program->unit), w->name, &w->header, &functions);
+    else
+        declare_calls(w, &functions);
     text_add(&w->file, text_string(&w->header));
     text_add(&w->file, "\n");
     add_array(&w->file, "rn_code", w->bundle.bytes, w->bundle.size_bytes);
-    add_source(w);
+    if (w->source)
+        add_source(w);
     text_add(&w->file, text_string(&functions));
 }
 
@@ -96,9 +115,7 @@ static rn_status write_trapped(writer *w) {
     return w->memory.status;
 }
 
-static rn_status compile(writer *w, rn_device *device, char **c_file, char **header) {
-    TRY(rn_program_create(device, w->source, 1, &w->program));
-    TRY(ahead_build(w->program, &w->bundle));
+static rn_status hand_over(writer *w, char **c_file, char **header) {
     TRY(write_trapped(w));
     *c_file = strdup(text_string(&w->file));
     *header = strdup(text_string(&w->header));
@@ -110,11 +127,22 @@ static rn_status compile(writer *w, rn_device *device, char **c_file, char **hea
     return OUT_OF_HOST_MEMORY();
 }
 
-static bool is_identifier(const char *name) {
+static rn_status check_name(const char *name) {
+    REQUIRE_GIVEN(name);
     size_t length = 0;
     while (isalnum((unsigned char)name[length]) || name[length] == '_')
         length++;
-    return length && !name[length] && !isdigit((unsigned char)*name);
+    REQUIRE(length && !name[length] && !isdigit((unsigned char)*name),
+            "\"%.200s\" cannot start the names of C functions", name);
+    return RN_OK;
+}
+
+static rn_status finish(writer *w, rn_status status, char **c_file, char **header) {
+    status = status == RN_OK ? hand_over(w, c_file, header) : status;
+    arena_free(&w->memory);
+    free(w->bundle.bytes);
+    rn_program_release(w->program);
+    return status;
 }
 
 rn_status rn_source_compile(const rn_source *source, const char *name, char **c_file,
@@ -123,17 +151,23 @@ rn_status rn_source_compile(const rn_source *source, const char *name, char **c_
     REQUIRE_AND_CLEAR(header);
     REQUIRE_GIVEN(source);
     REQUIRE_GIVEN(source->text);
-    REQUIRE_GIVEN(name);
-    REQUIRE(is_identifier(name), "\"%.200s\" cannot start the names of C functions", name);
+    TRY(check_name(name));
     rn_device *device = NULL;
     TRY(device_open_cpu(&device));
     writer w = {.source = source, .name = name};
     const float_mode mode = float_mode_reset();
-    const rn_status status = compile(&w, device, c_file, header);
+    rn_status status = rn_program_create(device, source, 1, &w.program);
+    status = status == RN_OK ? ahead_build(w.program, &w.bundle) : status;
     float_mode_restore(mode);
-    arena_free(&w.memory);
-    free(w.bundle.bytes);
-    rn_program_release(w.program);
     rn_device_release(device);
-    return status;
+    return finish(&w, status, c_file, header);
+}
+
+rn_status rn_calls_compile(rn_calls *calls, const char *name, char **c_file, char **header) {
+    REQUIRE_AND_CLEAR(c_file);
+    REQUIRE_AND_CLEAR(header);
+    REQUIRE_GIVEN(calls);
+    TRY(check_name(name));
+    writer w = {.name = name};
+    return finish(&w, shelf_record(calls, &w.bundle), c_file, header);
 }

@@ -24,4 +24,18 @@ void device_remember_reference(rn_device *device);
 /* Whether a program ran out of memory for good, and must be made again. */
 bool program_is_starved(const rn_program *program);
 
+/* The device is a `cpu` without a C compiler, or records for one, and so has only general code that
+ * was built ahead of time. A client's programs must then be few, and must not depend on a call's
+ * lengths or addresses. */
+bool device_is_general(const rn_device *device);
+
+/* And that code runs one item at a time, unless a kernel uses subgroups. */
+bool device_is_scalar(const rn_device *device);
+
+/* Has a device that records general code keep all of the program's kernels, launched or not. */
+rn_status program_record(rn_program *program);
+
+/* Whether it belongs to a sequence. False for null. */
+bool queue_is_deferred(const rn_queue *queue);
+
 #endif

@@ -2,6 +2,7 @@
 #include "check/check.h"
 #include "front/printf.h"
 #include "runtime/modes.h"
+#include "runtime/shelf.h"
 #include "runtime/texture_format.h"
 
 #include <stdatomic.h>
@@ -110,6 +111,7 @@ static rn_status set_up(rn_device *self, uint32_t index) {
     self->tunes = is_switched_on("RUNNEL_TUNE");
     if (!self->native)
         TRY(self->api->open(index, &self->native));
+    self->is_general = self->api == &cpu_backend && !self->native->compiler.size_bytes;
     self->name = name_device(self->api, index);
     complete_info(self);
     TRY(create_own_queue(self, &self->default_queue));
@@ -127,6 +129,7 @@ static rn_status open_or_adopt(const backend *api, uint32_t index, backend_devic
     self->native = native;
     self->references = 1;
     self->api = api;
+    self->shelves = shelf_prebuilt();
     self->checks = api == check_backend();
     pthread_mutex_init(&self->mapping_lock, NULL);
     const rn_status status = set_up(self, index);
@@ -219,6 +222,10 @@ rn_device *device_retain(rn_device *device) {
     return device;
 }
 
+bool device_is_general(const rn_device *device) {
+    return device->is_general;
+}
+
 device_attachment *device_attached(rn_device *device) {
     return device->attachment;
 }
@@ -248,6 +255,7 @@ void rn_device_release(rn_device *device) {
         device->api->destroy_queue(device->native, device->setup_queue.native);
     if (device->native)
         device->api->close(device->native);
+    shelf_drop_all(device);
     pthread_mutex_destroy(&device->mapping_lock);
     free(device);
 }

@@ -12,6 +12,17 @@ typedef struct variant_key {
     uint32_t fits_any_group;
 } variant_key;
 
+/* What decides a kernel's generated code, beside the device. It has no padding. */
+typedef struct code_facts {
+    uint64_t digest[2];
+    uint32_t kernel, flushes_subnormals;
+    variant_key variant;
+    stream_form form;
+} code_facts;
+
+_Static_assert(sizeof(code_facts) == offsetof(code_facts, form) + sizeof(stream_form),
+               "no padding");
+
 typedef struct kernel_variant kernel_variant;
 typedef struct kernel_entry kernel_entry;
 typedef struct mode_record mode_record;
@@ -95,6 +106,7 @@ rn_status kernel_specialise(const rn_kernel *kernel, backend_code *code,
 /* The caller frees the binary, also after a failure. */
 rn_status kernel_build(const rn_kernel *kernel, const variant_key *variant, compiler_plan *plan,
                        backend_binary *binary);
+code_facts kernel_code_facts(const rn_kernel *kernel, const variant_key *variant);
 cache_key kernel_cache_key(const rn_kernel *kernel, const variant_key *variant);
 void kernel_drop_variants(rn_kernel *kernel);
 

@@ -29,6 +29,8 @@ struct rn_queue {
 #define REQUIRE_RUNNING(queue, what)                                                               \
     REQUIRE(!(queue)->sequence, "a sequence cannot record %s", what)
 
+typedef struct shelf_recorder shelf_recorder;
+
 struct rn_device {
     _Atomic size_t references;
     const backend *api;
@@ -40,6 +42,9 @@ struct rn_device {
     bool tunes;           /* RUNNEL_TUNE */
     bool debugs;          /* kernels are built for a debugger */
     bool checks;          /* kernels run in the checker */
+    bool is_general;      /* see device_is_general() */
+    struct shelf *_Atomic shelves;
+    shelf_recorder *recorder; /* or null */
     rn_device_name name;
     rn_mode default_mode; /* RUNNEL_MODE */
     device_attachment *_Atomic attachment;

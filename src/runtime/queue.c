@@ -12,6 +12,10 @@ rn_queue *rn_device_queue(rn_device *device) {
     return device ? &device->default_queue : NULL;
 }
 
+bool queue_is_deferred(const rn_queue *queue) {
+    return queue && queue->sequence;
+}
+
 rn_status queue_resolve(rn_device *device, rn_queue **queue) {
     if (!*queue)
         *queue = &device->default_queue;

@@ -1,8 +1,9 @@
-/* A kernel's compiled variants: found in memory, else in the cache, else built. The list only
- * grows, so a launch reads it without a lock. */
+/* A kernel's compiled variants: found in memory, among those built ahead of time or in the cache,
+ * else built. The list only grows, so a launch reads it without a lock. */
 #include "backends/float_mode.h"
 #include "check/check.h"
 #include "runtime/ahead.h"
+#include "runtime/shelf.h"
 #include "runtime/tuning.h"
 
 #include <errno.h>
@@ -26,12 +27,9 @@ struct kernel_variant {
 
 /* All that decides a binary, but for Runnel's own build. */
 typedef struct binary_facts {
-    uint64_t digest[2];
+    code_facts code;
     file_identity compiler;
     char target[32];
-    uint32_t kernel, flushes_subnormals;
-    variant_key variant;
-    stream_form form;
 } binary_facts;
 
 rn_status kernel_analyze(rn_kernel *kernel) {
@@ -49,19 +47,21 @@ rn_status kernel_analyze(rn_kernel *kernel) {
     return status;
 }
 
-cache_key kernel_cache_key(const rn_kernel *kernel, const variant_key *variant) {
-    const backend_device *device = kernel->program->device->native;
-    binary_facts facts;
-    memset(&facts, 0, sizeof facts);
+code_facts kernel_code_facts(const rn_kernel *kernel, const variant_key *variant) {
+    code_facts facts = {.kernel = kernel->origin->index,
+                        .flushes_subnormals = kernel->program->flushes_subnormals,
+                        .variant = *variant};
     front_digest(compiler_front(kernel->program->unit), facts.digest);
-    facts.compiler = device->compiler;
-    snprintf(facts.target, sizeof facts.target, "%s", device->info.target);
-    facts.kernel = kernel->origin->index;
     if (kernel->signature->form)
         facts.form = *kernel->signature->form;
-    facts.flushes_subnormals = kernel->program->flushes_subnormals;
-    facts.variant = *variant;
-    facts.variant.facts.device = device->abilities;
+    facts.variant.facts.device = kernel->program->device->native->abilities;
+    return facts;
+}
+
+cache_key kernel_cache_key(const rn_kernel *kernel, const variant_key *variant) {
+    const backend_device *device = kernel->program->device->native;
+    binary_facts facts = {kernel_code_facts(kernel, variant), device->compiler, ""};
+    snprintf(facts.target, sizeof facts.target, "%s", device->info.target);
     return cache_make_key(&facts, sizeof facts);
 }
 
@@ -122,6 +122,15 @@ static rn_status load(const rn_kernel *kernel, cache_key key, const compiler_pla
     return RN_OK;
 }
 
+/* Frees the binary. */
+static bool load_if_found(bool is_found, const rn_kernel *kernel, cache_key key,
+                          const compiler_plan *plan, backend_binary *binary, backend_code **code) {
+    const bool is_loaded = is_found && load(kernel, key, plan, binary, code) == RN_OK;
+    free(binary->bytes);
+    *binary = (backend_binary){0};
+    return is_loaded;
+}
+
 static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, backend_code **code) {
     const rn_device *device = kernel->program->device;
     if (device->checks)
@@ -135,14 +144,18 @@ static rn_status obtain(const rn_kernel *kernel, const variant_key *variant, bac
     if (ahead_find(kernel, &variant->facts, &plan, &binary) &&
         load(kernel, key, &plan, &binary, code) == RN_OK)
         return RN_OK;
+    if (device->recorder) {
+        TRY(shelf_record_kernel(kernel, variant, &plan, &binary));
+        return load(kernel, key, &plan, &binary, code);
+    }
+    const bool dumps = setting_text("RUNNEL_DUMP_DIR") && !device->is_general;
     binary = (backend_binary){0};
-    const bool is_cached = !setting_text("RUNNEL_DUMP_DIR") &&
-                           cache_load(cache, key, &plan, &binary) &&
-                           load(kernel, key, &plan, &binary, code) == RN_OK;
-    free(binary.bytes);
-    if (is_cached)
+    const bool is_shelved = !dumps && shelf_find(kernel, variant, &plan, &binary);
+    if (load_if_found(is_shelved, kernel, key, &plan, &binary, code))
         return RN_OK;
-    binary = (backend_binary){0};
+    const bool is_cached = !dumps && cache_load(cache, key, &plan, &binary);
+    if (load_if_found(is_cached, kernel, key, &plan, &binary, code))
+        return RN_OK;
     rn_status status = kernel_build(kernel, variant, &plan, &binary);
     status = status == RN_OK ? load(kernel, key, &plan, &binary, code) : status;
     if (status == RN_OK)

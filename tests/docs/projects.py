@@ -90,4 +90,36 @@ class Shipping(Project):
         self.assertIn(" T blur_run_gaussian\n", self.shell("nm out/libapp.a"))
 
 
+class OwnCalls(Project):
+    MAIN = """#include "calls.h"
+int main(void) {
+    rn_device *device;
+    rn_buffer *prices;
+    uint64_t count;
+    rn_buffer_desc desc = {.scalar = RN_F32, .extent = {3}, .data = (float[]){150, 3, 101}};
+    return rn_device_open("cpu", &device) || calls_load(device) || rn_buffer_create(device, &desc, &prices) ||
+           RN_COUNT(prices, "x > 100", &count) || count != 2;
+}
+"""
+
+    def setUp(self):
+        super().setUp()
+        self.install()
+        self.save("calls.c", block("shipping.md/adding-your-own-calls"))
+        self.save("main.c", self.MAIN)
+
+    def test_the_command(self):
+        self.build_with(STRICT, block("shipping.md/adding-your-own-calls.2"))
+        self.shell('cc main.c made/calls.c -Imade $(pkg-config --cflags --libs runnel) -Wl,-rpath,"$HOME/runnel/lib"'
+                   " && RUNNEL_CC=/nonexistent ./a.out")
+
+    def test_the_cmake_function(self):
+        self.save("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(app C)\n"
+                  "find_package(Runnel REQUIRED)\nadd_executable(app main.c)\n"
+                  "target_link_libraries(app PRIVATE runnel::static)\n"
+                  + block("shipping.md/adding-your-own-calls.3"))
+        self.shell('cmake -B out -DCMAKE_PREFIX_PATH="$HOME/runnel" && cmake --build out'
+                   " && RUNNEL_CC=/nonexistent out/app")
+
+
 unittest.main()

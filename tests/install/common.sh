@@ -24,7 +24,7 @@ make_project() {
 
 # brightens COMMAND...: a build of user/main.c gives the right pixels.
 brightens() {
-    [ "$("$@")" = "40 140 240 255" ]
+    [ "$("$@")" = "40 140 240 255 in 4 runs" ]
 }
 
 # refuses STATUS TEXT COMMAND...

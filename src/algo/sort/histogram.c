@@ -42,7 +42,8 @@ static const histogram_tuning *choose_tuning(const algo_call *call, const algo_c
     const bool is_plain =
         !in->input->step_count && call->chain_count == 1 && call->desc->low == call->desc->high;
     const histogram_tuning *row = call->schedule == ALGO_CHUNKS ? for_chunks : for_tiles;
-    while (in->bound > row->most_count || row->needs_plain_values > is_plain)
+    const uint64_t count = call->tuning->is_general ? UINT64_MAX : in->bound;
+    while (count > row->most_count || row->needs_plain_values > is_plain)
         row++;
     return row;
 }
@@ -68,7 +69,7 @@ static whole_range define_range(algo_call *call, uint64_t bins) {
         return (whole_range){0};
     algo_define(call, "RN_HAS_RANGE", 1);
     algo_define(call, "RN_RANGE_IS_WHOLE", is_whole(low) && is_whole(high));
-    algo_define(call, "RN_RANGE_IS_LONG", high - low > UINT32_MAX);
+    algo_define(call, "RN_RANGE_IS_LONG", high - low > UINT32_MAX || call->tuning->is_general);
     if (!is_whole(low) || !is_whole(high))
         return (whole_range){0};
     const uint64_t range = (uint64_t)((int64_t)high - (int64_t)low);
@@ -84,11 +85,11 @@ static uint64_t power_of_two_from(uint64_t number) {
 static bool define_counters(algo_call *call, const histogram_tuning *tuning, uint64_t bins) {
     const uint64_t most =
         least(tuning->most_counters, call->info->max_local_bytes / sizeof(uint32_t));
-    const uint64_t slots = least(power_of_two_from(bins), most);
+    const uint64_t slots = call->tuning->is_general ? most : least(power_of_two_from(bins), most);
     const uint64_t copies =
         least(tuning->most_copies, least(tuning->copied_counters, most) / slots);
     algo_define(call, "RN_SLOTS", bins <= slots ? slots : 0);
-    algo_define(call, "RN_FILLS_SLOTS", bins == slots);
+    algo_define(call, "RN_FILLS_SLOTS", bins == slots && !call->tuning->is_general);
     algo_define(call, "RN_COPIES", power_of_two_from(copies + 1) / 2 + !copies);
     return bins <= slots;
 }

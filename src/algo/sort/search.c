@@ -16,8 +16,8 @@ static uint64_t choose_stride(const algo_call *call, const algo_chain *among,
     const uint64_t cache_bytes =
         call->info->cache_bytes ? call->info->cache_bytes : USUAL_CACHE_BYTES;
     const uint64_t most_samples = cache_bytes / CACHE_SHARE / among->type.size_bytes + 1;
-    if (call->schedule == ALGO_GATHERS || !among->buffer || among->has_maps ||
-        among->bound < most_samples)
+    if (call->schedule == ALGO_GATHERS || call->tuning->is_general || !among->buffer ||
+        among->has_maps || among->bound < most_samples)
         return 0;
     uint64_t stride = LEAST_STRIDE;
     while (among->bound / stride > most_samples)

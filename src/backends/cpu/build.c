@@ -136,9 +136,11 @@ static rn_status compile(const cpu_device *device, const workplace *place, backe
     const int error =
         access(device->compiler_path, X_OK) == 0 ? spawn(device, place, &child) : errno;
     if (error)
-        return ERROR_SET(RN_ERROR_NO_DEVICE,
-                         "cannot run the C compiler %s: %s; install gcc or clang, or set RUNNEL_CC",
-                         device->compiler_path, strerror(error));
+        return ERROR_SET(
+            RN_ERROR_NO_DEVICE,
+            "cannot run the C compiler %s: %s; install gcc or clang, set RUNNEL_CC, or build this "
+            "ahead of time with `runnel compile`, as shipping.md describes",
+            device->compiler_path, strerror(error));
     if (has_failed(child))
         return report_failure(device, place);
     const size_t size_bytes = file_identify(place->output).size_bytes;

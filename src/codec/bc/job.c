@@ -1,6 +1,7 @@
 #include "codec/bc/job.h"
 
 #include "algo/cache.h"
+#include "runtime/attachment.h"
 #include "runtime/require.h"
 
 #include <stdio.h>
@@ -124,7 +125,11 @@ static void add_image(recipe *self, const char *role, const bc_image *image, int
     self->args[self->arg_count++] = RN_ARG(image->row_bytes / alignment);
 }
 
-rn_status bc_job_launch(const bc_job *job, const bc_launch *launch) {
+static bool has_blocks(const bc_launch *launch) {
+    return !launch->source || !launch->target;
+}
+
+static rn_status launch_as_given(const bc_job *job, const bc_launch *launch) {
     if (launch->width && !(rn_device_describe(job->image.device)->features & RN_FEATURE_COMPUTE))
         return ERROR_SET(
             RN_ERROR_UNSUPPORTED,
@@ -133,7 +138,7 @@ rn_status bc_job_launch(const bc_job *job, const bc_launch *launch) {
     recipe made = {0};
     int32_t source_size[2], target_size[2];
     define(&made, "IS_SIGNED", "", job->format->is_signed);
-    if (!launch->source || !launch->target) /* else it has no blocks */
+    if (has_blocks(launch))
         define(&made, "FORMAT", "", job->format->number);
     if (launch->source)
         define(&made, "HAS_ALPHA", "", bc_job_has_alpha(job));
@@ -153,4 +158,54 @@ rn_status bc_job_launch(const bc_job *job, const bc_launch *launch) {
                            .queue = job->desc.queue,
                            .mode = launch->width ? RN_MODE_AUTO : RN_MODE_FRAGMENT};
     return rn_kernel_launch(kernel, &desc, made.args, made.arg_count);
+}
+
+static rn_status repack(const bc_job *job, const bc_image *from, const bc_image *to,
+                        const char *option) {
+    return launch_as_given(job, &(bc_launch){"repack", from, to, option, .width = from->width,
+                                             .height = from->height});
+}
+
+/* Leaves `rgba` without a buffer if general code takes the image as it is. */
+static rn_status stand_in(const bc_job *job, const bc_launch *launch, const bc_image *image,
+                          bc_image *rgba) {
+    const bool drops_alpha =
+        image == launch->source && job->format->is_colour && job->desc.ignores_alpha;
+    if (!image ||
+        (image->buffer && (!has_blocks(launch) || (image->channels == 4 && !drops_alpha))))
+        return RN_OK;
+    *rgba = (bc_image){NULL, NULL, image->device, image->width, image->height, 4 * image->width, 4};
+    return algo_scratch_take(image->device, job->desc.queue, rgba->row_bytes * rgba->height,
+                             &rgba->buffer);
+}
+
+static rn_status launch_through(const bc_job *job, const bc_launch *launch, bc_image *source,
+                                bc_image *target) {
+    TRY(stand_in(job, launch, launch->source, source));
+    TRY(stand_in(job, launch, launch->target, target));
+    bc_job on_rgba = *job;
+    bc_launch staged = *launch;
+    staged.source = source->buffer ? source : launch->source;
+    staged.target = target->buffer ? target : launch->target;
+    if (source->buffer && has_blocks(launch)) {
+        TRY(repack(job, launch->source, source,
+                   job->format->is_colour ? "FORMAT=BC1" : "FORMAT=BC4"));
+        on_rgba.image = *source;
+        on_rgba.desc.ignores_alpha = false;
+    } else if (source->buffer) {
+        TRY(repack(job, launch->source, source, NULL));
+    }
+    TRY(launch_as_given(&on_rgba, &staged));
+    return target->buffer ? repack(job, target, launch->target, NULL) : RN_OK;
+}
+
+/* General code for blocks knows only RGBA buffers, and that for mipmaps no textures. */
+rn_status bc_job_launch(const bc_job *job, const bc_launch *launch) {
+    if (!device_is_general(job->image.device))
+        return launch_as_given(job, launch);
+    bc_image source = {0}, target = {0};
+    const rn_status status = launch_through(job, launch, &source, &target);
+    algo_scratch_give(job->desc.queue, target.buffer);
+    algo_scratch_give(job->desc.queue, source.buffer);
+    return status;
 }

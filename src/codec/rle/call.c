@@ -2,6 +2,7 @@
 #include "codec/rle/call.h"
 
 #include "algo/cache.h"
+#include "runtime/attachment.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -39,6 +40,7 @@ bool rle_begin(rle_call *call, rle_common common) {
     if (!outcome_require(&call->outcome, call->device, "there is no input"))
         return false;
     call->info = rn_device_describe(call->device);
+    call->is_general = device_is_general(call->device);
     call->is_serial =
         algo_schedule_of(call->device) == ALGO_CHUNKS && call->info->subgroup_items == 32;
     outcome_require(&call->outcome,
@@ -172,10 +174,17 @@ void rle_define(rle_call *call, const char *name, uint64_t number) {
 }
 
 void rle_start_defines(rle_call *call, uint32_t group_items) {
-    const uint32_t subgroup_items = call->info->subgroup_items;
-    call->define_count = 0;
+    /* A group's scan is a fraction of the code without subgroups. */
+    const uint32_t subgroup_items = call->is_general ? 0 : call->info->subgroup_items;
+    call->define_count = call->given_bytes = 0;
     rle_define(call, "GROUP_ITEMS", group_items);
     rle_define(call, "SUBGROUP_ITEMS", subgroup_items <= group_items ? subgroup_items : 0);
+}
+
+void rle_define_element(rle_call *call, uint32_t element_bytes, bool has_any_size) {
+    call->given_bytes = has_any_size ? element_bytes : 0;
+    if (!call->given_bytes)
+        rle_define(call, "ELEMENT_BYTES", element_bytes);
 }
 
 void rle_launch(rle_call *call, const char *file, const char *kernel, rn_launch_desc grid,
@@ -186,6 +195,11 @@ void rle_launch(rle_call *call, const char *file, const char *kernel, rn_launch_
     rn_kernel *found = NULL;
     grid.queue = call->common.queue;
     grid.mode = call->mode;
+    if (call->given_bytes) {
+        grid.rank = 2;
+        grid.global_size[1] = 1;
+        grid.global_offset[1] = call->given_bytes;
+    }
     if (call->outcome.status == RN_OK &&
         outcome_try(&call->outcome,
                     algo_kernel(call->device, file, defines, call->define_count, kernel, &found)))

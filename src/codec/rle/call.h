@@ -44,10 +44,12 @@ typedef struct rle_call {
     outcome outcome;
     rn_device *device;
     const rn_device_info *info;
-    bool is_serial;    /* few threads that should each walk far, as on a CPU */
-    rn_mode mode;      /* of its launches */
-    rn_buffer *report; /* the caller's, or scratch */
-    rn_buffer *staged; /* goes to the texture at the end */
+    bool is_serial;       /* few threads that should each walk far, as on a CPU */
+    bool is_general;      /* as device_is_general() */
+    uint32_t given_bytes; /* of an element, if the kernels learn that only from their launch */
+    rn_mode mode;         /* of its launches */
+    rn_buffer *report;    /* the caller's, or scratch */
+    rn_buffer *staged;    /* goes to the texture at the end */
     uint32_t held_count, define_count;
     rle_held held[RLE_MAX_HELD];
     char defines[RLE_MAX_DEFINES][RLE_DEFINE_BYTES];
@@ -93,6 +95,9 @@ void rle_clear_report(rle_call *call);
 void rle_start_defines(rle_call *call, uint32_t group_items);
 void rle_define(rle_call *call, const char *name, uint64_t number);
 void rle_define_text(rle_call *call, const char *name, const char *text);
+
+/* ELEMENT_BYTES. With `has_any_size` the launches bring it instead; see kernels/element.h. */
+void rle_define_element(rle_call *call, uint32_t element_bytes, bool has_any_size);
 
 #define RLE_KERNELS "codec/rle/kernels/"
 

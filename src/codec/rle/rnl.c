@@ -64,8 +64,9 @@ static rn_buffer *pixels_of(rle_call *call, const rnl_view *view, uint32_t pixel
 }
 
 static void define_blocks(rle_call *call, const rn_rnl_header *header) {
+    const uint32_t bytes = rnl_pixel_bytes(header);
     rle_start_defines(call, BLOCK_ITEMS);
-    rle_define(call, "ELEMENT_BYTES", rnl_pixel_bytes(header));
+    rle_define_element(call, bytes, call->is_general && (bytes == 2 || bytes > 4));
 }
 
 static void encode(rle_call *call, const rn_rnl_desc *desc, const rn_rnl_header *header) {

@@ -65,6 +65,12 @@ static void define_counts(runs_call *call) {
     rle_define(&call->base, "HAS_ENDS", call->desc->has_ends);
 }
 
+/* Whether it takes the general code that serves every size. */
+static bool has_any_size(const runs_call *call) {
+    return call->base.is_general &&
+           (call->count_type != RN_U32 || sizeof(uint64_t) % call->element_bytes);
+}
+
 static uint64_t most_of(rn_scalar type) {
     const bool is_signed = type == RN_I8 || type == RN_I16 || type == RN_I32 || type == RN_I64;
     const uint64_t most = UINT64_MAX >> (64 - 8 * rn_scalar_bytes(type) + is_signed);
@@ -80,7 +86,8 @@ typedef struct encoder {
 /* A GPU reads a tile's values again while they are still in its cache, so tiles stay small. */
 static encoder encoder_for(const runs_call *call) {
     if (call->base.is_serial)
-        return (encoder){RLE_KERNELS "runs_encode_serial.cl", 16384, 0, 0, 32, 1};
+        return (encoder){RLE_KERNELS "runs_encode_serial.cl", 16384, 0, 0,
+                         has_any_size(call) ? 1 : 32,         1};
     const uint32_t tile = call->element_bytes <= 2 ? 16384 : call->element_bytes <= 4 ? 8192 : 4096;
     const uint32_t mark_items = tile > 4096 ? 256 : 128, emit_items = 128;
     return (encoder){
@@ -89,7 +96,7 @@ static encoder encoder_for(const runs_call *call) {
 
 static void define_encoder(runs_call *call, const encoder *e, bool is_marking) {
     rle_start_defines(&call->base, is_marking ? e->mark_items : e->emit_items);
-    rle_define(&call->base, "ELEMENT_BYTES", call->element_bytes);
+    rle_define_element(&call->base, call->element_bytes, has_any_size(call));
     rle_define(&call->base, "TILE_ELEMENTS", e->tile_elements);
     rle_define(&call->base, "LISTED_RUNS", e->listed_runs);
     rle_define(&call->base, "KEPT_RUNS", e->kept_runs);
@@ -147,7 +154,8 @@ typedef struct decoder {
 } decoder;
 
 static decoder decoder_for(const runs_call *call, uint64_t run_count, uint64_t room) {
-    const uint32_t cell_bytes = call->element_bytes <= 2 ? call->element_bytes : 4;
+    const uint32_t cell_bytes =
+        call->element_bytes <= 2 && !call->base.is_general ? call->element_bytes : 4;
     if (call->base.is_serial)
         return (decoder){RLE_KERNELS "runs_decode_serial.cl", 65536 / cell_bytes, 32, 1, false};
     return (decoder){RLE_KERNELS "runs_decode.cl", 16384 / cell_bytes, 256, 128,
@@ -216,7 +224,7 @@ static void decode(runs_call *call, uint64_t run_count) {
     define_index(call, d.group_items);
     rle_define(base, "TILE_ELEMENTS", d.tile_elements);
     rle_define(base, "PACKS", d.packs);
-    rle_define(base, "ELEMENT_BYTES", call->element_bytes);
+    rle_define_element(base, call->element_bytes, has_any_size(call));
     RLE_LAUNCH(base, d.file, "expand_segments", RLE_GROUPS(index.segment_count, d.group_items),
                call->values, call->counts, index.packed, run_count, index.blocks,
                index.chunk_offsets, index.segments, call->elements);

@@ -1,6 +1,16 @@
 /* Elements of ELEMENT_BYTES bytes, which are compared and moved as bits. */
 #pragma once
 
+/* Without a C compiler one kernel serves all sizes, and its launch brings the size as an offset on
+ * an axis that has no other use. An element then stays in memory. */
+#ifndef ELEMENT_BYTES
+#define ELEMENT_BYTES ((uint)get_global_offset(1))
+#define IS_LOOSE
+#define KNOWN_BYTES 0
+#else
+#define KNOWN_BYTES ELEMENT_BYTES
+#endif
+
 /* Memory is reached in the largest units, up to a word, that an element is made of, unless
  * elements may lie at any address. */
 #ifdef IS_LOOSE
@@ -22,7 +32,11 @@ typedef uchar unit;
 #define PIECE_UNITS (16 / UNIT_BYTES)
 
 typedef struct element {
+#if !KNOWN_BYTES
+    global const unit *at;
+#else
     unit at[ELEMENT_UNITS];
+#endif
 } element;
 
 static uint4 load_piece(global const unit *from, ulong piece) {
@@ -51,9 +65,11 @@ static unit unit_of(uint4 piece, uint index) {
 
 static element load_element(global const unit *from, ulong index) {
     element e;
-#if ELEMENT_BYTES == 16
+#if !KNOWN_BYTES
+    e.at = from + index * ELEMENT_UNITS;
+#elif KNOWN_BYTES == 16
     vstore4(vload4(index, from), 0, e.at);
-#elif ELEMENT_BYTES == 8
+#elif KNOWN_BYTES == 8
     vstore2(vload2(index, from), 0, e.at);
 #else
 #pragma unroll
@@ -64,9 +80,9 @@ static element load_element(global const unit *from, ulong index) {
 }
 
 static void store_element(global unit *to, ulong index, element e) {
-#if ELEMENT_BYTES == 16
+#if KNOWN_BYTES == 16
     vstore4(vload4(0, e.at), index, to);
-#elif ELEMENT_BYTES == 8
+#elif KNOWN_BYTES == 8
     vstore2(vload2(0, e.at), index, to);
 #else
 #pragma unroll

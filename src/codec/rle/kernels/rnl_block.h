@@ -1,5 +1,6 @@
 /* One block of an .rnl file: its place in the image, and its entry in the table. */
 #pragma once
+#include "codec/rle/kernels/element.h"
 #include "codec/rle/kernels/rnl_format.h"
 
 #define BITMAP_WORDS (RNL_BLOCK_PIXELS / 32)

@@ -2,7 +2,8 @@
  * tile's note, which is always a bitmap, and then one item walks it. */
 #include "codec/rle/kernels/runs_tiles.h"
 
-#define WORD_ITEMS 32
+/* Elements of an unknown size would be gathered byte by byte, so those get one item. */
+#define WORD_ITEMS (KNOWN_BYTES ? 32 : 1)
 
 kernel __attribute__((reqd_work_group_size(WORD_ITEMS, 1, 1))) void
 mark_tiles(global const unit *input, ulong count, global uint *notes, global unit *kept_values,
@@ -11,11 +12,16 @@ mark_tiles(global const unit *input, ulong count, global uint *notes, global uni
     uint runs = 0;
     for (uint word = 0; word < TILE_WORDS; word++) {
         ulong first = tile * TILE_ELEMENTS + word * 32, at = first + get_local_id(0);
-        uint ends;
+        uint ends = 0;
+#if KNOWN_BYTES
         if (first + 32 < count)
             ends = sub_group_ballot(differ(load_element(input, at), load_element(input, at + 1))).x;
         else
             ends = sub_group_ballot(at < count && ends_run(input, count, at)).x;
+#else
+        for (; at < min(first + 32, count); at++)
+            ends |= (uint)ends_run(input, count, at) << at % 32;
+#endif
         notes[tile * TILE_WORDS + word] = ends;
         runs += popcount(ends);
     }

@@ -4,7 +4,7 @@
 #include "codec/rle/kernels/element.h"
 
 #define WORD_ELEMENTS (8 / ELEMENT_BYTES)
-#define BURST_WORDS (ELEMENT_BYTES == 1 ? 2 : 4)
+#define BURST_WORDS (KNOWN_BYTES == 1 ? 2 : 4)
 #define BURST_ROOM (BURST_WORDS * WORD_ELEMENTS + 1) /* in elements */
 
 typedef struct __attribute__((packed)) loose_word {
