@@ -158,10 +158,11 @@ rn_status compiler_explain(compiler_unit *unit, uint32_t kernel, compiler_target
                                         .explains = true});
 }
 
+/* Without the last, gcc moves all of a long sum behind its terms, which then spill. */
 #define C_FLAGS                                                                                    \
     "-std=gnu11", "-O2", "-w", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off",             \
         "-fno-math-errno", "-fno-trapping-math", "-fno-stack-protector",                           \
-        "-fno-asynchronous-unwind-tables"
+        "-fno-asynchronous-unwind-tables", "-fno-tree-ter"
 
 const char *const *compiler_target_flags(compiler_target target) {
     static const char *const flags[][16] = {

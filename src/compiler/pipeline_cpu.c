@@ -81,7 +81,8 @@ static ir_function *widened(const pipeline *p, ir_function *function, cpu_layout
     explain_accesses(p, function, layout->lane, NULL, plan->lanes);
     loops = RUN(address, memory, loops, is_small);
     ir_function *flat = RUN(components, memory, loops);
-    return RUN(narrow, memory, flat ? flat : loops, layout->register_bytes);
+    loops = RUN(pairs, memory, flat ? flat : loops, layout->register_bytes);
+    return RUN(narrow, memory, loops, layout->register_bytes);
 }
 
 /* The C compiler does better with indices as they were written than as lanes need them. */

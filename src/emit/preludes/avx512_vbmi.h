@@ -6,9 +6,9 @@ RN_INLINE $T $NAME($T a) {
     return a;
 }
 
-//@ dot4 : vu32
+//@ dot4=vpdpbusd dot2_shorts=vpdpwssd : vu32
 RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
-    __asm__("vpdpbusd %2, %1, %0" : "+v"(c) : "v"(a), RN_SOURCE(b));
+    __asm__("$OP %2, %1, %0" : "+v"(c) : "v"(a), RN_SOURCE(b));
     return c;
 }
 

@@ -180,7 +180,27 @@ RN_INLINE $T $NAME($T a, $T b, $T c) {
     return a;
 }
 
-//@ low_zext low_sext low_resize : vint/vint vfloat/vfloat
+//@ low_zext=0 low_sext=1 : vu16/vu8 vu32/vu16 vu64/vu32
+RN_INLINE $T $NAME($A a) {
+    return rn_interleave_$A(a, $OP ? ($A)(($AS)a < 0) : ($A){0});
+}
+
+//@ interleave : vu8
+#define $NAME(a, b) (vu16)RN_PERMUTE(vu8, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
+
+//@ interleave : vu16
+#define $NAME(a, b) (vu32)RN_PERMUTE(vu16, a, b, 0, 8, 1, 9, 2, 10, 3, 11)
+
+//@ interleave : vu32
+#define $NAME(a, b) (vu64)RN_PERMUTE(vu32, a, b, 0, 4, 1, 5)
+
+//@ low_zext low_sext : vu32/vu8
+#define $NAME(a) rn_$OP_vu32_vu16(rn_$OP_vu16_vu8(a))
+
+//@ low_zext low_sext : vu64/vu8 vu64/vu16
+#define $NAME(a) rn_$OP_vu64_vu32(rn_$OP_vu32_$A(a))
+
+//@ low_resize : vfloat/vfloat
 //@ low_from_signed low_from_unsigned low_from_half : vfloat/vint
 //@ low_to_signed low_to_unsigned low_to_half : vint/vfloat
 RN_INLINE $T $NAME($A a) {

@@ -35,6 +35,20 @@ RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
     return c + (even + odd);
 }
 
+//@ zip_low=vpunpcklwd zip_high=vpunpckhwd : vu32
+/* Left to itself, gcc loads the operands once for each half. */
+RN_INLINE vu32 $NAME(vu16 a, vu16 b) {
+    vu32 r;
+    __asm__("$OP %2, %1, %0" : "=v"(r) : "v"(a), "v"(b));
+    return r;
+}
+
+//@ dot2_shorts : vu32
+RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
+    __asm__("vpmaddwd %2, %1, %0" : "=v"(a) : "v"(a), RN_SOURCE(b));
+    return c + a;
+}
+
 //@ low_zext=vpmovzx low_sext=vpmovsx : vu16/vu8 vu32/vu16 vu64/vu32
 RN_INLINE $T $NAME($A a) {
     $T r;

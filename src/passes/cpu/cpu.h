@@ -34,6 +34,8 @@ bool cpu_stores_are_even(arena *memory, const ir_function *function, lane_id lan
 /* Computes such vectors in the order in which they lie in memory. Null if there are none. */
 ir_function *pass_components(arena *memory, const ir_function *function);
 
+/* Turns sums of narrow values times constants into sums of pairs' products, on x86. */
+ir_function *pass_pairs(arena *memory, ir_function *function, uint32_t register_bytes);
 /* Does arithmetic on lanes in the narrowest integers that give the same result. */
 ir_function *pass_narrow(arena *memory, const ir_function *function, uint32_t register_bytes);
 

@@ -159,8 +159,23 @@ ir_list registers_convert(register_pass *p, ir_op op, ir_kind to, ir_list pieces
     return converted;
 }
 
+/* Two shifts, where narrowing and extending again would move every lane twice. */
+static ir_list extend_in_place(register_pass *p, ir_node *whole, ir_kind part) {
+    ir_builder *b = &p->c.r.b;
+    const ir_list from = registers_of(p, whole);
+    const uint32_t spare_bits = ir_kind_bits(whole->type.kind) - ir_kind_bits(part);
+    ir_list pieces = ir_list_new(b->memory, from.count);
+    for (uint32_t i = 0; i < pieces.count; i++)
+        pieces.items[i] = ir_binary_const(
+            b, IR_SSHR, ir_binary_const(b, IR_SHL, from.items[i], spare_bits), spare_bits);
+    return pieces;
+}
+
 static ir_list cut_conversion(register_pass *p, const ir_node *old) {
     ir_node *operand = ir_arg(old, 0);
+    if (old->op == IR_SEXT && operand->op == IR_TRUNC && old->type.kind <= IR_I32 &&
+        ir_arg(operand, 0)->type.kind == old->type.kind)
+        return extend_in_place(p, ir_arg(operand, 0), operand->type.kind);
     if (operand->type.kind != IR_BOOL)
         return registers_convert(p, old->op, old->type.kind, registers_of(p, operand),
                                  old->type.lanes);
@@ -171,6 +186,31 @@ static ir_list cut_conversion(register_pass *p, const ir_node *old) {
         pieces.items[i] = ir_ternary(b, IR_SELECT, masks.items[i],
                                      ir_int(b, old->type.kind, old->op == IR_ZEXT ? 1 : -1),
                                      ir_int(b, old->type.kind, 0));
+    return pieces;
+}
+
+static ir_list zip(register_pass *p, const ir_node *old) {
+    const ir_list x = registers_of(p, ir_arg(old, 0)), y = registers_of(p, ir_arg(old, 1));
+    ir_list pieces = ir_list_new(p->c.r.b.memory, 2 * x.count);
+    for (uint32_t i = 0; i < pieces.count; i++)
+        pieces.items[i] =
+            ir_emit(&p->c.r.b, &(ir_node){.op = i % 2 ? IR_ZIP_HIGH : IR_ZIP_LOW,
+                                          .type = registers_type(p, IR_I32),
+                                          .args = IR_LIST(x.items[i / 2], y.items[i / 2])});
+    return pieces;
+}
+
+static ir_list unzip(register_pass *p, const ir_node *old) {
+    const ir_list zipped = registers_of(p, ir_arg(old, 0));
+    const uint32_t lanes = zipped.items[0]->type.lanes;
+    ir_list pieces = ir_list_new(p->c.r.b.memory, zipped.count);
+    for (uint32_t piece = 0; piece < pieces.count; piece++) {
+        uint8_t picks[MAX_LANES] = {0};
+        for (uint32_t i = 0; i < lanes; i++)
+            picks[i] = (uint8_t)((piece % 2 * lanes + i) / 8 * 4 + i % 4 + i / 4 % 2 * lanes);
+        pieces.items[piece] =
+            registers_permute(p, zipped.items[piece & ~1U], zipped.items[piece | 1], picks);
+    }
     return pieces;
 }
 
@@ -239,6 +279,8 @@ static bool visit(rewriter *r, ir_node *old) {
         rewrite_bind(r, old, any_lane(p, ir_arg(old, 0)));
     else if (old->op == IR_MASK_BITS)
         rewrite_bind(r, old, registers_mask_bits(p, ir_arg(old, 0)));
+    else if (old->op == IR_ZIP || old->op == IR_UNZIP)
+        p->c.pieces[old->id] = (old->op == IR_ZIP ? zip : unzip)(p, old);
     else if (ir_ops[old->op].form == IR_FORM_CONVERT)
         p->c.pieces[old->id] = cut_conversion(p, old);
     else if (old->op != IR_SPLAT && old->op != IR_RAMP) /* those are made where they are used */

@@ -3,10 +3,9 @@
 #include "passes/gpu/bytes.h"
 #include "passes/gpu/gpu.h"
 #include "passes/rewrite.h"
+#include "passes/sums.h"
 
 enum {
-    MAX_TERMS = 64,
-    MAX_DEPTH = 64,
     MAX_WIDE_WEIGHT = 0x7f7f, /* the most that two signed bytes give, as 256 * high + low */
 };
 
@@ -25,8 +24,8 @@ typedef struct term {
 } term;
 
 typedef struct sum {
-    term terms[MAX_TERMS];
-    uint32_t count, visits;
+    term terms[SUM_MAX_TERMS];
+    uint32_t count;
     uint32_t joined_count; /* of fields that share a word with an earlier one */
     bool has_wide_weights;
 } sum;
@@ -34,14 +33,8 @@ typedef struct sum {
 typedef struct dotter {
     rewriter r;
     gpu_dots dots;
-    bool *ends_sum; /* by id: something other than a larger sum uses it */
+    const bool *ends;
 } dotter;
-
-static bool is_linear(const ir_node *node) {
-    bool is_scaled = (node->op == IR_MUL || node->op == IR_SHL) && ir_arg(node, 1)->op == IR_CONST;
-    return node->type.kind == IR_I32 &&
-           (node->op == IR_ADD || node->op == IR_SUB || node->op == IR_NEG || is_scaled);
-}
 
 static field field_of(ir_node *value) {
     const bool is_signed = value->op == IR_SEXT && ir_is_int(ir_arg(value, 0)->type.kind);
@@ -69,8 +62,7 @@ static bool can_weigh(const dotter *d, field f, int64_t weight) {
     return f.size_bytes == 2 && d->dots == GPU_DOTS_OF_SHORTS_TOO && is_narrow(weight);
 }
 
-static void add_term(const dotter *d, sum *s, ir_node *value, uint32_t factor) {
-    const int64_t weight = ir_sign_extend(IR_I32, factor);
+static void add_term(const dotter *d, sum *s, ir_node *value, int64_t weight) {
     field f = field_of(value);
     f = can_weigh(d, f, weight) ? f : (field){.word = value};
     s->has_wide_weights |= f.size_bytes && !is_narrow(weight);
@@ -85,25 +77,6 @@ static void add_term(const dotter *d, sum *s, ir_node *value, uint32_t factor) {
     term *added = &s->terms[s->count++];
     *added = (term){f, {0}};
     added->weights[f.index] = (int32_t)weight;
-}
-
-/* False if the sum is too long. A part that others use too stays whole. */
-static bool collect(const dotter *d, sum *s, ir_node *x, uint32_t factor, uint32_t depth) {
-    if (s->count == MAX_TERMS || depth > MAX_DEPTH || ++s->visits > 4 * MAX_TERMS)
-        return false;
-    if (!is_linear(x) || (depth && d->ends_sum[x->id])) {
-        add_term(d, s, x, factor);
-        return true;
-    }
-    ir_node *left = ir_arg(x, 0), *right = ir_arg(x, x->args.count - 1);
-    switch (x->op) {
-    case IR_NEG: return collect(d, s, left, -factor, depth + 1);
-    case IR_MUL: return collect(d, s, left, factor * (uint32_t)right->bits, depth + 1);
-    case IR_SHL: return collect(d, s, left, factor << right->bits, depth + 1);
-    default:
-        return collect(d, s, left, factor, depth + 1) &&
-               collect(d, s, right, x->op == IR_SUB ? -factor : factor, depth + 1);
-    }
 }
 
 /* The instructions take unsigned bytes and signed shorts. The others have their top bits flipped,
@@ -194,11 +167,13 @@ static bool visit(rewriter *r, ir_node *old) {
         rewrite_bind(r, old, spelled_out(&r->b, rewrite_values(r, old->args)));
         return true;
     }
-    if (d->dots == GPU_DOTS_NONE || !is_linear(old) || !d->ends_sum[old->id])
+    weighted_sum plain;
+    if (d->dots == GPU_DOTS_NONE || !sums_collect(d->ends, old, &plain))
         return false;
     sum s = {.count = 0};
-    /* Wide weights may take two instructions a word. */
-    if (!collect(d, &s, old, 1, 0) || s.joined_count <= s.has_wide_weights)
+    for (uint32_t i = 0; i < plain.count; i++)
+        add_term(d, &s, plain.terms[i].value, plain.terms[i].weight);
+    if (s.joined_count <= s.has_wide_weights) /* those may take two instructions a word */
         return false;
     ir_node *value = build_sum(d, &s);
     if (value->op != IR_CONST)
@@ -207,18 +182,7 @@ static bool visit(rewriter *r, ir_node *old) {
     return true;
 }
 
-static void mark_ends(dotter *d, ir_list values) {
-    for (uint32_t i = 0; i < values.count; i++)
-        d->ends_sum[values.items[i]->id] = true;
-}
-
 ir_function *pass_dots(arena *memory, const ir_function *function, gpu_dots dots) {
-    dotter d = {{.visit = visit}, dots, ARENA_ARRAY(memory, bool, function->node_count)};
-    IR_EACH_NESTED (node, &function->body) {
-        if (!is_linear(node))
-            mark_ends(&d, node->args);
-        for (uint32_t i = 0; i < ir_block_count(node); i++)
-            mark_ends(&d, node->blocks[i].yields);
-    }
+    dotter d = {{.visit = visit}, dots, sums_find_ends(memory, function)};
     return rewrite_function(&d.r, memory, function);
 }
