@@ -270,7 +270,7 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
         *($T_unaligned *)p = a;
 }
 
-//@ gather look_up_each : vu8
+//@ gather : vu8
 static __attribute__((noinline)) vu8 $NAME(ptr p, vu8 offsets, m8 m) {
     u64 bits = rn_mask_bits_m8(m);
     u8 r[$N];

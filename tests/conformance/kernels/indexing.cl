@@ -197,7 +197,9 @@ kernel void byte_tables(global uchar *out, global const uchar *in, global const 
     int i = get_global_id(0);
     PUT(whole[in[i]]), PUT(in[i] < 100 ? short_one[in[i]] : 0);
 }
-CASE(byte_tables, "1 33 257 4099", OUT(uchar, 2 * n), IN(uchar, n), IN(uchar, 256), IN(uchar, 100))
+/* Where a buffer ends with a page, the second launch's whole table lies on two. */
+CASE(byte_tables, "1 257 33 4099", OUT(uchar, 2 * n), IN(uchar, n), IN(uchar, run == 1 ? 4096 + 77 : 256),
+     IN(uchar, 100))
 
 kernel void transposed(global int *out, global const int *in, int width, int height) {
     int x = get_global_id(0), y = get_global_id(1);
