@@ -270,7 +270,7 @@ RN_INLINE void $NAME(ptr p, $M m, $T a) {
         *($T_unaligned *)p = a;
 }
 
-//@ gather : vu8
+//@ gather look_up_each : vu8
 static __attribute__((noinline)) vu8 $NAME(ptr p, vu8 offsets, m8 m) {
     u64 bits = rn_mask_bits_m8(m);
     u8 r[$N];
@@ -300,6 +300,16 @@ static __attribute__((noinline)) void $NAME(ptr p, $U offsets, $M m, $T a) {
 }
 
 //@ gather_rows# : vint
+/* Long rows of all lanes are worth code of their own. */
+RN_INLINE void $NAME(ptr p, $T offsets, u64 bits, ptr rows) {
+    if ($OP < 32 || !__builtin_constant_p(bits) || bits != ~0ull >> (64 - $N))
+        return rn_gather_some_rows$OP_$T(p, offsets, bits, rows);
+#pragma GCC unroll 16
+    for (int i = 0; i < $N; i++)
+        RN_COPY(rows + i * $OP, (ptr)((u64)p + ($SE)offsets[i]), $OP);
+}
+
+//@ gather_some_rows# : vint
 /* The sum is of integers, because p is null when the offsets are whole addresses. */
 static __attribute__((noinline)) void $NAME(ptr p, $T offsets, u64 bits, ptr rows) {
     for (; bits; bits &= bits - 1)

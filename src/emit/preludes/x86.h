@@ -35,6 +35,38 @@ RN_INLINE vu32 $NAME(vu32 a, vu32 b, vu32 c) {
     return c + (even + odd);
 }
 
+//@ pick_of_sixteen
+/* Zero where the index has its top bit set. */
+RN_INLINE vu8 $NAME(ptr p, vu8 indices) {
+    vu8 r;
+#if $BYTES == 64
+    __asm__("vbroadcasti32x4 %1, %0" : "=v"(r) : "m"(*(u8(*)[16])p));
+#else
+    __asm__("vbroadcasti128 %1, %0" : "=x"(r) : "m"(*(u8(*)[16])p));
+#endif
+    __asm__("vpshufb %1, %0, %0" : "+v"(r) : "v"(indices));
+    return r;
+}
+
+//@ gather : vu8
+/* With one lane enabled, all of its page can be read. The compiler must not see the object. */
+RN_INLINE vu8 $NAME(ptr p, vu8 offsets, m8 m) {
+    __asm__("" : "+r"(p));
+    if (__builtin_expect((u64)(p - 128) % 4096 > 4096 - 256 || !rn_mask_bits_m8(m), 0))
+        return rn_look_up_each_vu8(p, offsets, m);
+    vu8 parts[8];
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++)
+        parts[i] = rn_pick_of_sixteen(p + 16 * i, offsets) | rn_pick_of_sixteen(p + 16 * i - 128, offsets ^ 128);
+#pragma GCC unroll 8
+    for (int i = 7; i > 0; i--) { /* a tree of choices, by bits 4, 5 and 6 */
+        int level = i > 3 ? 0 : i > 1 ? 1 : 2, step = 1 << level, at = (i - (4 >> level)) * 2 * step;
+        vs8 tops = (vs8)((vu16)offsets << (3 - level));
+        parts[at] ^= (parts[at] ^ parts[at + step]) & (vu8)(tops < 0);
+    }
+    return parts[0];
+}
+
 //@ zip_low=vpunpcklwd zip_high=vpunpckhwd : vu32
 /* Left to itself, gcc loads the operands once for each half. */
 RN_INLINE vu32 $NAME(vu16 a, vu16 b) {
