@@ -113,6 +113,18 @@ static candidate best_widened(const pipeline *p, ir_function *function) {
     return may_widen && is_better ? best : (candidate){0};
 }
 
+/* A thread with one item gets several trips' loads under way at once instead. */
+static ir_function *with_loads_together(arena *memory, ir_function *function,
+                                        const gpu_layout *layout, compiler_plan *plan) {
+    function = RUN(hoist, memory, function, layout->is_disjoint);
+    plan->wants_registers = gpu_unroll_shared_loops(memory, function, layout);
+    ir_function *in_blocks = RUN(rows, memory, function, layout);
+    function = in_blocks ? in_blocks : function;
+    const batch_rules rules = {gpu_lane_id(layout), BATCH_TRIPS, BATCH_STRIDES};
+    ir_function *batched = RUN(batches, memory, function, rules);
+    return batched ? batched : function;
+}
+
 static ir_function *on_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
     arena *memory = p->memory;
     pipeline ungrouped = *p;
@@ -131,10 +143,8 @@ static ir_function *on_threads(const pipeline *p, ir_function *function, compile
     function = pipeline_unroll(memory, RUN(ids, memory, function, &ids), UNROLL_AS_ASKED);
     plan->lanes = 1;
     plan->wants_large_blocks = !ids.has_groups && gpu_items_share_loads(memory, function);
-    plan->wants_registers = gpu_unroll_shared_loops(memory, function, &layout);
-    ir_function *batched = RUN(batches, memory, function,
-                               (batch_rules){gpu_lane_id(&layout), BATCH_TRIPS, BATCH_STRIDES});
-    function = batched ? batched : function;
+    if (ir_block_contains(&function->body, IR_LOOP))
+        function = with_loads_together(memory, function, &layout, plan);
     function = layout.is_small ? RUN(strength, memory, function) : function;
     return RUN(merge, memory, RUN(gpu_threads, memory, function, &layout), &layout);
 }
@@ -207,7 +217,7 @@ static ir_function *for_shader(const pipeline *p, ir_function *function, compile
         function = RUN(fences, memory, function);
     if (p->variant->device.lacks & COMPILER_LACKS_LONG_LOOPS)
         function = RUN(loop_check, memory, RUN(spare_lanes, memory, function));
-    return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block));
+    return RUN(hoist, memory, RUN(arrays, memory, function, &rules, &plan->block), false);
 }
 
 static bool filters_textures(const ir_function *function) {
@@ -273,7 +283,7 @@ static ir_function *for_fragments(const pipeline *p, ir_function *function, comp
     const array_rules arrays = {
         .signature = p->signature, .has_only_arrays = true, .buffer_count = 2 * KERNEL_MAX_BUFFERS};
     function = RUN(arrays, memory, RUN(merge, memory, function, &layout), &arrays, &plan->block);
-    return with_only_words(memory, RUN(hoist, memory, function), plan);
+    return with_only_words(memory, RUN(hoist, memory, function, false), plan);
 }
 
 ir_function *pipeline_for_gpu(const pipeline *p, ir_function *function, compiler_plan *plan) {

@@ -135,7 +135,7 @@ static void large_gpu_launches_widen_more(void **state) {
         {"taps_on_shorts", 8, "rn_dot2_signed_u32", NULL},
         {"pull_of_all", 1, "#pragma unroll 16", NULL},
         {"middle_of_three", 16, "__vminu2", NULL},
-        {"sparse_rows", 1, NULL, "rn_group"},
+        {"sparse_rows", 1, "rn_group4_f32", NULL},
         {"wait_for_flag", 1, NULL, "rn_group"},
     };
     compiler_variant large = USUAL;

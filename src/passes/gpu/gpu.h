@@ -48,6 +48,14 @@ bool gpu_unroll_shared_loops(arena *memory, ir_function *function, const gpu_lay
 /* Whether it loads texels at computed places, so that a row of items may cut across their rows. */
 bool gpu_gathers_texels(arena *memory, const ir_function *function);
 
+/* Whether it is a load of memory that nothing writes while the kernel runs. */
+bool gpu_loads_unchanging(const ir_function *function, const ir_node *node, bool is_disjoint);
+/* Moves such loads out of loops' tests. */
+ir_function *pass_hoist(arena *memory, const ir_function *function, bool is_disjoint);
+/* Where each item walks along a row of its own, loads the row in aligned blocks. Null if nowhere.
+ */
+ir_function *pass_rows(arena *memory, const ir_function *function, const gpu_layout *layout);
+
 /* Maps the hardware's threads to work-items, several to a thread if the layout says so. */
 ir_function *pass_gpu_threads(arena *memory, const ir_function *function, gpu_layout *layout);
 /* Cuts values and accesses with lanes into scalar ones. */

@@ -30,9 +30,6 @@ ir_function *pass_spare_lanes(arena *memory, const ir_function *function);
 /* Sets the launch's status word if the driver has cut a loop short. */
 ir_function *pass_loop_check(arena *memory, const ir_function *function);
 
-/* Moves loads of constant memory out of loops' tests. */
-ir_function *pass_hoist(arena *memory, const ir_function *function);
-
 kernel_footprint footprint_of(arena *memory, const kernel_signature *signature,
                               const ir_function *function);
 

@@ -156,6 +156,33 @@ CASE(strides_of_any_length, "40 40 40 40", OUT(uint, 3 * n), IN(uchar, 251),
      VALUE(uint, run < 2 ? 100 + 200 * run : 0xc0000000),
      VALUE(uint, run < 2 ? 9 : run == 2 ? 0x24924925 : 0x0c000000))
 
+/* Rows start and end anywhere in a block. Some are empty, and the first ends with its buffer. */
+#define OWN_ROWS(T, COUNTER)                                                                       \
+    kernel void own_rows_##T(global uint *out, global const uchar *starts, global const T *values, \
+                             global const ushort *others, int length) {                            \
+        int i = get_global_id(0), first = starts[i] % length;                                      \
+        COUNTER k, end = i ? min(first + i % 14 - 2, length) : length;                             \
+        end = first + i % 14 < 2 ? 0 : end;                                                        \
+        uint sum = 0;                                                                              \
+        for (k = first; k < end; k++)                                                              \
+            sum = sum * 3 + (uint)values[k] * starts[others[k] % 8] + k;                           \
+        PUT(sum), PUT(k);                                                                          \
+        for (k = first; k < end; k++) {                                                            \
+            if (values[k] % 7 == 3)                                                                \
+                break;                                                                             \
+            sum += others[k];                                                                      \
+            if (sum % 5 == 1)                                                                      \
+                break;                                                                             \
+        }                                                                                          \
+        PUT(sum), PUT(k);                                                                          \
+    }                                                                                              \
+    CASE(own_rows_##T, "200 200", OUT(uint, 4 * n), IN(uchar, n), IN(T, 48 + 5 * run),             \
+         IN(ushort, 48 + 5 * run), VALUE(int, 48 + 5 * run))
+
+OWN_ROWS(uchar, int)
+OWN_ROWS(uint, uint)
+OWN_ROWS(ulong, size_t)
+
 kernel void filter_of_any_length(global uint *out, global const uchar *in, int taps) {
     int i = get_global_id(0);
     uint sum = 0;
