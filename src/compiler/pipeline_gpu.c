@@ -162,10 +162,14 @@ static ir_function *for_threads(const pipeline *p, ir_function *function, compil
                                     p->variant->device.extras & DEVICE_ORDERS_HALVES};
     if (rules.orders_as_halves || !(lacks & COMPILER_LACKS_FAST_PAIRS))
         function = RUN(packed, p->memory, function, rules);
-    return RUN(dots, p->memory, function,
-               lacks & COMPILER_LACKS_DOTS ? GPU_DOTS_NONE
-               : is_cuda                   ? GPU_DOTS_OF_SHORTS_TOO
-                                           : GPU_DOTS_OF_BYTES);
+    const gpu_dots dots = lacks & COMPILER_LACKS_DOTS ? GPU_DOTS_NONE
+                          : is_cuda                   ? GPU_DOTS_OF_SHORTS_TOO
+                                                      : GPU_DOTS_OF_BYTES;
+    if (dots != GPU_DOTS_NONE)
+        function = RUN(products, p->memory, function, dots);
+    function = RUN(dots, p->memory, function, dots);
+    ir_function *hidden = is_cuda ? RUN(signed_fields, p->memory, function) : NULL;
+    return hidden ? hidden : function;
 }
 
 /* For targets on which every item of a group must reach each barrier. */

@@ -162,6 +162,12 @@ static ir_node *simplify_extreme(ir_op op, ir_node *x, ir_node *y) {
     return NULL;
 }
 
+/* One whose sum starts from zero. */
+static bool is_bare_dot(const ir_node *x) {
+    return (x->op == IR_DOT4 || x->op == IR_DOT4_SIGNED || x->op == IR_DOT4_UNSIGNED) &&
+           ir_is_const(ir_arg(x, 2), 0);
+}
+
 static ir_node *simplify_subtraction(ir_builder *b, ir_node *x, ir_node *y) {
     if (x == y)
         return ir_const(b, x->type, 0);
@@ -169,6 +175,9 @@ static ir_node *simplify_subtraction(ir_builder *b, ir_node *x, ir_node *y) {
         return ir_binary(b, IR_ADD, x, ir_unary(b, IR_NEG, y));
     if (x->op == IR_ADD && (ir_arg(x, 0) == y || ir_arg(x, 1) == y))
         return ir_arg(x, ir_arg(x, 0) == y);
+    if (is_bare_dot(y) && x->op == y->op && ir_arg(x, 0) == ir_arg(y, 0) &&
+        ir_arg(x, 1) == ir_arg(y, 1))
+        return ir_arg(x, 2);
     return NULL;
 }
 
@@ -185,9 +194,9 @@ static ir_node *cancelled_sum(ir_builder *b, ir_node *x, ir_node *difference) {
 static ir_node *simplify_sum(ir_builder *b, ir_node *x, ir_node *y) {
     if (ir_is_const(y, 0))
         return x;
-    ir_node *dot = y->op == IR_DOT4 ? y : x;
-    if (dot->op == IR_DOT4 && ir_is_const(ir_arg(dot, 2), 0))
-        return ir_ternary(b, IR_DOT4, ir_arg(dot, 0), ir_arg(dot, 1), dot == y ? x : y);
+    ir_node *dot = is_bare_dot(y) ? y : x;
+    if (is_bare_dot(dot))
+        return ir_ternary(b, dot->op, ir_arg(dot, 0), ir_arg(dot, 1), dot == y ? x : y);
     ir_node *sum = cancelled_sum(b, x, y);
     return sum ? sum : cancelled_sum(b, y, x);
 }

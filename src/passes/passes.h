@@ -63,8 +63,9 @@ typedef struct id_rules {
 ir_function *pass_ids(arena *memory, const ir_function *function, const id_rules *rules);
 
 typedef enum unroll_aim {
-    /* Only under `#pragma unroll`. A GPU's own compiler would do that too, but too late to keep a
-     * private array's elements in registers of their own types. */
+    /* Only under `#pragma unroll`, and over a word's bytes. A GPU's own compiler would do that too,
+     * but too late to keep a private array's elements in registers of their own types, or to find
+     * dot products. */
     UNROLL_AS_ASKED,
     UNROLL_FOR_LANES,
     UNROLL_FOR_THREADS, /* also longer loops, and those with barriers */

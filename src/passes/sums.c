@@ -22,6 +22,21 @@ static void mark_ends(bool *ends, ir_list values) {
         ends[values.items[i]->id] = true;
 }
 
+/* Adds ends, so that no sum has more terms than fit. */
+static void cut_long_sums(arena *memory, const ir_function *function, bool *ends) {
+    uint32_t *counts = ARENA_ARRAY(memory, uint32_t, function->node_count); /* of additions */
+    IR_EACH_NESTED (node, &function->body) {
+        if (!is_linear(node))
+            continue;
+        counts[node->id] = node->op == IR_ADD || node->op == IR_SUB;
+        for (uint32_t i = 0; i < node->args.count; i++) {
+            const uint32_t part = ir_arg(node, i)->id;
+            ends[part] |= counts[node->id] + counts[part] >= SUM_MAX_TERMS;
+            counts[node->id] += ends[part] ? 0 : counts[part];
+        }
+    }
+}
+
 const bool *sums_find_ends(arena *memory, const ir_function *function) {
     bool *ends = ARENA_ARRAY(memory, bool, function->node_count);
     IR_EACH_NESTED (node, &function->body) {
@@ -30,6 +45,7 @@ const bool *sums_find_ends(arena *memory, const ir_function *function) {
         for (uint32_t i = 0; i < ir_block_count(node); i++)
             mark_ends(ends, node->blocks[i].yields);
     }
+    cut_long_sums(memory, function, ends);
     return ends;
 }
 

@@ -8,6 +8,7 @@
 enum {
     MAX_TRIPS = 64,
     COMPONENT_COST = 6, /* to move a component between its item and its lane */
+    BYTES_COST_BUDGET = 200,
     COST_BUDGET = 400,
     THREAD_COST_BUDGET = 800,
     DEMANDED_COST_BUDGET = 16000, /* for `#pragma unroll` on a GPU */
@@ -24,7 +25,6 @@ typedef struct unroller {
     unroll_aim aim;
     known *values;   /* by id */
     uint32_t *trips; /* by loop: how often its body starts, or 0 to leave it */
-
 } unroller;
 
 static known value_of(const unroller *u, const ir_node *node) {
@@ -86,12 +86,22 @@ static uint32_t choose_trips(unroller *u, arena *memory, const ir_node *loop) {
     return (trips <= 2 && !is_nest) || (trips - 1) * cost <= budget ? trips : 0;
 }
 
+static bool takes_words_apart(const ir_node *loop) {
+    IR_EACH (node, loop->blocks)
+        if (node->op == IR_TRUNC && node->type.kind == IR_I8 &&
+            (ir_arg(node, 0)->op == IR_USHR || ir_arg(node, 0)->op == IR_SSHR))
+            return true;
+    return false;
+}
+
 static uint32_t demanded_trips(unroller *u, arena *memory, const ir_node *loop) {
-    bool must_wait = loop->unroll != IR_UNROLL_FULLY;
+    const bool is_over_bytes = !loop->unroll && takes_words_apart(loop);
+    bool must_wait = loop->unroll != IR_UNROLL_FULLY && !is_over_bytes;
     IR_EACH_NESTED (node, loop->blocks)
         must_wait = must_wait || node->op == IR_BARRIER || u->trips[node->id];
     uint32_t trips = must_wait ? 0 : count_trips(u, memory, loop);
-    return trips * ir_block_cost(loop->blocks) <= DEMANDED_COST_BUDGET ? trips : 0;
+    const uint32_t budget = is_over_bytes ? BYTES_COST_BUDGET : DEMANDED_COST_BUDGET;
+    return trips * ir_block_cost(loop->blocks) <= budget ? trips : 0;
 }
 
 /* Inner loops first. Says whether it found any to unroll. */

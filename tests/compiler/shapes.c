@@ -38,6 +38,10 @@ static const expectation EXPECTATIONS[] = {
     {"grey", COMPILER_CUDA, "rn_group4_u32", NULL},
     {"tile_of_bytes", COMPILER_CUDA, "rn_group4_u32", "(u8)"},
     {"picks_from_vector", COMPILER_CUDA, "rn_group4_u32", "for ("},
+    {"quantised_dot", COMPILER_CUDA, "rn_dot4_signed_u32", "(s8)"},
+    {"quantised_dot", COMPILER_GLSL, "rn_signed_dot", NULL},
+    {"packed_dot", COMPILER_CUDA, "rn_dot4_signed_u32", "rn_dot4_u32"},
+    {"even_bytes", COMPILER_CUDA, "rn_hide_u32", NULL},
     {"wait_for_flag", COMPILER_CUDA, "volatile", NULL},
     {"look_up", COMPILER_CUDA, "__restrict__", "rn_group"},
 };

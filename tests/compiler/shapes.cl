@@ -125,6 +125,23 @@ kernel void taps_on_shorts(global short *out, global const short *in) {
     out[i] = (3 * in[i] + 10 * in[i + 1] + 3 * in[i + 2]) >> 4;
 }
 
+kernel void quantised_dot(global int *out, global const char *x, global const char *y) {
+    int i = get_global_id(0), sum = 0;
+    for (int k = 0; k < 16; k++)
+        sum += x[16 * i + k] * y[k];
+    out[i] = sum;
+}
+
+kernel void packed_dot(global int *out, global const uint *x) {
+    int i = get_global_id(0);
+    out[i] += dot_4x8packed_ss_int(x[2 * i], x[2 * i + 1]);
+}
+
+kernel void even_bytes(global int *out, global const uint *x) {
+    int i = get_global_id(0);
+    out[i] = 29 * (char)x[i] * (char)(x[i] >> 16);
+}
+
 kernel void pull_of_all(global float4 *out, global const float4 *in, int count) {
     int i = get_global_id(0);
     float4 sum = 0;

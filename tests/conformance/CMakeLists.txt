@@ -21,7 +21,8 @@ endforeach()
 # Small launches are seldom widened on a GPU, unless that is forced.
 foreach(device ${RUNNEL_TEST_DEVICES})
   runnel_test_run(conformance_${device}_widened
-                  COMMAND test_conformance aggregates atomics barriers control indexing widening
+                  COMMAND test_conformance aggregates atomics barriers control indexing products
+                          widening
                   ENVIRONMENT RUNNEL_DEVICE=${device} RUNNEL_LANES=16)
 endforeach()
 

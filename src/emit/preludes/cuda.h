@@ -80,9 +80,21 @@ RN_INLINE u32 $NAME(u32 a, u32 b) {
     return a;
 }
 
-//@ dot4 : u32
+//@ hide : u32
+RN_INLINE u32 $NAME(u32 a) {
+    asm("" : "+r"(a));
+    return a;
+}
+
+//@ hide : u64
+RN_INLINE u64 $NAME(u64 a) {
+    asm("" : "+l"(a));
+    return a;
+}
+
+//@ dot4=u32.s32 dot4_signed=s32.s32 dot4_unsigned=u32.u32 : u32
 RN_INLINE u32 $NAME(u32 a, u32 b, u32 c) {
-    asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
+    asm("dp4a.$OP %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
     return c;
 }
 

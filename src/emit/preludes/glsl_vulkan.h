@@ -69,12 +69,19 @@ u32 $NAME(u32 a, s32 b) { /* NVIDIA's own halving takes twice the instructions *
 /* NMin and NMax, which give the other operand for a NaN. */
 spirv_instruction(set = "GLSL.std.450", id = $OP) $T $NAME($T a, $T b);
 
-//@ dot4 : u32 => u32(rn_signed_dot(s32($1), $0, 0)) + $2
-//@ signed_dot
+//@ dot4 : u32 => u32(rn_mixed_dot(s32($1), s32($0), 0)) + $2
+//@ dot4_signed : u32 => u32(rn_signed_dot(s32($0), s32($1), 0)) + $2
+//@ dot4_unsigned : u32 => rn_unsigned_dot($0, $1, 0) + $2
+//@ signed_dot=4450 mixed_dot=4452
 #extension GL_EXT_spirv_intrinsics : require
-/* OpSUDot of packed bytes, from VK_KHR_shader_integer_dot_product. */
-spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4452)
-s32 $NAME(s32 a, u32 b, spirv_literal int format);
+/* OpSDot or OpSUDot of packed bytes, from VK_KHR_shader_integer_dot_product. */
+spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = $OP)
+s32 $NAME(s32 a, s32 b, spirv_literal int format);
+
+//@ unsigned_dot
+#extension GL_EXT_spirv_intrinsics : require
+spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4451)
+u32 $NAME(u32 a, u32 b, spirv_literal int format);
 
 //@ popcount : u64
 u64 $NAME(u64 a) {

@@ -58,6 +58,22 @@ word_bytes bytes_of(ir_node *value) {
     return trace(value, MAX_DEPTH);
 }
 
+word_field bytes_field_of(ir_node *value) {
+    const bool is_signed = value->op == IR_SEXT && ir_is_int(ir_arg(value, 0)->type.kind);
+    const word_bytes bytes = bytes_of(is_signed ? ir_arg(value, 0) : value);
+    const byte_source low = bytes.at[0], high = bytes.at[1];
+    const uint32_t size_bytes = is_signed   ? ir_kind_bytes(ir_arg(value, 0)->type.kind)
+                                : high.word ? 2
+                                            : 1;
+    const bool is_short =
+        high.word == low.word && high.index == low.index + 1 && low.index % 2 == 0;
+    const bool is_part = low.word && low.word->op != IR_CONST && !bytes.at[2].word &&
+                         !bytes.at[3].word && (size_bytes == 1 || is_short) &&
+                         bytes_of(low.word).at[size_bytes].word;
+    return is_part ? (word_field){low.word, size_bytes, is_signed, low.index / size_bytes}
+                   : (word_field){.word = value};
+}
+
 /* The different words, with null for zero last, and for each byte which of them it is from. */
 typedef struct word_list {
     ir_node *words[WORD_BYTES];

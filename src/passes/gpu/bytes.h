@@ -19,7 +19,16 @@ typedef struct word_bytes {
     byte_source at[WORD_BYTES];
 } word_bytes;
 
+/* A byte or a short that lies in a word. */
+typedef struct word_field {
+    ir_node *word;
+    uint32_t size_bytes; /* 0: the word is a whole value */
+    bool is_signed;
+    uint32_t index;
+} word_field;
+
 word_bytes bytes_of(ir_node *value);
+word_field bytes_field_of(ir_node *value);
 /* The I32 with those bytes. */
 ir_node *bytes_join(ir_builder *b, word_bytes bytes);
 /* The same from shifts and masks, for a target that cannot pick bytes. */

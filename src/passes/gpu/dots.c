@@ -9,17 +9,9 @@ enum {
     MAX_WIDE_WEIGHT = 0x7f7f, /* the most that two signed bytes give, as 256 * high + low */
 };
 
-/* A byte or a short that lies in a word. */
-typedef struct field {
-    ir_node *word;
-    uint32_t size_bytes; /* 0: the word is a whole value */
-    bool is_signed;
-    uint32_t index;
-} field;
-
 /* The fields of one word, each with its weight. */
 typedef struct term {
-    field of;
+    word_field of;
     int32_t weights[WORD_BYTES];
 } term;
 
@@ -36,35 +28,19 @@ typedef struct dotter {
     const bool *ends;
 } dotter;
 
-static field field_of(ir_node *value) {
-    const bool is_signed = value->op == IR_SEXT && ir_is_int(ir_arg(value, 0)->type.kind);
-    const word_bytes bytes = bytes_of(is_signed ? ir_arg(value, 0) : value);
-    const byte_source low = bytes.at[0], high = bytes.at[1];
-    const uint32_t size_bytes = is_signed   ? ir_kind_bytes(ir_arg(value, 0)->type.kind)
-                                : high.word ? 2
-                                            : 1;
-    const bool is_short =
-        high.word == low.word && high.index == low.index + 1 && low.index % 2 == 0;
-    const bool is_part = low.word && low.word->op != IR_CONST && !bytes.at[2].word &&
-                         !bytes.at[3].word && (size_bytes == 1 || is_short) &&
-                         bytes_of(low.word).at[size_bytes].word;
-    return is_part ? (field){low.word, size_bytes, is_signed, low.index / size_bytes}
-                   : (field){.word = value};
-}
-
 static bool is_narrow(int64_t weight) {
     return weight >= INT8_MIN && weight <= INT8_MAX;
 }
 
-static bool can_weigh(const dotter *d, field f, int64_t weight) {
+static bool can_weigh(const dotter *d, word_field f, int64_t weight) {
     if (f.size_bytes == 1)
         return weight >= INT16_MIN && weight <= MAX_WIDE_WEIGHT;
     return f.size_bytes == 2 && d->dots == GPU_DOTS_OF_SHORTS_TOO && is_narrow(weight);
 }
 
 static void add_term(const dotter *d, sum *s, ir_node *value, int64_t weight) {
-    field f = field_of(value);
-    f = can_weigh(d, f, weight) ? f : (field){.word = value};
+    word_field f = bytes_field_of(value);
+    f = can_weigh(d, f, weight) ? f : (word_field){.word = value};
     s->has_wide_weights |= f.size_bytes && !is_narrow(weight);
     for (term *same = s->terms; f.size_bytes && same < s->terms + s->count; same++) {
         if (same->of.word == f.word && same->of.size_bytes == f.size_bytes &&
@@ -81,13 +57,13 @@ static void add_term(const dotter *d, sum *s, ir_node *value, int64_t weight) {
 
 /* The instructions take unsigned bytes and signed shorts. The others have their top bits flipped,
  * which adds this much to each. */
-static int64_t bias_of(field f) {
+static int64_t bias_of(word_field f) {
     return f.size_bytes == 1 && f.is_signed    ? 0x80
            : f.size_bytes == 2 && !f.is_signed ? -0x8000
                                                : 0;
 }
 
-static ir_node *word_of(rewriter *r, field f) {
+static ir_node *word_of(rewriter *r, word_field f) {
     return ir_binary_const(&r->b, IR_XOR, ir_resize(&r->b, IR_I32, rewrite_value(r, f.word), false),
                            !bias_of(f)         ? 0
                            : f.size_bytes == 1 ? 0x80808080
@@ -103,10 +79,7 @@ static ir_node *joined(ir_builder *b, const int32_t *weights, uint32_t bits) {
 }
 
 static ir_node *add_dot(ir_builder *b, ir_op op, ir_node *x, ir_node *y, ir_node *total) {
-    return ir_is_const(x, 0) || ir_is_const(y, 0)
-               ? total
-               : ir_emit(b,
-                         &(ir_node){.op = op, .type = total->type, .args = IR_LIST(x, y, total)});
+    return ir_is_const(x, 0) || ir_is_const(y, 0) ? total : ir_ternary(b, op, x, y, total);
 }
 
 /* It is `low` + 256 * `high`. */

@@ -78,10 +78,13 @@ typedef struct packed_rules {
     bool orders_as_halves;
 } packed_rules;
 
-/* After that, these two use a GPU's instructions for several narrow values. Without dot products,
+/* After that, these three use a GPU's instructions for several narrow values. Without dot products,
  * the first spells out those that the kernel has. */
 ir_function *pass_dots(arena *memory, const ir_function *function, gpu_dots dots);
 ir_function *pass_packed(arena *memory, const ir_function *function, packed_rules rules);
+ir_function *pass_products(arena *memory, const ir_function *function, gpu_dots dots);
+/* Avoids a fault of CUDA's compiler. Null if the function cannot meet it. */
+ir_function *pass_signed_fields(arena *memory, const ir_function *function);
 
 /* The largest power of two, up to GPU_ACCESS_BYTES, that divides `bytes`. */
 static inline uint32_t gpu_widest_piece(uint64_t bytes) {
