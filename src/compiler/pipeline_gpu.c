@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    BATCH_TRIPS = 4,
+    WALK_TRIPS = 8,
+    STRIDE_TRIPS = 4,
     DEFAULT_GROUP_ITEMS = 64,
     DEFAULT_BUFFERS = 16,
     DEFAULT_TARGETS = 4,
@@ -95,7 +96,7 @@ static candidate best_widened(const pipeline *p, ir_function *function) {
         function = RUN(induction, memory, function);
     function = RUN(address, memory, function, layout.is_small);
     ir_function *batched = RUN(batches, memory, function,
-                               (batch_rules){gpu_lane_id(&layout), BATCH_TRIPS, BATCH_WALKS});
+                               (batch_rules){gpu_lane_id(&layout), WALK_TRIPS, BATCH_WALKS});
     function = batched ? RUN(address, memory, batched, layout.is_small) : function;
     limit = may_widen ? gpu_limit_lanes(memory, function, &layout) : limit;
     const uint32_t forced = p->variant->lanes;
@@ -120,7 +121,7 @@ static ir_function *with_loads_together(arena *memory, ir_function *function,
     plan->wants_registers = gpu_unroll_shared_loops(memory, function, layout);
     ir_function *in_blocks = RUN(rows, memory, function, layout);
     function = in_blocks ? in_blocks : function;
-    const batch_rules rules = {gpu_lane_id(layout), BATCH_TRIPS, BATCH_STRIDES};
+    const batch_rules rules = {gpu_lane_id(layout), STRIDE_TRIPS, BATCH_STRIDES};
     ir_function *batched = RUN(batches, memory, function, rules);
     return batched ? batched : function;
 }
@@ -149,12 +150,8 @@ static ir_function *on_threads(const pipeline *p, ir_function *function, compile
     return RUN(merge, memory, RUN(gpu_threads, memory, function, &layout), &layout);
 }
 
-/* OpenCL C and GLSL ES have no packed arithmetic. */
-static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
-    function = on_threads(p, function, plan);
+static ir_function *with_packed_arithmetic(const pipeline *p, ir_function *function) {
     const bool is_cuda = p->language->entry == DIALECT_ENTRY_VALUES;
-    if (!is_cuda && !p->language->has_addresses)
-        return function;
     const uint32_t lacks = p->variant->device.lacks;
     const packed_rules rules = {.has_halves = is_cuda,
                                 .picks_bytes = is_cuda,
@@ -167,8 +164,16 @@ static ir_function *for_threads(const pipeline *p, ir_function *function, compil
                                                       : GPU_DOTS_OF_BYTES;
     if (dots != GPU_DOTS_NONE)
         function = RUN(products, p->memory, function, dots);
-    function = RUN(dots, p->memory, function, dots);
-    ir_function *hidden = is_cuda ? RUN(signed_fields, p->memory, function) : NULL;
+    return RUN(dots, p->memory, function, dots);
+}
+
+/* OpenCL C and GLSL ES have no packed arithmetic. */
+static ir_function *for_threads(const pipeline *p, ir_function *function, compiler_plan *plan) {
+    function = on_threads(p, function, plan);
+    if (p->language->entry == DIALECT_ENTRY_VALUES || p->language->has_addresses)
+        function = with_packed_arithmetic(p, function);
+    const bool is_shader = p->language->entry == DIALECT_ENTRY_SHADER;
+    ir_function *hidden = is_shader ? NULL : RUN(signed_fields, p->memory, function);
     return hidden ? hidden : function;
 }
 

@@ -80,15 +80,10 @@ RN_INLINE u32 $NAME(u32 a, u32 b) {
     return a;
 }
 
-//@ hide : u32
-RN_INLINE u32 $NAME(u32 a) {
-    asm("" : "+r"(a));
-    return a;
-}
-
-//@ hide : u64
-RN_INLINE u64 $NAME(u64 a) {
-    asm("" : "+l"(a));
+//@ hide=r : u32
+//@ hide=l : u64
+RN_INLINE $T $NAME($T a) {
+    asm("" : "+$OP"(a));
     return a;
 }
 

@@ -81,6 +81,15 @@ RN_INLINE void $NAME(void) {
     mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
+//@ hide=r : u32
+//@ hide=l : u64
+RN_INLINE $T $NAME($T a) {
+#ifdef __NV_CL_C_VERSION /* see pass_signed_fields() */
+    __asm__("" : "+$OP"(a));
+#endif
+    return a;
+}
+
 //@ bitcast=float : f32/u32
 //@ bitcast=uint : u32/f32
 //@ bitcast=double : f64/u64 f64/ptr

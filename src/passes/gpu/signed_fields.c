@@ -1,6 +1,6 @@
-/* Hides from NVIDIA's compiler that a value is a signed field of a word. That of CUDA 13.0 turns
- * sums of products of such fields into dp2a or dp4a of the whole word, and checks only where each
- * field starts: it takes a byte for a short, and a nibble for a byte. */
+/* Hides from NVIDIA's compilers that a value is a signed field of a word. Those of CUDA 13.0 and of
+ * driver 580's OpenCL turn sums of products of such fields into dp2a or dp4a of the whole word, and
+ * check only where each field starts: they take a byte for a short, and a nibble for a byte. */
 #include "passes/gpu/gpu.h"
 #include "passes/rewrite.h"
 
