@@ -8,6 +8,12 @@
 
 #include <runnel/runnel.h>
 
+enum {
+    /* Commands after which a back end waits. OpenCL's and OpenGL's drivers would keep any number
+     * waiting, each with memory of its own. */
+    BACKEND_MAX_BACKLOG = 2048
+};
+
 typedef struct backend backend;
 
 /* Each back end's device and code start with these. Queues and events are wholly its own. */

@@ -91,6 +91,7 @@ static rn_status check_errors(gl_device *self, const char *action) {
 static void *serve(void *device) {
     gl_device *self = device;
     gl_thread *thread = self->thread;
+    uint32_t backlog = 0;
     float_mode_reset();
     for (await(&thread->has_job, false); thread->job;
          await(&thread->has_job, should_poll(&self->base))) {
@@ -100,6 +101,9 @@ static void *serve(void *device) {
         self->has_finished = false;
         const rn_status own = job->run(self, job);
         gl_settle_shared(self);
+        backlog = self->has_finished ? 0 : (backlog + 1) % (BACKEND_MAX_BACKLOG + 1);
+        if (backlog == BACKEND_MAX_BACKLOG)
+            gl.glFinish();
         const rn_status raised = check_errors(self, job->action);
         const rn_status status = raised != RN_OK ? raised : own;
         if (status != RN_OK)

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_BACKLOG = 2048 /* launches */
-};
-
 /* OpenCL states no limit; these keep to NVIDIA's, whose driver does not split a launch itself. */
 static const uint32_t max_blocks[3] = {INT32_MAX, 65535, 65535};
 
@@ -104,8 +100,7 @@ rn_status opencl_launch(backend_device *device, backend_queue *queue, backend_co
     pthread_mutex_unlock(&self->lock);
     if (spilled)
         opencl.clReleaseMemObject(spilled);
-    /* A driver may keep any number of launches waiting, each with memory of its own. */
-    if (result == CL_SUCCESS && ++opencl_device_of(device)->launch_count % MAX_BACKLOG == 0)
+    if (result == CL_SUCCESS && ++opencl_device_of(device)->launch_count % BACKEND_MAX_BACKLOG == 0)
         result = opencl.clFinish(opencl_queue_of(queue));
     return opencl_status(result, "launch a kernel");
 }
