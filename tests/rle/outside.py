@@ -5,6 +5,7 @@ Pillow, ImageMagick and pycocotools read what it writes, and it reads the files 
 """
 import csv
 import hashlib
+import importlib.util
 import io
 import json
 import struct
@@ -15,15 +16,21 @@ import unittest
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
 RUNNEL, DATA = sys.argv[1], Path(sys.argv[2])
 
 
 def skip(reason):
     print("Skipped:", reason)
     sys.exit(77)
+
+
+# That test runs in a Python that the project's packages do not equip.
+for module in ("pycocotools", "numpy", "PIL") if "Pycocotools" in sys.argv[3:] else ():
+    if not importlib.util.find_spec(module):
+        skip(f"{sys.executable} lacks {module}")
+
+import numpy as np
+from PIL import Image
 
 
 def digest(array):
@@ -193,10 +200,7 @@ class Files(Converting):
 
 class Pycocotools(Converting):
     def test_both_ways(self):
-        try:
-            from pycocotools import mask as coco
-        except ImportError:
-            skip(f"{sys.executable} lacks pycocotools")
+        from pycocotools import mask as coco
         masks = some_masks().astype(np.uint8)
         path = self.convert(self.saved("in.npy", masks), "masks.json")
         ours = [annotation["segmentation"] for annotation in json.loads(path.read_text())]
