@@ -25,6 +25,7 @@ typedef struct backend_device {
     compiler_abilities abilities;
     file_identity compiler; /* of the program or library that builds kernels */
     uint32_t best_group_items;
+    uint64_t cached_bytes; /* `cpu`: a launch that moves more has outgrown the caches */
 } backend_device;
 
 typedef struct backend_code {

@@ -112,8 +112,8 @@ typedef struct compiler_variant {
     bool is_fragment;     /* the target is COMPILER_FRAGMENT, not the device's usual one */
     bool has_round_rows;  /* with either: the global size along x is a multiple of 16 */
     bool is_for_debugger; /* C: one item at a time, with #line */
-    bool unused;
-    uint16_t lanes; /* a thread's items, as far as the kernel allows; 0: as estimated */
+    bool bypasses_cache;  /* C: see compiler_plan.bypass_item_bytes */
+    uint16_t lanes;       /* a thread's items, as far as the kernel allows; 0: as estimated */
     uint32_t round_values;
     /* The first words of the first `known_count` texture and sampler parameters, in order. */
     uint32_t known_count;
@@ -128,6 +128,9 @@ typedef struct compiler_plan {
      * fewer threads; without groups, blocks may have any shape, and `begin` is a multiple of lanes.
      */
     uint32_t lanes, lane_axis;
+    /* C: an item moves this much memory, and the variant with `bypasses_cache` is faster where all
+     * of it outgrows the caches. Zero if that would not help. */
+    uint32_t bypass_item_bytes;
     bool ignores_groups;     /* launch it as a kernel that does not use groups */
     bool is_skewed;          /* GPUs: a row's first thread may start up to lanes - 1 items early */
     bool wants_large_blocks; /* GPUs: its items share what they load */

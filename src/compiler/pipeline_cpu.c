@@ -107,6 +107,10 @@ ir_function *pipeline_for_cpu(const pipeline *whole, ir_function *function, comp
     if (plan->lanes == 1 && !layout.ids.has_groups && p->variant->is_small)
         function = one_at_a_time(p, plain, layout);
     plan->lane_axis = layout.lane.axis;
-    function = RUN(registers, memory, function, layout.register_bytes);
+    if (p->variant->is_disjoint)
+        plan->bypass_item_bytes = cpu_bytes_to_bypass(function, layout.register_bytes);
+    if (plan->bypass_item_bytes && p->variant->bypasses_cache)
+        function = RUN(bypass, memory, function);
+    function = RUN(windows, memory, RUN(registers, memory, function, layout.register_bytes));
     return p->variant->is_disjoint ? RUN(defer, memory, function) : function;
 }

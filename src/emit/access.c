@@ -137,7 +137,8 @@ static void print_vector(emitter *e, const ir_node *access) {
                                 access->access.lane_count * ir_kind_bytes(type.kind)),
                    0, (ir_list){0});
     else
-        print_call(e, access, verb, 0, (ir_list){0});
+        print_call(e, access, access->access.bypasses_cache ? "store_bypassing" : verb, 0,
+                   (ir_list){0});
 }
 
 /* `name[index]` where the access is one element of a typed pointer, else a cast address. */

@@ -124,6 +124,7 @@ typedef struct ir_access {
     bool is_volatile;
     bool is_interleaved; /* of one element of a private slot, with the items' copies side by side */
     bool is_packed;      /* a store with lanes: the enabled ones go side by side */
+    bool bypasses_cache; /* a store with lanes: see pass_bypass() */
     /* The pointer is an array itself, and the offset and displacement count its elements. */
     bool is_indexed;
     /* A load from the argument block at a fixed place. It belongs to the whole function. */

@@ -119,8 +119,12 @@ static rn_status submit(rn_kernel *kernel, const launch_call *call, launch_state
     kernel->program->device->api->adjust_variant(launch, &facts);
     const uint64_t *local = launch->grid.local_size;
     backend_code *code = NULL;
-    TRY(kernel_find_code(kernel, &facts, launch->uses_groups ? local[0] * local[1] * local[2] : 1,
-                         &code));
+    const uint64_t group_items = launch->uses_groups ? local[0] * local[1] * local[2] : 1;
+    TRY(kernel_find_code(kernel, &facts, group_items, &code));
+    facts.bypasses_cache =
+        launch->item_count * code->plan.bypass_item_bytes > launch->device->cached_bytes;
+    if (facts.bypasses_cache)
+        TRY(kernel_find_code(kernel, &facts, group_items, &code));
     if (code->plan.ignores_groups)
         grid_drop_groups(launch);
     TRY(kernel_specialise(kernel, code, launch));

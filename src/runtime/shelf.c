@@ -9,7 +9,8 @@
 #include <zlib.h>
 
 cache_key shelf_key(const rn_kernel *kernel, const variant_key *variant, compiler_target target) {
-    const code_facts facts = kernel_code_facts(kernel, variant);
+    code_facts facts = kernel_code_facts(kernel, variant);
+    facts.variant.facts.bypasses_cache = false; /* or a huge input would need a compiler */
     const XXH128_hash_t hash = XXH3_128bits_withSeed(&facts, sizeof facts, target);
     return (cache_key){{hash.high64, hash.low64}};
 }

@@ -2,8 +2,9 @@
  * entries, and then each distinct shared object, deflated with its plan after it. Code is found by
  * a key, as in the cache, but the key knows nothing of the machine or of this build.
  *
- * It holds two kinds. Exact code is just what a launch would compile, so it costs no speed. General
- * code is right for every launch of its kernel, and serves only where there is no C compiler. */
+ * It holds two kinds. Exact code is what a launch would compile, but never bypasses the caches.
+ * General code is right for every launch of its kernel, and serves only where there is no C
+ * compiler. */
 #ifndef RUNNEL_RUNTIME_SHELF_H
 #define RUNNEL_RUNTIME_SHELF_H
 

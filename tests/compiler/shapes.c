@@ -27,6 +27,8 @@ static const expectation EXPECTATIONS[] = {
     {"local_counts", COMPILER_C_AVX512, NULL, "__atomic"},
     {"sparse_rows", COMPILER_C_AVX512, NULL, "gather"},
     {"look_up", COMPILER_C_AVX512, "rn_gather_vf32", NULL},
+    {"long_filter", COMPILER_C_AVX512, "RN_PERMUTE(vu32", NULL},
+    {"long_filter", COMPILER_C_AVX2, NULL, "RN_PERMUTE(v"},
     {"index_across_barrier", COMPILER_GLSL, "barrier()", "controlBarrier"},
     {"add_vectors", COMPILER_C_AVX2, "vu8", "RN_PERMUTE(v"},
     {"swap_lanes", COMPILER_C_AVX512, "RN_PERMUTE(vu32", "gather"},
@@ -112,6 +114,19 @@ static void a_warp_with_volatile_stores_runs_in_step(void **state) {
                      COMPILER_SUBGROUP_ITEMS);
 }
 
+static void only_plain_outputs_go_past_the_caches(void **state) {
+    (void)state;
+    compiler_variant huge = USUAL;
+    huge.bypasses_cache = true;
+    assert_int_equal(plan_of("average", COMPILER_C_AVX512, USUAL).bypass_item_bytes, 3);
+    check_shape(&(expectation){"long_filter", COMPILER_C_AVX2, NULL, "vmovntps"}, USUAL);
+    check_shape(&(expectation){"long_filter", COMPILER_C_AVX2, "vmovntps", NULL}, huge);
+    check_shape(&(expectation){"average", COMPILER_C_AVX512, "sfence", NULL}, huge);
+    assert_int_equal(plan_of("average", COMPILER_C_GENERIC, huge).bypass_item_bytes, 0);
+    assert_int_equal(plan_of("scale", COMPILER_C_AVX512, huge).bypass_item_bytes, 0);
+    assert_int_equal(plan_of("copy_and_count", COMPILER_C_AVX512, huge).bypass_item_bytes, 0);
+}
+
 static void gpu_threads_move_sixteen_bytes(void **state) {
     (void)state;
     assert_int_equal(plan_of("brighten", COMPILER_CUDA, USUAL).lanes, 16);
@@ -174,6 +189,7 @@ int test_shapes(void) {
         cmocka_unit_test(lanes_follow_the_contiguous_axis),
         cmocka_unit_test(a_group_of_one_is_plain_code),
         cmocka_unit_test(a_warp_with_volatile_stores_runs_in_step),
+        cmocka_unit_test(only_plain_outputs_go_past_the_caches),
         cmocka_unit_test(gpu_threads_move_sixteen_bytes),
         cmocka_unit_test(large_gpu_launches_widen_more),
         cmocka_unit_test(output_is_deterministic),

@@ -199,3 +199,16 @@ kernel void keep_odd(global product *to, global const int *from) {
     if (x & 1)
         to[slot] = x;
 }
+
+kernel void long_filter(global float *out, global const float *in) {
+    int i = get_global_id(0);
+    float sum = 0;
+    for (int k = 0; k < 24; k++)
+        sum += in[i + k] * (k + 1);
+    out[i] = sum;
+}
+
+kernel void copy_and_count(global int *to, global const int *from, global int *count) {
+    to[get_global_id(0)] = from[get_global_id(0)];
+    atomic_inc(count);
+}

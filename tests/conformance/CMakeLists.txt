@@ -9,6 +9,9 @@ foreach(isa avx512 avx2 generic)
   runnel_test_run(conformance_cpu_${isa} COMMAND test_conformance
                   ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa})
 endforeach()
+runnel_test_run(conformance_cpu_windows
+                COMMAND test_conformance ${CMAKE_CURRENT_SOURCE_DIR}/cpu/windows.cl
+                ENVIRONMENT RUNNEL_DEVICE=cpu)
 runnel_test_run(conformance_cpu_clang
                 COMMAND test_conformance faults control conversions:*float indexing:*uchar
                 ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CC=clang)

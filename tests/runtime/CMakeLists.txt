@@ -1,6 +1,7 @@
 runnel_test_program(test_runtime
                     SOURCES arguments.c buffers.c cache.c devices.c fixture.c interop.c launches.c programs.c
                             pinned.c queues.c sequences.c texel_model.c texels.c textures.c threads.c
+                            uncached.c
                     LIBRARIES test_device Threads::Threads ${CMAKE_DL_LIBS}
                     EMBED kernels.cl textures.cl)
 foreach(device cpu ${RUNNEL_TEST_DEVICES})
@@ -13,6 +14,10 @@ endforeach()
 foreach(device cpu cuda)
   runnel_test_run(texture_shapes_${device} COMMAND test_runtime shapes
                   ENVIRONMENT RUNNEL_DEVICE=${device})
+endforeach()
+foreach(isa avx512 avx2)
+  runnel_test_run(runtime_uncached_${isa} COMMAND test_runtime uncached
+                  ENVIRONMENT RUNNEL_DEVICE=cpu RUNNEL_CPU_ISA=${isa} RUNNEL_CPU_THREADS=2)
 endforeach()
 runnel_test_run(runtime_cache COMMAND test_runtime cache ENVIRONMENT RUNNEL_DEVICE=cpu)
 

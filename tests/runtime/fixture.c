@@ -146,13 +146,14 @@ int main(int argc, char **argv) {
         const char *name;
         int (*run)(void);
     } groups[] = {
-        {"devices", run_device_tests},   {"buffers", run_buffer_tests},
-        {"programs", run_program_tests}, {"arguments", run_argument_tests},
-        {"interop", run_interop_tests},  {"launches", run_launch_tests},
-        {"queues", run_queue_tests},     {"threads", run_thread_tests},
-        {"cache", run_cache_tests},      {"textures", run_texture_tests},
-        {"texels", run_texel_tests},     {"shapes", run_shape_tests},
-        {"pinned", run_pinned_tests},    {"sequences", run_sequence_tests},
+        {"devices", run_device_tests},    {"buffers", run_buffer_tests},
+        {"programs", run_program_tests},  {"arguments", run_argument_tests},
+        {"interop", run_interop_tests},   {"launches", run_launch_tests},
+        {"queues", run_queue_tests},      {"threads", run_thread_tests},
+        {"cache", run_cache_tests},       {"textures", run_texture_tests},
+        {"texels", run_texel_tests},      {"shapes", run_shape_tests},
+        {"pinned", run_pinned_tests},     {"sequences", run_sequence_tests},
+        {"uncached", run_uncached_tests},
     };
     fixture_device = test_open_device();
     int failures = 0, selected = 0;

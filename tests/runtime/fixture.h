@@ -25,6 +25,7 @@ int run_shape_tests(void);
 int run_texel_tests(void);
 int run_texture_tests(void);
 int run_thread_tests(void);
+int run_uncached_tests(void);
 
 /* An embedded file as a program, for the caller to release. `define` may be null. */
 rn_program *fixture_program(rn_device *device, const char *file, const char *define);

@@ -7,6 +7,10 @@
 enum {
     MAX_LOCAL_BYTES = 1 << 20,
     BEST_GROUP_ITEMS = 256,
+    /* Well above what caches hold, since bypassing them halves the speed of data that would fit.
+     * The size that the system reports may be one die's, or shared with other virtual machines. */
+    CACHED_BYTES_PER_THREAD = 16 << 20,
+    MIN_CACHED_BYTES = 128 << 20,
 };
 
 struct backend_event {
@@ -23,6 +27,7 @@ static rn_status set_up(backend_device *device, uint32_t index) {
         return ERROR_SET(RN_ERROR_NO_DEVICE, "there is no device cpu:%u, only cpu:0", index);
     uint64_t thread_count = pool_count_cpus();
     TRY(setting_number("RUNNEL_CPU_THREADS", 1, POOL_MAX_THREADS, &thread_count));
+    device->cached_bytes = greatest(thread_count * CACHED_BYTES_PER_THREAD, MIN_CACHED_BYTES);
     const uint64_t memory_bytes =
         (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     self->base.info = (rn_device_info){

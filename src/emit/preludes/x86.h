@@ -126,6 +126,15 @@ RN_INLINE $T $NAME(ptr p) {
     return r;
 }
 
+//@ fence_bypassing => __asm__ volatile("sfence" ::: "memory")
+//@ store_bypassing : vint vfloat
+RN_INLINE void $NAME(ptr p, $T a) {
+    if (__builtin_expect((u64)p % $BYTES == 0, 1))
+        __asm__("vmovntps %1, %0" : "=m"(*(u8(*)[$BYTES])p) : "v"(a));
+    else
+        *($T_unaligned *)p = a;
+}
+
 //@ store16=16 : vint vfloat
 RN_INLINE void $NAME(ptr p, $T a) {
     __asm__("vmovups %x1, %0" : "=m"(*(u8(*)[$OP])p) : "v"(a));

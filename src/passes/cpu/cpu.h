@@ -39,8 +39,15 @@ ir_function *pass_pairs(arena *memory, ir_function *function, uint32_t register_
 /* Does arithmetic on lanes in the narrowest integers that give the same result. */
 ir_function *pass_narrow(arena *memory, const ir_function *function, uint32_t register_bytes);
 
+/* The bytes of buffers that an item moves, if pass_bypass() can help; else zero. */
+uint32_t cpu_bytes_to_bypass(const ir_function *function, uint32_t register_bytes);
+/* Marks the stores that fill whole lines of buffers that the kernel does not read. */
+ir_function *pass_bypass(arena *memory, const ir_function *function);
+
 /* Cuts values with lanes into whole registers. */
 ir_function *pass_registers(arena *memory, const ir_function *function, uint32_t register_bytes);
+/* After that: replaces many overlapping loads of 64 bytes by a few, and permutations. */
+ir_function *pass_windows(arena *memory, ir_function *function);
 /* Keeps a thread's atomic additions in a private table until it ends. Needs disjoint arguments. */
 ir_function *pass_defer(arena *memory, ir_function *function);
 
