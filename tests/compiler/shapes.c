@@ -27,6 +27,7 @@ static const expectation EXPECTATIONS[] = {
     {"local_counts", COMPILER_C_AVX512, NULL, "__atomic"},
     {"sparse_rows", COMPILER_C_AVX512, NULL, "gather"},
     {"look_up", COMPILER_C_AVX512, "rn_gather_vf32", NULL},
+    {"mix_four", COMPILER_C_AVX2, "0, 2, 8, 10, 4, 6, 12, 14", "0, 2, 4, 6"},
     {"long_filter", COMPILER_C_AVX512, "RN_PERMUTE(vu32", NULL},
     {"long_filter", COMPILER_C_AVX2, NULL, "RN_PERMUTE(v"},
     {"index_across_barrier", COMPILER_GLSL, "barrier()", "controlBarrier"},

@@ -212,3 +212,8 @@ kernel void copy_and_count(global int *to, global const int *from, global int *c
     to[get_global_id(0)] = from[get_global_id(0)];
     atomic_inc(count);
 }
+
+kernel void mix_four(global float *out, global const float4 *in) {
+    float4 v = in[get_global_id(0)];
+    out[get_global_id(0)] = v.x * v.y + v.z * v.w;
+}

@@ -8,6 +8,7 @@
 
 enum {
     LINE_BYTES = 64,
+    AVX2_BYTES = 32,
     LONG_STEP_COST = 600,
     STEPS_AHEAD = 2,
 };
@@ -155,11 +156,38 @@ static uint32_t chunk_start(chunks c, uint32_t element) {
     return start + c.size > c.total ? c.total - c.size : start;
 }
 
+/* AVX2 picks words in one instruction only within the halves of a register. So where there are
+ * several rounds of picking, each half goes through them by itself. */
+static uint32_t span_lanes(const site *s) {
+    const bool is_halved = s->p->register_bytes == AVX2_BYTES && s->bytes == 4;
+    return s->piece.lanes / (is_halved && s->values.count > 2 ? 2 : 1);
+}
+
+/* Puts the first half of each piece's items in the low halves of its registers. */
+static ir_list sort_halves(const site *s, ir_list loaded) {
+    const uint32_t span = span_lanes(s), run = s->values.count;
+    if (span == s->piece.lanes)
+        return loaded;
+    ir_list sorted = ir_list_new(s->p->c.r.b.memory, loaded.count);
+    for (uint32_t i = 0; i < sorted.count; i++) {
+        uint8_t picks[MAX_LANES] = {0};
+        for (uint32_t j = 0; j < s->piece.lanes; j++)
+            picks[j] = (uint8_t)(j / span * s->piece.lanes + i % 2 * span + j % span);
+        const uint32_t low = i / run * run + i % run / 2;
+        sorted.items[i] =
+            registers_permute(s->p, loaded.items[low], loaded.items[low + run / 2], picks);
+    }
+    return sorted;
+}
+
 /* Takes the even or the odd elements of each two registers. */
 static ir_list take_alternate(const site *s, ir_list sources, uint32_t is_odd) {
+    const uint32_t span = span_lanes(s);
     uint8_t picks[MAX_LANES] = {0};
-    for (uint32_t i = 0; i < s->piece.lanes; i++)
-        picks[i] = (uint8_t)(2 * i + is_odd);
+    for (uint32_t i = 0; i < s->piece.lanes; i++) {
+        const uint32_t element = 2 * (i % span) + is_odd;
+        picks[i] = (uint8_t)(element / span * s->piece.lanes + i / span * span + element % span);
+    }
     ir_list taken = ir_list_new(s->p->c.r.b.memory, sources.count / 2);
     for (uint32_t i = 0; i < taken.count; i++)
         taken.items[i] =
@@ -223,7 +251,7 @@ static void load_strided(const site *s) {
     for (uint32_t component = 0; component < s->values.count; component++) {
         ir_list pieces = component_pieces(s, component);
         if (is_dense_power_of_two(s, c)) {
-            ir_list taken = loaded;
+            ir_list taken = sort_halves(s, loaded);
             for (uint32_t bit = 0; taken.count > pieces.count; bit++)
                 taken = take_alternate(s, taken, component >> bit & 1);
             s->p->c.pieces[s->values.items[component]->id] = taken;
