@@ -40,6 +40,8 @@ ir_node *ir_convert(ir_builder *b, ir_op op, ir_kind to, ir_node *x);
 /* Extends, truncates or leaves an integer. */
 ir_node *ir_resize(ir_builder *b, ir_kind to, ir_node *x, bool is_signed);
 ir_node *ir_ask(ir_builder *b, ir_query what, uint32_t axis);
+/* A callee that the dialect's prelude or the built-in library has. */
+ir_function *ir_builtin(ir_builder *b, const char *name);
 ir_list ir_call(ir_builder *b, ir_function *callee, ir_list args, const ir_kind *results,
                 uint32_t result_count);
 
@@ -87,6 +89,8 @@ ir_node *ir_access_node(ir_builder *b, ir_op op, ir_access access, ir_list args,
                         uint32_t count);
 /* A pure node with one operand and no payload. */
 ir_node *ir_apply(ir_builder *b, ir_op op, ir_type type, ir_node *x);
+/* Copies `picks`, one for each lane of `x`. */
+ir_node *ir_permute(ir_builder *b, ir_node *x, ir_node *y, const uint8_t *picks);
 ir_node *ir_binary_const(ir_builder *b, ir_op op, ir_node *x, int64_t value);
 ir_node *ir_splat(ir_builder *b, ir_node *x, uint32_t lanes);
 ir_node *ir_ramp(ir_builder *b, ir_type type, int64_t start, int64_t step);

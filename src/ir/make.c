@@ -1,6 +1,8 @@
 /* Short ways to make each kind of node, all through ir_emit(). */
 #include "ir/fold.h"
 
+#include <string.h>
+
 void ir_name(ir_node *value, const char *name) {
     if (!value->name && value->op != IR_CONST)
         value->name = name;
@@ -16,6 +18,13 @@ ir_node *ir_float(ir_builder *b, ir_kind kind, double value) {
 
 ir_node *ir_apply(ir_builder *b, ir_op op, ir_type type, ir_node *x) {
     return ir_emit(b, &(ir_node){.op = op, .type = type, .args = IR_LIST(x)});
+}
+
+ir_node *ir_permute(ir_builder *b, ir_node *x, ir_node *y, const uint8_t *picks) {
+    uint8_t *kept = ARENA_ARRAY(b->memory, uint8_t, x->type.lanes);
+    memcpy(kept, picks, x->type.lanes);
+    return ir_emit(
+        b, &(ir_node){.op = IR_PERMUTE, .type = x->type, .args = IR_LIST(x, y), .picks = kept});
 }
 
 ir_node *ir_unary(ir_builder *b, ir_op op, ir_node *x) {
@@ -66,6 +75,12 @@ ir_node *ir_ramp(ir_builder *b, ir_type type, int64_t start, int64_t step) {
 ir_node *ir_ask(ir_builder *b, ir_query what, uint32_t axis) {
     ir_type type = ir_scalar(what >= IR_PRINTF_BUFFER ? IR_PTR : IR_I64);
     return ir_emit(b, &(ir_node){.op = IR_QUERY, .type = type, .query = {what, axis}});
+}
+
+ir_function *ir_builtin(ir_builder *b, const char *name) {
+    ir_function *callee = ARENA_NEW(b->memory, ir_function);
+    *callee = (ir_function){.name = name, .is_builtin = true};
+    return callee;
 }
 
 ir_list ir_call(ir_builder *b, ir_function *callee, ir_list args, const ir_kind *results,

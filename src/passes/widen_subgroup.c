@@ -66,13 +66,11 @@ void widen_shuffle(widener *w, const ir_node *old) {
         shuffle_through_memory(w, old);
         return;
     }
-    uint8_t *picks = ARENA_ARRAY(b->memory, uint8_t, w->f.lanes);
+    uint8_t picks[MAX_LANES] = {0};
     for (uint32_t lane = 0; lane < w->f.lanes; lane++)
         picks[lane] = (uint8_t)(pattern[lane] % w->f.lanes);
     ir_node *value = widen_vector(w, ir_arg(old, 0));
-    const ir_node model = {
-        .op = IR_PERMUTE, .type = value->type, .args = IR_LIST(value, value), .picks = picks};
-    rewrite_bind(&w->f.r, old, ir_emit(b, &model));
+    rewrite_bind(&w->f.r, old, ir_permute(b, value, value, picks));
 }
 
 static bool is_resize(const ir_node *old) {

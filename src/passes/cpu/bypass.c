@@ -9,8 +9,6 @@
 #include <stdlib.h>
 
 enum {
-    LINE_BYTES = 64,
-    MIN_REGISTER_BYTES = 32,
     MAX_BUFFERS = 16,
 };
 
@@ -53,7 +51,7 @@ static bool fills_lines(const ir_node *node) {
     const ir_list values = ir_access_values(node);
     const ir_type type = values.items[0]->type;
     return step_bytes(node) == values.count * ir_kind_bytes(type.kind) &&
-           step_bytes(node) * type.lanes % LINE_BYTES == 0;
+           step_bytes(node) * type.lanes % CPU_LINE_BYTES == 0;
 }
 
 static bool survey(bypasser *p, const ir_function *function) {
@@ -74,7 +72,7 @@ static bool survey(bypasser *p, const ir_function *function) {
 
 uint32_t cpu_bytes_to_bypass(const ir_function *function, uint32_t register_bytes) {
     bypasser p = {0};
-    if (register_bytes < MIN_REGISTER_BYTES || !survey(&p, function))
+    if (register_bytes < CPU_AVX2_BYTES || !survey(&p, function))
         return 0;
     uint32_t total = 0;
     bool can_gain = false;
@@ -99,8 +97,6 @@ ir_function *pass_bypass(arena *memory, const ir_function *function) {
     survey(&p, function);
     rewrite_begin(&p.r, memory, function);
     rewrite_block(&p.r, &function->body);
-    ir_function *fence = ARENA_NEW(memory, ir_function);
-    *fence = (ir_function){.name = "fence_bypassing", .is_builtin = true};
-    ir_call(&p.r.b, fence, IR_NONE, NULL, 0);
+    ir_call(&p.r.b, ir_builtin(&p.r.b, "fence_bypassing"), IR_NONE, NULL, 0);
     return rewrite_end(&p.r, function);
 }

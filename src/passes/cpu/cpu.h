@@ -4,6 +4,11 @@
 
 #include "passes/passes.h"
 
+enum {
+    CPU_LINE_BYTES = 64,
+    CPU_AVX2_BYTES = 32, /* of a register */
+};
+
 /* Cuts a converged function at its barriers into ITEMS blocks, and keeps what crosses them in
  * slots. What is left around the blocks runs once for the group. */
 ir_function *pass_split(arena *memory, const ir_function *function);

@@ -75,17 +75,13 @@ static ir_node *any_lane(register_pass *p, ir_node *old) {
 /* Conversions. */
 
 ir_node *registers_permute(register_pass *p, ir_node *x, ir_node *y, const uint8_t *picks) {
-    uint8_t *kept = ARENA_ARRAY(p->c.r.b.memory, uint8_t, x->type.lanes);
+    uint8_t kept[MAX_LANES] = {0};
     bool is_identity = true;
     for (uint32_t i = 0; i < x->type.lanes; i++) {
         kept[i] = (uint8_t)(x == y ? picks[i] % x->type.lanes : picks[i]);
         is_identity = is_identity && kept[i] == i;
     }
-    return is_identity ? x
-                       : ir_emit(&p->c.r.b, &(ir_node){.op = IR_PERMUTE,
-                                                       .type = x->type,
-                                                       .args = IR_LIST(x, y),
-                                                       .picks = kept});
+    return is_identity ? x : ir_permute(&p->c.r.b, x, y, kept);
 }
 
 static ir_node *reinterpret(register_pass *p, ir_kind kind, ir_node *x) {

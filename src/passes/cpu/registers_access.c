@@ -7,8 +7,6 @@
 #include <assert.h>
 
 enum {
-    LINE_BYTES = 64,
-    AVX2_BYTES = 32,
     LONG_STEP_COST = 600,
     STEPS_AHEAD = 2,
 };
@@ -159,7 +157,7 @@ static uint32_t chunk_start(chunks c, uint32_t element) {
 /* AVX2 picks words in one instruction only within the halves of a register. So where there are
  * several rounds of picking, each half goes through them by itself. */
 static uint32_t span_lanes(const site *s) {
-    const bool is_halved = s->p->register_bytes == AVX2_BYTES && s->bytes == 4;
+    const bool is_halved = s->p->register_bytes == CPU_AVX2_BYTES && s->bytes == 4;
     return s->piece.lanes / (is_halved && s->values.count > 2 ? 2 : 1);
 }
 
@@ -227,14 +225,13 @@ static bool is_in_long_step(const ir_node *access) {
 static void prefetch_later_step(const site *s) {
     rewriter *r = &s->p->c.r;
     int64_t step_bytes = (int64_t)s->old->access.stride_bytes * s->lanes;
-    if (s->old->access.space != IR_GLOBAL || step_bytes < 2 * LINE_BYTES ||
+    if (s->old->access.space != IR_GLOBAL || step_bytes < 2 * CPU_LINE_BYTES ||
         !is_in_long_step(s->old))
         return;
-    ir_function *hint = ARENA_NEW(r->b.memory, ir_function);
-    *hint = (ir_function){.name = "prefetch_line", .is_builtin = true};
+    ir_function *hint = ir_builtin(&r->b, "prefetch_line");
     ir_node *start = ir_binary(&r->b, IR_PTR_ADD, rewrite_value(r, ir_arg(s->old, IR_POINTER)),
                                rewrite_value(r, ir_arg(s->old, IR_OFFSET)));
-    for (int64_t at = 0; at < step_bytes; at += LINE_BYTES) {
+    for (int64_t at = 0; at < step_bytes; at += CPU_LINE_BYTES) {
         int64_t ahead_bytes = s->old->access.displacement_bytes + STEPS_AHEAD * step_bytes + at;
         ir_call(&r->b, hint, IR_LIST(ir_binary_const(&r->b, IR_PTR_ADD, start, ahead_bytes)), NULL,
                 0);
@@ -247,11 +244,13 @@ static void load_strided(const site *s) {
     ir_list loaded = ir_list_new(s->p->c.r.b.memory, (c.total + c.size - 1) / c.size);
     for (uint32_t i = 0; i < loaded.count; i++)
         loaded.items[i] = move_chunk(s, c.lowest + chunk_start(c, i * c.size), c.size, NULL, NULL);
+    if (is_dense_power_of_two(s, c))
+        loaded = sort_halves(s, loaded);
     uint32_t count = s->lanes < s->piece.lanes ? s->lanes : s->piece.lanes;
     for (uint32_t component = 0; component < s->values.count; component++) {
         ir_list pieces = component_pieces(s, component);
         if (is_dense_power_of_two(s, c)) {
-            ir_list taken = sort_halves(s, loaded);
+            ir_list taken = loaded;
             for (uint32_t bit = 0; taken.count > pieces.count; bit++)
                 taken = take_alternate(s, taken, component >> bit & 1);
             s->p->c.pieces[s->values.items[component]->id] = taken;
@@ -382,10 +381,9 @@ void registers_rows(register_pass *p, const ir_node *old) {
                       ? offsets
                       : registers_convert(p, IR_SEXT, IR_I64, offsets, pointer->type.lanes);
     ir_type type = offsets.items[0]->type;
-    ir_function *loop = ARENA_NEW(b->memory, ir_function);
-    *loop = (ir_function){.name = arena_printf(b->memory, "%s%d_vu%u", ir_ops[old->op].spelling,
-                                               old->access.stride_bytes, ir_kind_bits(type.kind)),
-                          .is_builtin = true};
+    ir_function *loop =
+        ir_builtin(b, arena_printf(b->memory, "%s%d_vu%u", ir_ops[old->op].spelling,
+                                   old->access.stride_bytes, ir_kind_bits(type.kind)));
     ir_node *bits = registers_mask_bits(p, ir_arg(old, IR_ENABLED));
     ir_node *rows = rewrite_value(&p->c.r, ir_arg(old, IR_FIRST_VALUE));
     for (uint32_t i = 0; i < offsets.count; i++) {

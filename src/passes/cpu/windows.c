@@ -3,6 +3,7 @@
  *
  * Only loads that are whole words apart share registers: moving words is one instruction on every
  * processor. No byte is read before the first load's start or after the last one's end. */
+#include "passes/access.h"
 #include "passes/cpu/cpu.h"
 #include "passes/rewrite.h"
 
@@ -30,19 +31,20 @@ typedef struct windower {
     window **windows; /* by a load's id */
 } windower;
 
+static bool is_plain_load(const ir_node *node) {
+    return node->op == IR_LOAD && access_is_plain(node);
+}
+
 static bool loads_register(const ir_node *node) {
-    if (node->op != IR_LOAD || node->access.is_volatile || node->access.space != IR_GLOBAL ||
-        !ir_is_const(ir_arg(node, IR_ENABLED), 1))
-        return false;
-    return node->access.lane_count * ir_kind_bytes(node->results.items[0]->type.kind) ==
-           REGISTER_BYTES;
+    return is_plain_load(node) && node->access.space == IR_GLOBAL &&
+           ir_is_const(ir_arg(node, IR_ENABLED), 1) &&
+           node->access.lane_count * ir_kind_bytes(access_kind(node)) == REGISTER_BYTES;
 }
 
 static bool overlaps(const ir_node *first, const ir_node *other) {
     const int64_t distance =
         (int64_t)other->access.displacement_bytes - first->access.displacement_bytes;
-    return ir_arg(other, IR_POINTER) == ir_arg(first, IR_POINTER) &&
-           ir_arg(other, IR_OFFSET) == ir_arg(first, IR_OFFSET) && distance % WORD_BYTES == 0 &&
+    return access_same_base(first, other) && distance % WORD_BYTES == 0 &&
            llabs(distance) <= REACH_BYTES;
 }
 
@@ -51,7 +53,7 @@ static void gather_window(windower *w, arena *memory, const ir_node *first) {
     own->low = own->high = first->access.displacement_bytes;
     const ir_node *node = first;
     for (uint32_t i = 0; i < MAX_SCANNED_NODES && node; i++, node = node->next) {
-        if (!ir_has_flag(node, IR_PURE) && (node->op != IR_LOAD || node->access.is_volatile))
+        if (!ir_has_flag(node, IR_PURE) && !is_plain_load(node))
             break;
         if (!loads_register(node) || w->windows[node->id] || !overlaps(first, node))
             continue;
@@ -100,13 +102,10 @@ static bool visit(rewriter *r, ir_node *old) {
     const int32_t skipped = (at - chunk_start(own, index)) / WORD_BYTES;
     if (skipped) {
         const int32_t next = (chunk_start(own, index + 1) - at) / WORD_BYTES;
-        uint8_t *picks = ARENA_ARRAY(r->b.memory, uint8_t, WORDS);
+        uint8_t picks[WORDS];
         for (int32_t i = 0; i < WORDS; i++)
             picks[i] = (uint8_t)(skipped + i < WORDS ? skipped + i : WORDS + i - next);
-        words = ir_emit(&r->b, &(ir_node){.op = IR_PERMUTE,
-                                          .type = words->type,
-                                          .args = IR_LIST(words, chunk(r, old, own, index + 1)),
-                                          .picks = picks});
+        words = ir_permute(&r->b, words, chunk(r, old, own, index + 1), picks);
     }
     const ir_node *value = old->results.items[0];
     rewrite_bind(r, value, ir_apply(&r->b, IR_REINTERPRET, value->type, words));

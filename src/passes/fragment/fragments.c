@@ -30,9 +30,7 @@ static const ir_access RECORD_ACCESS = {.space = IR_PRIVATE, .align_bytes = WORD
 
 /* Of an operation that the dialect's prelude spells. */
 static ir_list call(ir_builder *b, const char *name, ir_list args, uint32_t result_count) {
-    ir_function *callee = ARENA_NEW(b->memory, ir_function);
-    *callee = (ir_function){.name = name, .is_builtin = true};
-    return ir_call(b, callee, args, &(ir_kind){IR_I32}, result_count);
+    return ir_call(b, ir_builtin(b, name), args, &(ir_kind){IR_I32}, result_count);
 }
 
 static ir_node *ask(ir_builder *b, ir_query what, uint32_t axis) {

@@ -56,13 +56,11 @@ static bool visit(rewriter *r, ir_node *old) {
         rewrite_bind(r, old, ir_resize(b, IR_I64, x, false));
         return true;
     }
-    ir_function *callee = ARENA_NEW(b->memory, ir_function);
-    callee->name = arena_printf(b->memory, "emulated_%s%s", ir_ops[old->op].spelling,
-                                old->op != IR_FMA          ? ""
-                                : old->type.kind == IR_F32 ? "_f32"
-                                                           : "_f64");
-    callee->is_builtin = true;
-    rewrite_bind(r, old, ir_call(b, callee, args, &old->type.kind, 1).items[0]);
+    const char *name = arena_printf(b->memory, "emulated_%s%s", ir_ops[old->op].spelling,
+                                    old->op != IR_FMA          ? ""
+                                    : old->type.kind == IR_F32 ? "_f32"
+                                                               : "_f64");
+    rewrite_bind(r, old, ir_call(b, ir_builtin(b, name), args, &old->type.kind, 1).items[0]);
     return true;
 }
 
